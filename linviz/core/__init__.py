@@ -1,0 +1,1 @@
+"""The mathematics, free of Qt and of files."""

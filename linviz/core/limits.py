@@ -1,0 +1,14 @@
+"""The sizes past which input is refused."""
+
+MAX_ROWS = 2_000_000
+MAX_PARAMETERS = 200
+MAX_STEPS = 1_000_000
+MAX_RUNS = 8
+# Rows × parameters: the design matrix is held in memory.
+MAX_CELLS = 100_000_000
+# Numbers that one trace keeps: parameters, proposals and batch rows, over all its steps.
+MAX_RECORDED = 50_000_000
+MAX_FORMULA_LENGTH = 500
+MAX_IMAGE_SIDE = 8192
+MIN_IMAGE_SIDE = 100
+MAX_SURFACE_SIDE = 4096

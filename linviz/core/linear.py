@@ -1,0 +1,129 @@
+"""The objective of a linear model on data."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from linviz.core.arrays import Array, Indices
+from linviz.core.losses import Loss
+from linviz.core.objective import Objective
+from linviz.core.penalties import Penalty
+from linviz.core.rows import Rows, sample
+
+Reduction = Literal["mean", "sum"]
+
+# Up to here every sum runs over the rows themselves, so that what is exact by hand comes out exact.
+HAND_SIZED = 500
+
+
+@dataclass(eq=False)
+class LinearObjective(Objective):
+    """J = factor·Σ ℓ(score, target) + Σ l1·|theta| + ½ Σ l2·theta² + constant."""
+
+    names: tuple[str, ...]
+    data: Rows
+    # Rows with the same Σ ℓ as `data`, for any model: far fewer, if the loss is quadratic.
+    summary: Rows
+    loss: Loss
+    factor: float
+    l1: Array
+    l2: Array
+    # The penalty on fixed parameters.
+    constant: float = 0.0
+    classifies: bool = False
+
+    def __post_init__(self) -> None:
+        self.rows, self.cost = len(self.data), len(self.summary)
+        self.convex = self.loss.convex
+        self.quadratic = self.loss.shape == "quadratic"
+        self.curved = self.loss.shape in ("quadratic", "smooth")
+        self.flat = self.loss.shape == "step"
+        self.sparse = bool(self.l1.any())
+        self.penalized = self.sparse or bool(self.l2.any())
+
+    @classmethod
+    def make(
+        cls,
+        names: tuple[str, ...],
+        data: Rows,
+        loss: Loss,
+        reduction: Reduction,
+        penalty: Penalty,
+        lam: float,
+        classifies: bool,
+    ) -> Self:
+        factor = 1 / len(data) if reduction == "mean" else 1.0
+        weights = np.append(np.full(len(names) - 1, factor * lam), 0.0)
+        summary = data.condensed if loss.shape == "quadratic" and len(data) > HAND_SIZED else data
+        l1, l2 = penalty.mix()
+        return cls(names, data, summary, loss, factor, l1 * weights, l2 * weights, classifies=classifies)
+
+    def values(self, thetas: Array) -> Array:
+        return self.factor * self.summary.sum(self.loss.value, thetas) + self.penalties(thetas)
+
+    def penalties(self, thetas: Array) -> Array:
+        if not self.penalized:
+            return np.full(thetas.shape[:-1], self.constant)
+        return np.abs(thetas) @ self.l1 + thetas**2 @ self.l2 / 2 + self.constant
+
+    def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
+        rows, factor = self.summary, self.factor
+        if batch is not None:
+            rows, factor = self.data[batch], factor * self.rows / len(batch)
+        gradient = factor * (self.loss.slope(rows.scores(theta), rows.targets) @ rows.matrix)
+        return gradient + self.l2 * theta if self.penalized else gradient
+
+    def hessian(self, theta: Array) -> Array:
+        rows = self.summary
+        curvature = self.loss.curvature(rows.scores(theta), rows.targets)
+        return self.factor * (rows.matrix.T * curvature) @ rows.matrix + np.diag(self.l2)
+
+    def fix(self, free: Indices, theta: Array) -> Self:
+        held = theta.copy()
+        held[free] = 0
+        data = self.data.fix(free, theta)
+        return replace(
+            self,
+            names=tuple(self.names[index] for index in free),
+            data=data,
+            summary=data if self.summary is self.data else self.summary.fix(free, theta),
+            l1=self.l1[free],
+            l2=self.l2[free],
+            constant=float(self.penalties(held)),
+        )
+
+    def condensed(self) -> Self:
+        """The same J from as few rows as possible. Only its values and derivatives keep their meaning."""
+        return replace(self, data=self.data.condensed, summary=self.data.condensed) if self.quadratic else self
+
+    def sketch(self, rows: int) -> Self:
+        """An estimate of J that costs at most `rows` rows."""
+        if self.cost <= rows:
+            return self
+        data = self.data[sample(self.rows, rows)]
+        return replace(self, data=data, summary=data, factor=self.factor * self.rows / rows)
+
+    @cached_property
+    def loss_stiffness(self) -> float:
+        return self.factor * self.loss.stiffness(self.data.targets)
+
+    @cached_property
+    def envelope(self) -> Array:
+        """The Hessian if the loss had its stiffest curvature at every row."""
+        matrix = self.summary.matrix
+        return self.loss_stiffness * matrix.T @ matrix + np.diag(self.l2)
+
+    def stiffness(self, theta: Array, batch: int | None = None) -> float:
+        whole = float(np.linalg.eigvalsh(self.envelope)[-1]) or 1.0
+        if batch is None or batch >= self.rows:
+            return whole
+        # The expected smoothness of a batch drawn without replacement lies between the table's and the stiffest row's.
+        single = self.loss_stiffness * self.rows * self.data.longest + float(self.l2.max())
+        share = (self.rows - batch) / (batch * (self.rows - 1))
+        return whole + share * max(single - whole, 0.0)
+
+    def reach(self, theta: Array) -> float:
+        height = max(self.value(theta), self.value(np.zeros_like(theta))) or self.factor * self.rows
+        return float(np.sqrt(2 * height / self.stiffness(theta)))

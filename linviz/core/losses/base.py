@@ -1,0 +1,66 @@
+"""What every loss provides."""
+
+from abc import abstractmethod
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.registry import Member, Registry
+from linviz.core.settings import Hint
+
+LOSSES: Registry["Loss"] = Registry("loss")
+
+Half = Annotated[bool, Hint("Halve (½)", "Halve the loss, so that its derivative has no factor 2.")]
+
+
+class Loss(Member):
+    """ℓ(z, y) of a score z and a target y, which is ±1 for classes.
+
+    Methods work elementwise: z is (rows,) or (models, rows), and y is (rows,).
+    """
+
+    family = LOSSES
+    # "fractions" takes classes, or numbers in [0, 1].
+    targets: ClassVar[Literal["numbers", "classes", "fractions"]] = "numbers"
+    # "quadratic" is a multiple of (z − y)²; "linear" is straight on both sides of `kink`; "step" is level on both
+    # sides of z = 0; "smooth" is anything else with a continuous slope.
+    shape: ClassVar[Literal["quadratic", "smooth", "linear", "step"]] = "smooth"
+    convex: ClassVar[bool] = True
+    # Whether the model predicts σ(z) rather than z.
+    squashed: ClassVar[bool] = False
+
+    @abstractmethod
+    def value(self, z: Array, y: Array) -> Array: ...
+
+    @abstractmethod
+    def slope(self, z: Array, y: Array) -> Array:
+        """∂ℓ/∂z; at a kink, one subgradient."""
+
+    def curvature(self, z: Array, y: Array) -> Array:
+        """∂²ℓ/∂z². This default takes differences of the slope."""
+        if self.shape in ("linear", "step"):
+            return np.zeros_like(z)
+        nudge = 1e-5 * (1 + np.abs(z))
+        return np.asarray((self.slope(z + nudge, y) - self.slope(z - nudge, y)) / (2 * nudge))
+
+    def kink(self, y: Array) -> Array:
+        """The score at which a "linear" loss bends."""
+        return y
+
+    def stiffness(self, y: Array) -> float:
+        """The curvature that a step size must allow for: the largest there is, or a stand-in where there are kinks."""
+        around = y[:100] + np.linspace(-4, 4, 33)[:, None]
+        return float(np.abs(self.curvature(around, y[:100])).max()) or 1.0
+
+    def predict(self, z: Array) -> Array:
+        return sigmoid(z) if self.squashed else z
+
+
+def sigmoid(z: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 700.0))))
+
+
+def deviation(y: Array) -> float:
+    """The mean absolute deviation, or 1 for a constant."""
+    return float(np.abs(y - y.mean()).mean()) or 1.0

@@ -1,0 +1,18 @@
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.losses.base import Loss
+
+
+class Hinge(Loss):
+    """max(0, 1 − tz) with t = ±1: the support vector machine's loss."""
+
+    name, title, rank = "hinge", "Hinge", 104
+    targets = "classes"
+    shape = "linear"
+
+    def value(self, z: Array, y: Array) -> Array:
+        return np.maximum(1 - y * z, 0)
+
+    def slope(self, z: Array, y: Array) -> Array:
+        return np.where(y * z < 1, -y, 0.0)

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from linviz.core.arrays import Array
+from linviz.core.losses.base import Loss, deviation
+from linviz.core.settings import Hint
+
+
+class Huber(Loss):
+    """½r² up to |r| = δ, then δ(|r| − ½δ), with r = z − y."""
+
+    name, title, rank = "huber", "Huber", 3
+
+    delta: Annotated[float, Field(gt=0), Hint("δ", "The residual at which squared turns linear.", (0.01, 1000))] = 1.0
+
+    def value(self, z: Array, y: Array) -> Array:
+        slope = self.slope(z, y)
+        return slope * (z - y - slope / 2)
+
+    def slope(self, z: Array, y: Array) -> Array:
+        return np.clip(z - y, -self.delta, self.delta)
+
+    def curvature(self, z: Array, y: Array) -> Array:
+        return (np.abs(z - y) <= self.delta).astype(float)
+
+    def stiffness(self, y: Array) -> float:
+        # With δ far below the residuals, this is the absolute loss times δ.
+        return min(1.0, 3 * self.delta / deviation(y))

@@ -1,0 +1,26 @@
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.losses.base import Loss, sigmoid
+
+
+class Log(Loss):
+    """log(1 + e^(−tz)) with t = ±1: logistic regression's cross-entropy."""
+
+    name, title, rank = "log", "Log loss", 101
+    targets = "classes"
+    squashed = True
+
+    def value(self, z: Array, y: Array) -> Array:
+        # Several times faster than np.logaddexp. The cap keeps exp off its slow path for denormal results.
+        return np.maximum(z * -y, 0) + np.log1p(np.exp(-np.minimum(np.abs(z), 700.0)))
+
+    def slope(self, z: Array, y: Array) -> Array:
+        return np.asarray(y / (-1 - np.exp(np.minimum(y * z, 700.0))))
+
+    def curvature(self, z: Array, y: Array) -> Array:
+        p = sigmoid(-np.abs(z))
+        return p * (1 - p)
+
+    def stiffness(self, y: Array) -> float:
+        return 0.25

@@ -1,0 +1,22 @@
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.losses.base import Loss
+
+
+class Perceptron(Loss):
+    """max(0, −tz) with t = ±1: how far each mistake lies on the wrong side."""
+
+    name, title, rank = "perceptron", "Perceptron loss", 105
+    targets = "classes"
+    shape = "linear"
+
+    def value(self, z: Array, y: Array) -> Array:
+        return np.maximum(z * -y, 0)
+
+    def slope(self, z: Array, y: Array) -> Array:
+        # A row on the boundary pulls too, or descent would never leave zero.
+        return np.where(y * z <= 0, -y, 0.0)
+
+    def kink(self, y: Array) -> Array:
+        return np.zeros_like(y)

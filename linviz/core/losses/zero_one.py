@@ -1,0 +1,19 @@
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.losses.base import Loss
+
+
+class ZeroOne(Loss):
+    """1 for each wrong class, where z ≥ 0 predicts the positive one."""
+
+    name, title, rank = "zero-one", "0-1 loss", 106
+    targets = "classes"
+    shape = "step"
+    convex = False
+
+    def value(self, z: Array, y: Array) -> Array:
+        return np.not_equal(z >= 0, y > 0).astype(float)
+
+    def slope(self, z: Array, y: Array) -> Array:
+        return np.zeros_like(z)

@@ -1,0 +1,18 @@
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.optimizers.descent import Descent, Epsilon
+
+
+class Adagrad(Descent):
+    """Divides each parameter's gradient by the root of the sum of its past squares."""
+
+    name, title, rank = "adagrad", "Adagrad", 5
+    normalized, pace = True, 0.2
+
+    epsilon: Epsilon = 1e-10
+
+    def update(self, gradient: Array, memory: Array | None, t: int) -> tuple[Array, Array, Array]:
+        squares = gradient**2 if memory is None else memory + gradient**2
+        gain = 1 / (np.sqrt(squares) + self.epsilon)
+        return gain * gradient, gain, squares

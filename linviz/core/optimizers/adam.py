@@ -1,0 +1,30 @@
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from linviz.core.arrays import Array
+from linviz.core.optimizers.descent import Descent, Epsilon
+from linviz.core.settings import Hint
+
+
+class Adam(Descent):
+    """A moving average of the gradient over the root of one of its squares, both corrected for their start at zero."""
+
+    name, title, rank = "adam", "Adam", 7
+    normalized, pace = True, 0.05
+
+    beta1: Annotated[
+        float, Field(ge=0, lt=1), Hint("β₁", "How much of the gradient's average is kept.", (0, 0.99), log=False)
+    ] = 0.9
+    beta2: Annotated[
+        float, Field(ge=0, lt=1), Hint("β₂", "How much of the squares' average is kept.", (0.9, 0.999), log=False)
+    ] = 0.999
+    epsilon: Epsilon = 1e-8
+
+    def update(self, gradient: Array, memory: Any, t: int) -> tuple[Array, Array, tuple[Array, Array]]:
+        mean, squares = memory or (0.0, 0.0)
+        mean = self.beta1 * mean + (1 - self.beta1) * gradient
+        squares = self.beta2 * squares + (1 - self.beta2) * gradient**2
+        gain = 1 / (np.sqrt(squares / (1 - self.beta2**t)) + self.epsilon)
+        return gain * mean / (1 - self.beta1**t), gain, (mean, squares)

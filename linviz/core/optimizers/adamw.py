@@ -1,0 +1,33 @@
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from linviz.core.arrays import Array
+from linviz.core.objective import Objective
+from linviz.core.optimizers.adam import Adam
+from linviz.core.settings import Hint
+from linviz.core.wording import rounded
+
+USUAL_DECAY = 0.01
+
+
+class AdamW(Adam):
+    """Adam, after multiplying every parameter by 1 − η·decay."""
+
+    name, title, rank = "adamw", "AdamW", 8
+
+    weight_decay: Annotated[
+        float | None, Field(ge=0), Hint("Decay", "Shrinks θ directly, apart from the gradient.", (1e-5, 1))
+    ] = None
+
+    def tuned(self, objective: Objective, theta: Array) -> Self:
+        tuned = super().tuned(objective, theta)
+        if self.weight_decay is not None:
+            return tuned
+        # No parameter can pass 1/decay, so an automatic run on large numbers needs less than the usual.
+        scale = 1.0 if self.eta is not None else max(1.0, objective.reach(theta))
+        return tuned.edit(weight_decay=rounded(USUAL_DECAY / scale))
+
+    def decayed(self, theta: Array, eta: float) -> Array:
+        assert self.weight_decay is not None
+        return theta * (1 - eta * self.weight_decay)

@@ -1,0 +1,87 @@
+"""What every optimizer provides."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, NamedTuple, Self
+
+from linviz.core.arrays import Array, Indices, Random
+from linviz.core.objective import Objective
+from linviz.core.registry import Member, Registry
+
+OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer")
+
+
+class Seen(NamedTuple):
+    """What a step looked at, for the views to draw. Points are (n, parameters), segments (n, 2, parameters)."""
+
+    # The training rows that it used.
+    rows: Indices | None = None
+    # Segments to proposals that it turned down, and segments that other members of its population moved along.
+    rejected: Array | None = None
+    walked: Array | None = None
+    # Points: the members of its population, and the best so far.
+    kept: Array | None = None
+    dropped: Array | None = None
+    new: Array | None = None
+    best: Array | None = None
+
+
+class Step(NamedTuple):
+    theta: Array
+    state: Any = None
+    seen: Seen | None = None
+    # Evaluations of the loss or its gradient, and the share of the rows that each read.
+    evaluations: int = 1
+    share: float = 1.0
+    # Why this step is the last, if it is.
+    end: str | None = None
+
+
+class Optimizer(Member):
+    """A rule for the next parameters. It changes neither itself nor its arguments, and draws only from `rng`."""
+
+    family = OPTIMIZERS
+    # Whether a loss that ends far above its start means that something went wrong.
+    descends: ClassVar[bool] = False
+
+    @classmethod
+    def inherits(cls, other: "Optimizer", setting: str) -> bool:
+        """Whether `other`'s value for a setting of the same name would mean the same here."""
+        return cls.model_fields[setting].metadata == type(other).model_fields[setting].metadata
+
+    def refusal(self, objective: Objective) -> str | None:
+        """Why it cannot minimize this objective, as the rest of a sentence that starts with its title."""
+        return None
+
+    def tuned(self, objective: Objective, theta: Array) -> Self:
+        """Itself, with settings that were left out chosen for this objective and start."""
+        return self
+
+    def init(self, objective: Objective, theta: Array, rng: Random) -> Any:
+        """The state for the first step."""
+        return None
+
+    @abstractmethod
+    def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step: ...
+
+    def planned(self) -> int | None:
+        """How many steps it has in it, if that is known beforehand."""
+        return None
+
+    def seen_at_start(self, state: Any) -> Seen | None:
+        return None
+
+    def recorded(self, objective: Objective) -> int:
+        """How many numbers a step's `Seen` holds."""
+        return 0
+
+    def remark(self, objective: Objective) -> str | None:
+        """What to tell the user about a run that took all its steps."""
+        return None
+
+    def advice(self, objective: Objective, start: Array) -> str:
+        """Why a run blew up, and what to do."""
+        return "J grew without bound or became undefined."
+
+    def label(self) -> str:
+        """The title with the settings that tell one run from another."""
+        return self.title

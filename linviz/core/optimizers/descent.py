@@ -1,0 +1,172 @@
+"""What the first-order methods share: η and its schedule, mini-batches, stop rules and the proximal step."""
+
+import math
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field
+
+from linviz.core.arrays import Array, Indices, Random
+from linviz.core.limits import MAX_ROWS, MAX_STEPS
+from linviz.core.objective import Objective, shrink
+from linviz.core.optimizers.base import Optimizer, Seen, Step
+from linviz.core.settings import Hint
+from linviz.core.wording import number, rounded
+
+ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
+
+Eta = Annotated[float | None, Field(gt=0), Hint("η", "The learning rate: how far each step goes.", (1e-5, 10))]
+BATCH = Hint("Batch", "Rows per step. They are reshuffled every epoch.", (1, 256), unset="all rows")
+Batch = Annotated[int | None, Field(ge=1, le=MAX_ROWS)]
+Epsilon = Annotated[float, Field(gt=0), Hint("ε", "Keeps the divisor above zero.", advanced=True)]
+
+
+def _scheduled(*schedules: str) -> Any:
+    return lambda descent: descent.schedule in schedules
+
+
+class Course(NamedTuple):
+    taken: int
+    # What the update rule remembers.
+    memory: Any
+    # The rows that this epoch has yet to use.
+    queue: Indices
+    # The lowest loss so far, and the steps since it fell; kept only for `patience`.
+    lowest: float
+    stalled: int
+
+
+class Descent(Optimizer):
+    descends = True
+    # Whether η is a distance (the gradient is normalized) or a multiple of the gradient; and the automatic η, as
+    # a share of the objective's reach or of 1/L.
+    normalized: ClassVar[bool] = False
+    pace: ClassVar[float] = 0.5
+
+    eta: Eta = None
+    batch: Annotated[Batch, replace(BATCH, advanced=True)] = None
+    schedule: Annotated[
+        Literal["constant", "inverse", "step", "cosine"],
+        Hint("Schedule", "How η falls: η/tᵖ, by a factor each period, or along a cosine to zero.", advanced=True),
+    ] = "constant"
+    power: Annotated[
+        float,
+        Field(ge=0, le=2),
+        Hint("Power", "The p in η/tᵖ.", (0, 1), log=False, advanced=True, when=_scheduled("inverse")),
+    ] = 0.5
+    period: Annotated[
+        int,
+        Field(ge=1, le=MAX_STEPS),
+        Hint("Period", "Steps between drops, or to zero.", (1, 1000), advanced=True, when=_scheduled("step", "cosine")),
+    ] = 50
+    factor: Annotated[
+        float,
+        Field(gt=0, le=1),
+        Hint("Factor", "What each drop multiplies η by.", (0.05, 1), log=False, advanced=True, when=_scheduled("step")),
+    ] = 0.5
+    stop_loss: Annotated[
+        float | None, Hint("Stop at J", "Stop once the loss is this low.", unset="off", advanced=True)
+    ] = None
+    stop_gradient: Annotated[
+        float | None,
+        Field(ge=0),
+        Hint("Stop at |∇J|", "Stop once the gradient is this short.", unset="off", advanced=True),
+    ] = None
+    patience: Annotated[
+        int | None,
+        Field(ge=1),
+        Hint("Patience", "Stop after this many steps without a lower loss.", unset="off", advanced=True),
+    ] = None
+
+    @abstractmethod
+    def update(self, gradient: Array, memory: Any, t: int) -> tuple[Array, Array | float, Any]:
+        """For step t = 1, 2, …: the direction d in theta − η·d, its gain, and the new memory (None at first).
+
+        The gain is what d would grow by if every gradient so far were larger by 1. The L1 part is scaled by it, so
+        that the method rests exactly where J is lowest.
+        """
+
+    def decayed(self, theta: Array, eta: float) -> Array:
+        return theta
+
+    @classmethod
+    def inherits(cls, other: Optimizer, setting: str) -> bool:
+        same_unit = isinstance(other, Descent) and other.normalized == cls.normalized
+        return super().inherits(other, setting) and (setting != "eta" or same_unit)
+
+    def refusal(self, objective: Objective) -> str | None:
+        if self.batch is not None and not objective.rows:
+            return "draws batches of rows, and a formula has none"
+        return None
+
+    def tuned(self, objective: Objective, theta: Array) -> Self:
+        if self.eta is not None:
+            return self
+        unit = objective.reach(theta) if self.normalized else 1 / objective.stiffness(theta, self.batch)
+        return self.edit(eta=rounded(self.pace * unit))
+
+    def init(self, objective: Objective, theta: Array, rng: Random) -> Course:
+        return Course(0, None, np.arange(0), objective.value(theta) if self.patience else math.inf, 0)
+
+    def rate(self, t: int) -> float:
+        """η at step t = 1, 2, …"""
+        assert self.eta is not None
+        if self.schedule == "constant":
+            return self.eta
+        if self.schedule == "inverse":
+            return self.eta / math.pow(t, self.power)
+        if self.schedule == "step":
+            return self.eta * self.factor ** ((t - 1) // self.period)
+        return self.eta * (1 + math.cos(math.pi * min((t - 1) / self.period, 1))) / 2
+
+    def step(self, objective: Objective, theta: Array, state: Course, rng: Random) -> Step:
+        taken, memory, queue, lowest, stalled = state
+        rows, seen, share, end = None, None, 1.0, None
+        if self.batch is not None and self.batch < objective.rows:
+            queue = queue if len(queue) else rng.permutation(objective.rows)
+            rows, queue = queue[: self.batch], queue[self.batch :]
+            seen, share = Seen(rows), len(rows) / objective.rows
+        eta = self.rate(taken + 1)
+        direction, gain, memory = self.update(objective.smooth_gradient(theta, rows), memory, taken + 1)
+        theta = self.decayed(theta, eta) - eta * direction
+        if objective.sparse:
+            theta = shrink(theta, eta * gain * objective.l1)
+        if self.patience or self.stop_loss is not None or self.stop_gradient is not None:
+            loss = objective.value(theta)
+            lowest, stalled = (loss, 0) if loss < lowest else (lowest, stalled + 1)
+            end = self._stop(objective, theta, loss, stalled)
+        return Step(theta, Course(taken + 1, memory, queue, lowest, stalled), seen, 1, share, end)
+
+    def _stop(self, objective: Objective, theta: Array, loss: float, stalled: int) -> str | None:
+        if self.stop_loss is not None and loss <= self.stop_loss:
+            return f"Stopped: the loss is at most {number(self.stop_loss)}."
+        if self.stop_gradient is not None and np.linalg.norm(objective.gradient(theta)) <= self.stop_gradient:
+            return f"Stopped: the gradient's norm is at most {number(self.stop_gradient)}."
+        if self.patience and stalled >= self.patience:
+            return f"Stopped: the loss has not fallen since {self.patience:,} steps back."
+        return None
+
+    def recorded(self, objective: Objective) -> int:
+        return self.batch if self.batch is not None and self.batch < objective.rows else 0
+
+    def remark(self, objective: Objective) -> str | None:
+        return ZERO_GRADIENT if objective.flat else None
+
+    def limit(self, objective: Objective, start: Array) -> float | None:
+        """The η above which it diverges, where that is known exactly."""
+        return None
+
+    def advice(self, objective: Objective, start: Array) -> str:
+        assert self.eta is not None
+        limit = self.limit(objective, start)
+        if limit is not None and self.eta > limit:
+            return f"η = {number(self.eta)} overshoots further each step; it must be below {number(limit, 3)} here."
+        if not objective.convex:
+            return f"Either η = {number(self.eta)} is too large, or J falls without bound or is undefined ahead."
+        return f"η = {number(self.eta)} overshoots further each step; lower it."
+
+    def label(self) -> str:
+        eta = "" if self.eta is None else f", η = {number(self.eta)}"
+        return self.title + eta + ("" if self.batch is None else f", batch {self.batch}")

@@ -1,0 +1,22 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from linviz.core.arrays import Array
+from linviz.core.optimizers.descent import Descent
+from linviz.core.settings import Hint
+
+
+class Momentum(Descent):
+    """v ← μv + ∇J, then θ ← θ − ηv."""
+
+    name, title, rank = "momentum", "Momentum", 3
+    pace = 0.1
+
+    momentum: Annotated[
+        float, Field(ge=0, lt=1), Hint("μ", "How much of the last velocity is kept.", (0, 0.99), log=False)
+    ] = 0.9
+
+    def update(self, gradient: Array, memory: Array | None, t: int) -> tuple[Array, float, Array]:
+        velocity = gradient if memory is None else self.momentum * memory + gradient
+        return velocity, (1 - self.momentum**t) / (1 - self.momentum), velocity

@@ -1,0 +1,40 @@
+from typing import Annotated, Any
+
+import numpy as np
+
+from linviz.core.arrays import Array, Random
+from linviz.core.objective import Objective
+from linviz.core.optimizers.base import Step
+from linviz.core.optimizers.line_search import SETTLED, SecondOrder
+from linviz.core.settings import Hint
+
+
+class Newton(SecondOrder):
+    """θ ← θ − H⁻¹∇J: jumps to the bottom of the local parabola."""
+
+    name, title, rank = "newton", "Newton's method", 101
+
+    line_search: Annotated[
+        bool, Hint("Line search", "Change the length of a step that would not help, and never head uphill.")
+    ] = True
+
+    def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
+        gradient, hessian = objective.smooth_gradient(theta), objective.hessian(theta)
+        if not np.isfinite(hessian).all():
+            return Step(theta * np.nan)
+        # Equilibrated, so that "no curvature" does not depend on the features' units.
+        unit = np.sqrt(np.abs(np.diag(hessian)))
+        unit[unit == 0] = 1.0
+        bends, axes = np.linalg.eigh(hessian / np.outer(unit, unit))
+        level = np.abs(bends) <= 1e-14 * np.abs(bends).max()
+        bends = np.where(level, 1.0, np.abs(bends)) if self.line_search else np.where(level, np.inf, bends)
+        direction = -(axes @ ((gradient / unit) @ axes / bends)) / unit
+        if self.line_search:
+            return self.search(objective, theta, gradient, direction)
+        unmoved = np.allclose(theta + direction, theta, rtol=1e-14, atol=0)
+        return Step(theta + direction, end=SETTLED if unmoved else None)
+
+    def advice(self, objective: Objective, start: Array) -> str:
+        if self.line_search:
+            return super().advice(objective, start)
+        return "Where J is nearly straight, the full Newton step overshoots; turn the line search on."

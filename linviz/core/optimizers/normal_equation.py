@@ -1,0 +1,26 @@
+from typing import Any
+
+from linviz.core.arrays import Array, Random
+from linviz.core.linear import LinearObjective
+from linviz.core.objective import Objective
+from linviz.core.optimizers.base import Optimizer, Step
+from linviz.core.optimum.least_squares import least_squares
+
+
+class NormalEquation(Optimizer):
+    """Solves ∇J = 0 in one step."""
+
+    name, title, rank = "normal-equation", "Normal equation", 105
+
+    def refusal(self, objective: Objective) -> str | None:
+        if not objective.quadratic:
+            return "solves squared losses only; use Newton's method or gradient descent"
+        if objective.sparse:
+            return "has no form for an L1 penalty; use coordinate descent"
+        return None
+
+    def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
+        assert isinstance(objective, LinearObjective)
+        solution, unique = least_squares(objective)
+        singular = "XᵀX is singular, so many models are equally good; the pseudo-inverse gives the shortest."
+        return Step(solution, end="Solved exactly, in one step." if unique else singular)

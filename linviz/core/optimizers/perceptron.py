@@ -1,0 +1,54 @@
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from linviz.core.arrays import Array, Random
+from linviz.core.linear import LinearObjective
+from linviz.core.objective import Objective
+from linviz.core.optimizers.base import Optimizer, Seen, Step
+from linviz.core.settings import Hint
+
+
+class Round(NamedTuple):
+    weights: Array
+    # Rows visited so far, and the sum of the weights after each visit.
+    visits: int
+    total: Array
+
+
+class Perceptron(Optimizer):
+    """Goes round the rows in order; at each mistake, θ ← θ + η·t·x. A step is one such correction."""
+
+    name, title, rank = "perceptron", "Perceptron", 301
+
+    eta: Annotated[float, Field(gt=0), Hint("η", "The size of a correction.", (1e-3, 10))] = 1.0
+
+    def refusal(self, objective: Objective) -> str | None:
+        if not (isinstance(objective, LinearObjective) and objective.classifies):
+            return "needs two classes; choose a classification loss"
+        return "has no penalty in its rule; set λ to 0" if objective.penalized else None
+
+    def init(self, objective: Objective, theta: Array, rng: Random) -> Round:
+        return Round(theta, 0, np.zeros_like(theta))
+
+    def step(self, objective: Objective, theta: Array, state: Round, rng: Random) -> Step:
+        assert isinstance(objective, LinearObjective)
+        data, (weights, visits, total) = objective.data, state
+        done = "Converged: the perceptron has every row on its right side."
+        wrong = np.flatnonzero(data.targets * data.scores(weights) <= 0)
+        if not len(wrong):
+            return Step(theta, state, end=done)
+        passed = int(((wrong - visits) % len(data)).min())
+        row = (visits + passed) % len(data)
+        corrected = weights + self.eta * data.targets[row] * data.matrix[row]
+        state = Round(corrected, visits + passed + 1, total + passed * weights + corrected)
+        separates = (data.targets * data.scores(corrected) > 0).all()
+        if separates:
+            # The round that finds no mistake counts towards an average too.
+            state = Round(corrected, state.visits + len(data), state.total + len(data) * corrected)
+        seen = Seen(rows=np.array([row]))
+        return Step(self.model(state), state, seen, passed + 1, 1 / len(data), done if separates else None)
+
+    def model(self, state: Round) -> Array:
+        return state.weights

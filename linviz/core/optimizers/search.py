@@ -1,0 +1,68 @@
+"""What the black-box searches share: random moves of a given size."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from linviz.core.arrays import Array, Random
+from linviz.core.objective import Objective
+from linviz.core.optimizers.base import Optimizer
+from linviz.core.settings import Hint
+from linviz.core.wording import number, rounded
+
+
+class Search(Optimizer):
+    # The automatic radius, as a share of the objective's reach.
+    pace: ClassVar[float] = 0.1
+
+    radius: Annotated[float | None, Field(gt=0), Hint("Radius", "The size of a random move.", (1e-3, 1e3))] = None
+    moves: Annotated[
+        Literal["fixed", "bounded", "normal"],
+        Hint("Moves", "Exactly the radius, anywhere within it, or normal with that deviation."),
+    ] = "fixed"
+
+    def tuned(self, objective: Objective, theta: Array) -> Self:
+        return self if self.radius is not None else self.edit(radius=rounded(self.pace * objective.reach(theta)))
+
+    def propose(self, points: Array, rng: Random) -> Array:
+        """Each of (n, parameters) points after one random move."""
+        assert self.radius is not None
+        moves = rng.normal(size=points.shape)
+        if self.moves != "normal":
+            moves /= np.linalg.norm(moves, axis=1, keepdims=True)
+        if self.moves == "bounded":
+            moves *= rng.uniform(size=(len(points), 1)) ** (1 / points.shape[1])
+        return points + self.radius * moves
+
+    def recorded(self, objective: Objective) -> int:
+        return 3 * len(objective.names)
+
+    def label(self) -> str:
+        return self.title + ("" if self.radius is None else f", radius {number(self.radius)}")
+
+
+class PopulationSearch(Search):
+    spread: Annotated[
+        float | None, Field(gt=0), Hint("Spread", "How far from the start the first models lie.", (1e-2, 1e4))
+    ] = None
+
+    def tuned(self, objective: Objective, theta: Array) -> Self:
+        tuned = super().tuned(objective, theta)
+        return tuned if self.spread is not None else tuned.edit(spread=rounded(objective.reach(theta)))
+
+    def scatter(self, objective: Objective, theta: Array, size: int, rng: Random) -> tuple[Array, Array]:
+        """The start and size − 1 uniform points around it, with their losses."""
+        assert self.spread is not None
+        points = np.vstack([theta, theta + self.spread * rng.uniform(-1, 1, (size - 1, len(theta)))])
+        return points, losses(objective, points)
+
+
+def losses(objective: Objective, points: Array) -> Array:
+    """J at each point, with an undefined J counting as the worst."""
+    values = objective.values(points)
+    return np.where(np.isfinite(values), values, np.inf)
+
+
+def segments(origins: Array, ends: Array) -> Array:
+    return np.stack([np.broadcast_to(origins, ends.shape), ends], axis=1)

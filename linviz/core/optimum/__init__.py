@@ -1,0 +1,1 @@
+"""The reference optimum, found independently of the runs."""

@@ -1,0 +1,147 @@
+"""The minimum of any convex linear objective, kinks included.
+
+J is split into a smooth part and a sum of a·|u|, with u linear in theta: one term for each row of a kinked loss and
+one for each L1-penalized weight. Each |u| is rounded off to √(u² + μ²). Newton's method follows the minimum as μ
+falls towards zero, and the kinks that it ends up on are then solved exactly.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.arrays import Array, triangle_of
+from linviz.core.linear import LinearObjective
+from linviz.core.optimum.least_squares import least_squares, whitening
+from linviz.core.roots import downhill_root
+from linviz.core.work import Subwork
+
+# μ, as a share of the typical score.
+ROUNDINGS = 10.0 ** -np.arange(0, 13)
+NEWTON_STEPS = 60
+
+
+@dataclass(frozen=True)
+class Minimum:
+    # If none is attained, a point well along the way down.
+    theta: Array
+    attained: bool = True
+
+
+class _Split:
+    """J / factor, in coordinates v with theta = basis @ v in which the columns are orthogonal."""
+
+    def __init__(self, objective: LinearObjective) -> None:
+        self.objective, self.loss, rows = objective, objective.loss, objective.summary
+        lengths = np.linalg.norm(objective.data.condensed.matrix, axis=0) / np.sqrt(objective.rows)
+        lengths[lengths == 0] = 1.0
+        ridge = np.sqrt(objective.l2 / objective.factor)
+        # Penalized weights matter even where the data cannot tell them apart.
+        held = np.diag(np.maximum(ridge, 1e-6 * lengths * (objective.l1 > 0)))
+        self.basis = whitening(np.vstack([objective.data.condensed.matrix, held]))[0] * np.sqrt(objective.rows)
+        self.matrix, self.targets = rows.matrix @ self.basis, rows.targets
+        self.offset = np.zeros(len(rows)) if rows.offset is None else rows.offset
+        self.ridge = ridge[ridge > 0, None] * self.basis[ridge > 0]
+        self.sparse = np.flatnonzero(objective.l1)
+        # The kinks: u = normals @ v − levels, in units of the score.
+        self.normals = lengths[self.sparse, None] * self.basis[self.sparse]
+        self.levels = np.zeros(len(self.sparse))
+        self.jumps = objective.l1[self.sparse] / objective.factor / lengths[self.sparse]
+        self.tilt = np.zeros(self.basis.shape[1])
+        if not objective.curved:
+            bend = self.loss.kink(self.targets)
+            left, right = (self.loss.slope(bend + side * (1 + np.abs(bend)), self.targets) for side in (-1, 1))
+            self.normals = np.vstack([self.normals, self.matrix])
+            self.levels = np.append(self.levels, bend - self.offset)
+            self.jumps = np.append(self.jumps, (right - left) / 2)
+            self.tilt = (right + left) / 2 @ self.matrix
+
+    def gradient(self, v: Array, mu: float, tether: float) -> Array:
+        u = self.normals @ v - self.levels
+        gradient: Array = self.tilt + (self.jumps * u / np.hypot(u, mu)) @ self.normals + tether * v
+        gradient += (self.ridge @ v) @ self.ridge
+        if self.objective.curved:
+            gradient += self.loss.slope(self.matrix @ v + self.offset, self.targets) @ self.matrix
+        return gradient
+
+    def newton(self, v: Array, gradient: Array, mu: float, tether: float) -> Array:
+        # The Hessian's square root is factorized, since the Hessian itself spans too many orders of magnitude.
+        radius = np.hypot(self.normals @ v - self.levels, mu)
+        roots = [(np.sqrt(self.jumps / radius) * mu / radius)[:, None] * self.normals, self.ridge]
+        if self.objective.curved:
+            bends = self.loss.curvature(self.matrix @ v + self.offset, self.targets)
+            roots.append(np.sqrt(np.maximum(bends, 0))[:, None] * self.matrix)
+        floor = np.sqrt(max(tether, 1e-20 * self.objective.loss_stiffness / self.objective.factor))
+        triangle = triangle_of(np.vstack([*roots, floor * np.eye(len(v))]))
+        return -np.linalg.solve(triangle, np.linalg.solve(triangle.T, gradient))
+
+    def advance(self, v: Array, mu: float, tether: float) -> Array:
+        """The Newton step from v, cut or stretched to about the bottom of its line."""
+        direction = self.newton(v, self.gradient(v, mu, tether), mu, tether)
+        length = downhill_root(lambda t: float(self.gradient(v + t * direction, mu, tether) @ direction), 0, 1, 0.4)
+        return length * direction
+
+
+def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:
+    split = _Split(objective)
+    if not split.basis.size:
+        return Minimum(np.zeros(len(objective.names)))
+    guess = least_squares(objective)[0]
+    v = np.linalg.lstsq(split.basis, guess)[0]
+    scale = float(np.abs(objective.data.targets).mean()) or 1.0
+    if len(split.levels):
+        return Minimum(_snapped(split, (yield from _follow(split, v, scale)), scale))
+    return (yield from _descend(split, v, scale))
+
+
+def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
+    objective, early = split.objective, v
+    may_escape = objective.classifies and objective.loss.squashed and not objective.l2.any()
+    for step in range(5 * NEWTON_STEPS):
+        move = split.advance(v, 1.0, 0.0)
+        v = v + move
+        early = v if step < 4 else early
+        if may_escape and step >= 3 and any(_escapes(split, direction) for direction in (v, move)):
+            return Minimum(split.basis @ early, attained=False)
+        if np.linalg.norm(move) <= 1e-12 * max(scale, float(np.linalg.norm(v))):
+            break
+        yield
+    return Minimum(split.basis @ v)
+
+
+def _escapes(split: _Split, direction: Array) -> bool:
+    """Whether some margins grow along this direction and none shrinks, so that the loss falls for ever."""
+    margins = split.targets * (split.matrix @ direction)
+    return bool(margins.max() > 0 and margins.min() >= -1e-9 * margins.max())
+
+
+def _follow(split: _Split, v: Array, scale: float) -> Subwork[Array]:
+    before = v
+    for stage, rounding in enumerate(ROUNDINGS):
+        # The tether keeps v finite where a whole region is optimal, as with the hinge loss on separable data.
+        mu, tether = rounding * scale, 1e-3 * rounding**2 * float(split.jumps.max()) / scale
+        # The path of minima is nearly straight in μ.
+        before, v = v, v + (v - before) / 10 if stage > 1 else v
+        for _ in range(NEWTON_STEPS):
+            move = split.advance(v, mu, tether)
+            v = v + move
+            yield
+            if np.linalg.norm(move) <= max(0.05 * mu, 1e-15 * float(np.linalg.norm(v))):
+                break
+    return v
+
+
+def _snapped(split: _Split, v: Array, scale: float) -> Array:
+    """Theta exactly on the kinks that v nearly touches, unless that is worse."""
+    objective, gaps = split.objective, split.normals @ v - split.levels
+    theta: Array = split.basis @ v
+    loss = objective.value(theta)
+    for nearness in (1e-7, 1e-10):
+        touching = np.abs(gaps) <= nearness * scale
+        snapped = split.basis @ (v - np.linalg.lstsq(split.normals[touching], gaps[touching])[0])
+        snapped[split.sparse[touching[: len(split.sparse)]]] = 0.0
+        if objective.value(snapped) <= loss + 1e-13 * loss:
+            theta = snapped
+            break
+    origin = np.zeros_like(theta)
+    at_origin = np.linalg.norm(v) <= 1e-7 * scale and objective.value(origin) <= loss
+    return origin if at_origin else theta

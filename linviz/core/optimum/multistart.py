@@ -1,0 +1,97 @@
+"""The best point that can be found on an objective that is not convex."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.core.arrays import Array, Random
+from linviz.core.formula import EXTENT
+from linviz.core.linear import LinearObjective
+from linviz.core.losses.hinge import Hinge
+from linviz.core.objective import Objective
+from linviz.core.optimizers.newton import Newton
+from linviz.core.optimizers.search import losses
+from linviz.core.optimum.convex import Minimum, convex_minimum
+from linviz.core.optimum.least_squares import natural_axes
+from linviz.core.work import Subwork
+
+STARTS_PER_SCALE = 3
+
+
+def best_found(objective: Objective) -> Subwork[Minimum]:
+    rng, size = Random(0), len(objective.names)
+    axes, starts = EXTENT * np.eye(size), [np.zeros(size)]
+    if isinstance(objective, LinearObjective):
+        axes = natural_axes(objective)
+        if objective.classifies:
+            # The hinge loss finds a separating model whenever there is one.
+            starts.append((yield from convex_minimum(replace(objective, loss=Hinge()))).theta)
+    for scale in (0.3, 1.0, 5.0):
+        cloud = scale * rng.normal(size=(300, axes.shape[1])) @ axes.T
+        values = np.nan_to_num((yield from objective.values_in_turns(cloud)), nan=np.inf)
+        starts += list(cloud[np.argsort(values)[:STARTS_PER_SCALE]])
+    ends = []
+    for start in starts:
+        ends.append((yield from _climb(objective, start, axes, rng) if objective.flat else polish(objective, start)))
+    values = losses(objective, np.array(ends))
+    best = int(values.argmin())
+    if np.isfinite(values[best]) and (objective.flat or is_minimum(objective, ends[best])):
+        return Minimum(ends[best])
+    return Minimum(starts[best] if objective.rows else starts[0], attained=False)
+
+
+def polish(objective: Objective, theta: Array) -> Subwork[Array]:
+    """Descend from `theta` to the bottom of its basin."""
+    if objective.sparse:
+        return _polish_sparse(objective, theta)
+    newton, rng = Newton(), Random(0)
+    for _ in range(60):
+        step = newton.step(objective, theta, None, rng)
+        if not np.isfinite(objective.value(step.theta)):
+            break
+        theta = step.theta
+        if step.end:
+            break
+        yield
+    return theta
+
+
+def _polish_sparse(objective: Objective, theta: Array) -> Array:
+    """With theta = up − down and both at least 0, the L1 part is linear and the bounds give exact zeros."""
+    from scipy.optimize import minimize
+
+    def value_and_gradient(both: Array) -> tuple[float, Array]:
+        up, down = np.split(both, 2)
+        gradient = objective.smooth_gradient(up - down)
+        overlap = float(2 * np.minimum(up, down) @ objective.l1)
+        return objective.value(up - down) + overlap, np.append(objective.l1 + gradient, objective.l1 - gradient)
+
+    both = np.maximum(np.append(theta, -theta), 0)
+    found = minimize(value_and_gradient, both, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(both), tol=1e-14)
+    up, down = np.split(found.x, 2)
+    return np.asarray(up - down, dtype=float)
+
+
+def is_minimum(objective: Objective, theta: Array) -> bool:
+    """False where J still falls nearby, or goes on falling (or has faded to level) on the way out to infinity."""
+    loss, size = objective.value(theta), len(theta)
+    nudges = 1e-4 * (1 + np.abs(theta)) * np.vstack([np.eye(size), -np.eye(size)])
+    slack = 1e-9 * abs(loss) + 1e-14
+    if not -1e12 < loss < np.inf or (objective.values(theta + nudges) < loss - slack).any():
+        return False
+    if isinstance(objective, LinearObjective):
+        saturated = np.abs(objective.data.scores(theta)).max() > 25
+    else:
+        saturated = np.abs(theta).max() > 10 * EXTENT
+    return not (saturated and objective.value(1.5 * theta) <= loss + slack)
+
+
+def _climb(objective: Objective, theta: Array, axes: Array, rng: Random) -> Subwork[Array]:
+    """Search without derivatives, in shrinking clouds."""
+    loss = objective.value(theta)
+    for radius in np.geomspace(1.0, 0.003, 12):
+        cloud = theta + radius * rng.normal(size=(80, axes.shape[1])) @ axes.T
+        values = yield from objective.values_in_turns(cloud)
+        if values.min() < loss:
+            theta, loss = cloud[values.argmin()], float(values.min())
+    return theta

@@ -1,0 +1,70 @@
+"""The reference optimum of a problem, by whichever method its objective allows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from linviz.core.arrays import Array
+from linviz.core.linear import LinearObjective
+from linviz.core.objective import Objective
+from linviz.core.optimum.convex import Minimum, convex_minimum
+from linviz.core.optimum.least_squares import least_squares
+from linviz.core.optimum.multistart import best_found
+from linviz.core.problem import Problem
+from linviz.core.work import Subwork, Work
+
+# Rows behind the preview of a large problem's optimum.
+SKETCH = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """With the kind "none", theta is only a point along the way down."""
+
+    kind: Literal["optimum", "best found", "none"]
+    theta: Array
+    loss: float
+    metrics: dict[str, float]
+    note: str | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self.kind != "none"
+
+
+def estimate(problem: Problem) -> Work[Array]:
+    """Roughly where the optimum lies, at a cost that does not grow with the table."""
+    objective = problem.free_objective
+    if isinstance(objective, LinearObjective):
+        objective = objective.sketch(SKETCH)
+    return problem.expand((yield from _minimum(objective)).theta)
+
+
+def find_optimum(problem: Problem) -> Work[Optimum]:
+    objective = problem.free_objective
+    minimum = yield from _minimum(objective)
+    theta = problem.expand(minimum.theta) + 0.0
+    metrics = {name: float(values[0]) for name, values in problem.measure(theta[None]).items()}
+    kind: Literal["optimum", "best found", "none"]
+    if not minimum.attained:
+        kind, note = "none", _why_none(objective)
+    elif not objective.convex:
+        kind, note = "best found", None
+    else:
+        unique = not isinstance(objective, LinearObjective) or objective.sparse or least_squares(objective)[1]
+        kind, note = "optimum", None if unique else "The features are linearly dependent, so many models are optimal."
+    return Optimum(kind, theta, problem.objective.value(theta), metrics, note)
+
+
+def _minimum(objective: Objective) -> Subwork[Minimum]:
+    if not (isinstance(objective, LinearObjective) and objective.convex):
+        return (yield from best_found(objective))
+    if objective.quadratic and not objective.sparse:
+        return Minimum(least_squares(objective)[0])
+    return (yield from convex_minimum(objective))
+
+
+def _why_none(objective: Objective) -> str:
+    if not isinstance(objective, LinearObjective):
+        return "No finite optimum: the formula keeps falling."
+    cause = "the classes are separable, so " if objective.classifies and objective.convex else ""
+    return f"No finite optimum: {cause}the loss keeps falling as the weights grow. Any λ > 0 gives one."

@@ -1,0 +1,10 @@
+from linviz.core.penalties.base import Penalty
+
+
+class L1(Penalty):
+    """Σ|w|: sets some weights to exactly zero."""
+
+    name, title, rank = "l1", "L1 (lasso)", 2
+
+    def mix(self) -> tuple[float, float]:
+        return 1.0, 0.0

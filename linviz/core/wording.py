@@ -1,0 +1,50 @@
+"""Numbers and lists as people read them."""
+
+import math
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def subscript(name: str) -> str:
+    return name.translate(_SUBSCRIPTS)
+
+
+def number(value: float, digits: int = 5) -> str:
+    """`value` to that many significant digits, with a true minus sign. Whole digits are kept up to 10⁸."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    if power and 0 < int(power) < 8:
+        mantissa = f"{value:.0f}"
+    elif power:
+        mantissa = f"{mantissa}×10{superscript(int(power))}".replace("-1×", "-").removeprefix("1×")
+    return mantissa.replace("-", "−")
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """A number that is easy to copy to a blackboard."""
+    return float(f"{value:.{digits}g}")
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listing(words: Iterable[str], most: int = 24) -> str:
+    every = list(words)
+    return ", ".join(every[:most]) + (", …" if len(every) > most else "")
+
+
+def no_such(kind: str, name: str, known: Iterable[str]) -> str:
+    """The sentence for an unknown name, with the nearest known one or else all of them."""
+    names = list(known)
+    if near := get_close_matches(name, names, n=1, cutoff=0.75):
+        return f"There is no {kind} “{name}”. Did you mean “{near[0]}”?"
+    return f"There is no {kind} “{name}”." + (f" Choose from: {listing(names)}." if names else "")

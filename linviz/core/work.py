@@ -1,0 +1,69 @@
+"""Long computations are generators, so that whoever drives one can pause or drop it at any yield."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Generic, TypeAlias, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+
+
+# Yields a preview of its result, its progress, or None just to give way; returns the result.
+Work: TypeAlias = Generator[T | Progress | None, None, T]
+# A part of a larger work: it only gives way.
+Subwork: TypeAlias = Generator[None, None, T]
+
+
+class Job(Generic[T]):
+    """Work under way. `latest` is the newest preview until `done`, and then the result."""
+
+    def __init__(self, work: Work[T]) -> None:
+        self._work = work
+        self._error: Exception | None = None
+        self.latest: T | None = None
+        self.fraction = 0.0
+        self.done = False
+
+    def advance(self, seconds: float) -> None:
+        """Work until done, or until the first yield after `seconds`. A job that failed raises the same error again."""
+        if self._error is not None:
+            raise self._error
+        deadline = perf_counter() + seconds
+        # Diverging runs and poles overflow by design; results are checked for finiteness instead.
+        with np.errstate(all="ignore"):
+            while not self.done:
+                self._resume()
+                if perf_counter() >= deadline:
+                    break
+
+    def _resume(self) -> None:
+        try:
+            news = next(self._work)
+        except StopIteration as stop:
+            self.latest, self.done = stop.value, True
+        except Exception as error:
+            self._error = error
+            raise
+        else:
+            if isinstance(news, Progress):
+                self.fraction = news.fraction
+            elif news is not None:
+                self.latest = news
+
+    @property
+    def result(self) -> T:
+        assert self.latest is not None
+        return self.latest
+
+
+def finish(work: Work[T]) -> T:
+    job = Job(work)
+    job.advance(np.inf)
+    return job.result

@@ -1,0 +1,1 @@
+"""Reading and writing: tables, built-in data, scene files and CSV."""

@@ -1,0 +1,56 @@
+"""Traces and data as CSV, at full precision."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from linviz.core.table import Column
+from linviz.core.training import Trace
+from linviz.core.work import Progress, Work
+from linviz.files.disk import replacing
+
+_CHUNK = 2000
+
+Cell = str | float | None
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet runs text that starts like a formula; a leading apostrophe keeps it text."""
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1 else cell
+    return None if cell != cell else cell
+
+
+def _write(path: Path, header: Sequence[str], chunks: Iterable[Iterable[Sequence[Cell]]], rows: int) -> Work[Path]:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, header))
+        for index, chunk in enumerate(chunks):
+            writer.writerows(map(_inert, row) for row in chunk)
+            yield Progress(min(1.0, index * _CHUNK / rows))
+    return path
+
+
+def write_traces(traces: Sequence[Trace], names: Sequence[str], path: Path) -> Work[Path]:
+    """One row for each step of each run."""
+
+    def chunks() -> Iterable[Iterable[Sequence[Cell]]]:
+        for run, trace in enumerate(traces, 1):
+            parts = [trace.thetas, trace.losses, *trace.metrics.values(), trace.evaluations, trace.epochs]
+            for first in range(0, trace.steps + 1, _CHUNK):
+                numbers = np.column_stack([part[first : first + _CHUNK] for part in parts]).tolist()
+                yield ([run, trace.optimizer.name, step, *row] for step, row in enumerate(numbers, first))
+
+    header = ["run", "optimizer", "step", *names, "loss", *traces[0].metrics, "evaluations", "epochs"]
+    return _write(path, header, chunks(), sum(trace.steps + 1 for trace in traces))
+
+
+def write_columns(columns: Sequence[Column], path: Path) -> Work[Path]:
+    rows = len(columns[0].values)
+    chunks = (
+        zip(*(column.cells(slice(first, first + _CHUNK)) for column in columns), strict=True)
+        for first in range(0, rows, _CHUNK)
+    )
+    return _write(path, [column.name for column in columns], chunks, rows)

@@ -1,0 +1,53 @@
+"""Reading with plain errors, and writing that never leaves half a file."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from linviz.core.errors import InputError
+
+MAX_FILE_BYTES = 1 << 30
+
+
+@contextmanager
+def plain_errors(action: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot {action} {path}: {(error.strerror or str(error)).lower()}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with plain_errors("read", path):
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path.name} is larger than 1 GB, which is the limit.")
+        return path.read_bytes()
+
+
+def beside(path: Path) -> Path:
+    """An unused hidden name in the same folder, from which a rename is atomic."""
+    return path.with_name(f".linviz-{secrets.token_hex(4)}{path.suffix}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a name to write to. `path` is replaced in one move if the block succeeds, and is untouched otherwise."""
+    with plain_errors("write", path):
+        # Writing through a link changes the file that it points to.
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+        draft = beside(target)
+        try:
+            draft.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,111 @@
+"""Scene files (*.linviz): versioned JSON that holds a lesson's scenes and the data of their chosen columns."""
+
+import base64
+import binascii
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from linviz.core.errors import InputError
+from linviz.core.settings import Settings
+from linviz.core.table import Column, Table
+from linviz.files.disk import read_bytes, replacing
+from linviz.scene import Lesson, Scene
+
+SUFFIX = ".linviz"
+FORMAT = 1
+# Longer columns are packed: a million numbers as JSON would hold the interpreter, and so the window, for seconds.
+LISTED_ROWS = 10_000
+
+
+class _SavedColumn(Settings):
+    name: str
+    labels: tuple[str, ...] | None = None
+    # Numbers or positions in `labels`, with null for a gap; or the same as base64 of little-endian float64, with NaN.
+    values: list[float | None] | str
+
+    @classmethod
+    def of(cls, column: Column) -> "_SavedColumn":
+        if len(column.values) > LISTED_ROWS:
+            packed = base64.b64encode(column.values.astype("<f8").tobytes()).decode()
+            return cls(name=column.name, labels=column.labels, values=packed)
+        listed = [None if value != value else value for value in column.values.tolist()]
+        return cls(name=column.name, labels=column.labels, values=listed)
+
+    def column(self) -> Column:
+        try:
+            packed = isinstance(self.values, str) and base64.b64decode(self.values, validate=True)
+            values = np.array(self.values, dtype=float) if packed is False else np.frombuffer(packed, "<f8")
+        except (binascii.Error, ValueError):
+            raise InputError(f"The values of “{self.name}” cannot be unpacked.") from None
+        present = values[~np.isnan(values)]
+        if self.labels is not None and not np.isin(present, np.arange(len(set(self.labels)))).all():
+            raise InputError(f"“{self.name}” has a value without a label.")
+        return Column(self.name, values.astype(float, copy=False), self.labels)
+
+
+class _SavedTable(Settings):
+    title: str
+    credit: str = ""
+    columns: tuple[_SavedColumn, ...]
+
+
+def write_lesson(lesson: Lesson, path: Path) -> None:
+    tables: list[Table] = []
+    scenes = []
+    for scene in lesson.scenes:
+        data: Any = None
+        if isinstance(scene.data, Table):
+            # Only the chosen columns: a file that is handed out must not carry the rest of a spreadsheet.
+            chosen = tuple(column for column in scene.data.columns if column.name in (*scene.features, scene.target))
+            if (table := replace(scene.data, columns=chosen)) not in tables:
+                tables.append(table)
+            data = tables.index(table)
+        elif scene.data is not None:
+            data = scene.data.as_dict()
+        scenes.append({"data": data, **scene.model_dump(mode="json")})
+    saved = [
+        _SavedTable(title=table.title, credit=table.credit, columns=tuple(map(_SavedColumn.of, table.columns)))
+        for table in tables
+    ]
+    about = lesson.model_dump(mode="json", exclude={"scenes"})
+    content = {"linviz": FORMAT, **about, "scenes": scenes, "tables": [table.model_dump() for table in saved]}
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        json.dump(content, file, allow_nan=False, indent=1)
+
+
+def read_lesson(path: Path) -> Lesson:
+    data = read_bytes(path)
+    try:
+        content = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} is damaged, or is not a scene file: {error}.") from None
+    if not isinstance(content, dict) or type(version := content.pop("linviz", None)) is not int or version < 1:
+        raise InputError(f"{path.name} is not a linviz scene file.")
+    if version > FORMAT:
+        raise InputError(f"{path.name} has format {version}, from a newer linviz than this one. Upgrade to open it.")
+    try:
+        return _lesson(content)
+    except InputError as error:
+        raise InputError(f"{path.name} cannot be opened. {error}") from None
+
+
+class _Body(Settings):
+    tables: tuple[_SavedTable, ...] = ()
+    scenes: tuple[dict[str, Any], ...]
+
+
+def _lesson(content: dict[str, Any]) -> Lesson:
+    body = _Body.make({part: content.pop(part) for part in _Body.model_fields if part in content})
+    tables = [Table(t.title, tuple(column.column() for column in t.columns), t.credit) for t in body.tables]
+    scenes = []
+    for saved in body.scenes:
+        if isinstance(position := saved.get("data"), int):
+            if not 0 <= position < len(tables):
+                raise InputError("A scene's table is missing.")
+            saved = {**saved, "data": tables[position]}
+        scenes.append(Scene.make(saved))
+    return Lesson.make({**content, "scenes": scenes})

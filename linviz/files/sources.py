@@ -1,0 +1,46 @@
+"""What a SOURCE names: a file, or something built in."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from linviz.core.errors import InputError
+from linviz.core.table import Table
+from linviz.core.wording import no_such
+from linviz.core.work import finish
+from linviz.files.datasets import dataset_scene, datasets, is_dataset, welcome_scene
+from linviz.files.scene_file import SUFFIX, read_lesson
+from linviz.files.tables import Reading, read_table
+from linviz.scene import Lesson, Scene
+from linviz.scene.words import scene_from_words
+
+
+def is_scene_file(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
+    """The scenes that `source` names, with `words` overriding each."""
+    given = {word: value for word, value in words.items() if value is not None}
+    reading = Reading.make({word: given.pop(word) for word in Reading.model_fields if word in given})
+    if source is None:
+        found: Lesson | Scene | Table | None = None if "formula" in given else welcome_scene()
+    else:
+        found = _find(source, reading)
+    if isinstance(found, Lesson):
+        return found.edit(scenes=[scene_from_words(scene, given) for scene in found.scenes])
+    if found is not None and "formula" in given and not (isinstance(found, Scene) and found.formula):
+        raise InputError("A formula stands in for data; give one or the other.")
+    return Lesson(scenes=(scene_from_words(found, given),))
+
+
+def _find(source: str | Path, reading: Reading) -> Lesson | Scene | Table:
+    path, name = Path(source), str(source)
+    # A folder called "penguins", perhaps full of exported frames, must not hide the data set.
+    if isinstance(source, str) and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a long name)
+        if is_dataset(name):
+            return dataset_scene(name)
+        if name == path.stem and not os.path.lexists(path):
+            raise InputError(no_such("file or built-in called", name, [entry.name for entry in datasets()]))
+    return read_lesson(path) if is_scene_file(path) else finish(read_table(path, reading)).table

@@ -1,0 +1,157 @@
+"""Finding the header and the first row of data among titles, comments and units."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from linviz.core.errors import InputError
+from linviz.core.table import distinct_names
+from linviz.core.wording import count
+from linviz.files.tables.numbers import is_gap, read_number
+
+Row = list[str]
+
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|%(?:\s|%|$)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]
+    # The header's row, from 1; 0 for none.
+    header: int
+    # The position of the first row of data.
+    first: int
+    # The columns that the header spans. A cell beyond them means that a row has slipped.
+    named: int
+    # Whether a row that starts with # is data.
+    hashes: bool
+    notes: tuple[str, ...]
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row) and _COMMENT.match(row[0]) is not None
+
+
+def find_layout(head: list[Row], header: int | None) -> Layout:
+    rows = {index: row for index, row in enumerate(head) if any(row)}
+    if not rows:
+        raise InputError("The table is empty.")
+    if header and header - 1 not in rows:
+        raise InputError(f"Row {header} is empty, so it cannot be the header.")
+    numeric = [row for row in rows.values() if _numbers(row)]
+    hashes = 2 * sum(is_comment(row) and len(row) > 1 and " " not in row[0] for row in numeric) > len(numeric)
+    plain = {index: row for index, row in rows.items() if (hashes or not is_comment(row)) and index >= (header or 0)}
+    if not plain:
+        raise InputError("The table has no rows of data.")
+    first = _first_data(plain, after_header=header is not None)
+    width = _usual_width([row for index, row in plain.items() if index >= first])
+    if header is None:
+        header = _header({index: row for index, row in rows.items() if index < first}, width)
+    body = [row for index, row in plain.items() if index >= first]
+    names = _names(rows[header - 1], body, width) if header else []
+    widest = max(len(names), *map(len, body))
+    skipped = sum(index < first and index != header - 1 for index in rows)
+    notes = [f"Passed over {count(skipped, 'row')} of titles, comments or units above the data."] if skipped else []
+    if not header:
+        notes.append("The table has no header, so its columns are numbered.")
+    padded = distinct_names(names + [""] * (widest - len(names)))
+    return Layout(tuple(padded), header, first, len(names) or width, hashes, tuple(notes))
+
+
+def _numbers(row: Row) -> set[int]:
+    return {index for index, cell in enumerate(row) if read_number(cell)}
+
+
+def _words(row: Row) -> set[int]:
+    return {index for index, cell in enumerate(row) if not is_gap(cell)} - _numbers(row)
+
+
+def _extent(row: Row) -> int:
+    return max(index for index, cell in enumerate(row) if cell) + 1
+
+
+def _usual_width(body: list[Row]) -> int:
+    return max(Counter(map(len, body)).items(), key=lambda item: (item[1], item[0]))[0]
+
+
+def _first_data(rows: dict[int, Row], after_header: bool) -> int:
+    """The first row with numbers where the table has numbers, and no more words there than a stray one."""
+    order = list(rows)
+    with_numbers = [row for row in rows.values() if _numbers(row)]
+    if not with_numbers:
+        return order[0 if after_header else min(1, len(order) - 1)]
+    numbers = Counter(index for row in with_numbers for index in _numbers(row))
+    words = Counter(index for row in with_numbers for index in _words(row))
+    numeric = {index for index, times in numbers.items() if times >= words[index]}
+    extent = Counter(map(_extent, with_numbers)).most_common(1)[0][0]
+    named = after_header
+    for position, (index, row) in enumerate(rows.items()):
+        figures, names = _numbers(row) & numeric, _words(row) & numeric
+        later = [rows[other] for other in order[position + 1 :]]
+        if named and (figures or not _words(row)):
+            # Below a header even a flawed row is data, so that its flaw is reported and not passed over.
+            if not _header_follows(row, later, numeric, extent):
+                return index
+        elif figures and not names and not _header_follows(row, later, numeric, extent):
+            if not (later and _numbered_names(row, later)):
+                return index
+            named = True
+        named = named or (bool(names) and _extent(row) >= extent - 1 and (len(_words(row)) > 1 or bool(figures)))
+    return order[-1]
+
+
+def _header_follows(row: Row, later: list[Row], numeric: set[int], extent: int) -> bool:
+    """Whether `row` is a line such as "Rows, 150" above the real header."""
+    aside = _extent(row) < extent or bool(_words(row) & numeric)
+    return aside and any(numeric <= _words(other) and _extent(other) >= extent for other in later[:10])
+
+
+def _numbered_names(row: Row, later: list[Row]) -> bool:
+    """Whether numbers in the first row are names: years in a run, or the 0, 1, 2 that pandas writes."""
+    positions = sorted(_numbers(row))
+    if len(positions) < 2 or not all(row[index].isdecimal() for index in positions):
+        return False
+    values = [int(row[index]) for index in positions]
+    below = [other[index] for other in later for index in positions if index < len(other)]
+    if values == list(range(len(values))):
+        return not any(cell.isdecimal() for cell in below)
+    years = values == sorted(set(values)) and values[0] >= 1800 and values[-1] <= 2100
+    return years and not any(cell.isdecimal() and 1800 <= int(cell) <= 2100 for cell in below[: len(positions)])
+
+
+def _header(above: dict[int, Row], width: int) -> int:
+    """The fullest row above the data. Of equals it is the first, since units follow names, unless that is prose."""
+    plain = {index: row for index, row in above.items() if not is_comment(row)}
+    if above and len(_uncommented(above[max(above)])) == width and not any(len(r) >= width for r in plain.values()):
+        return max(above) + 1
+    # A header may start with a column called "#".
+    plain |= {index: row for index, row in above.items() if row[0] == "#" and len(row) == width}
+    filled = {index: sum(map(bool, row)) for index, row in sorted(plain.items())}
+    if not filled or (max(filled.values()) == 1 and (width > 2 or len(plain[max(filled)]) < width - 1)):
+        return 0
+    fitting = [index for index in filled if _extent(plain[index]) <= width] or list(filled)
+    fullest = [index for index in fitting if filled[index] == max(filled[other] for other in fitting)]
+    for index in fullest[:-1]:
+        prose = any(":" in cell or len(cell) > 30 for cell in plain[index]) or _numbers(plain[index])
+        if index + 1 in fullest and not prose:
+            return index + 1
+    return fullest[-1] + 1
+
+
+def _uncommented(row: Row) -> Row:
+    if not is_comment(row):
+        return row
+    rest = row[0].lstrip("#/% ")
+    return [rest, *row[1:]] if rest else row[1:]
+
+
+def _names(header: Row, body: list[Row], width: int) -> list[str]:
+    if len(_uncommented(header)) == width and (len(header) != width or not header[0].startswith(("# of", "% "))):
+        header = _uncommented(header)
+    names = [" ".join(cell.split()) for cell in header]
+    firsts = [row[0] for row in body]
+    one_more = all(len(row) == len(names) + 1 for row in body) and any(row[-1] for row in body)
+    if one_more and len(set(firsts)) == len(firsts):
+        # R writes no name above its row names.
+        return ["row names", *names]
+    return ["row names", *names[1:]] if names[0] == "" and all(firsts) and len(set(firsts)) == len(firsts) else names

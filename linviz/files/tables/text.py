@@ -1,0 +1,153 @@
+"""Delimited and space-aligned text."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from linviz.core.errors import InputError
+from linviz.files.tables.grid import HEAD_ROWS, SEPARATORS, Grid, Separator
+from linviz.files.tables.layout import Layout, is_comment
+from linviz.files.tables.numbers import GAPS, read_number
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_SAMPLE = 1_000_000
+_BLOCK = 1_000_000
+_WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
+
+
+def decode(data: bytes, name: str) -> str:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
+    if text is None or "\0" in text[:_SAMPLE]:
+        raise InputError(f"{name} is neither a text table nor a workbook. Save it as CSV or xlsx.")
+    return text
+
+
+class TextGrid(Grid):
+    def __init__(self, text: str, separator: Separator | None) -> None:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        lines = text[:_SAMPLE].split("\n")[: -1 if len(text) > _SAMPLE else None][: 2 * HEAD_ROWS]
+        self.separator = SEPARATORS[separator] if separator else _separator(lines)
+        # Where cells are set apart by wide gaps, a single space belongs to its cell.
+        self._wide = self.separator == " " and _regular([_WIDE_GAP.split(line.strip()) for line in lines])
+        self._mark = "\t" if self._wide else self.separator
+        self._text, self._lines = text, lines
+        self.head, self._ends = _split([self._tidied(line) for line in lines], self._mark)
+
+    def _tidied(self, text: str) -> str:
+        if self._wide:
+            return "\n".join(_WIDE_GAP.sub("\t", line.strip()) for line in text.split("\n"))
+        return text.replace("\t", " ") if self.separator == " " else text
+
+    def body(self, layout: Layout, decimal: str | None) -> Iterator[tuple["DataFrame", float]]:
+        import pandas as pd
+
+        text, mark = self._text, self._mark
+        start = sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])
+        asides = rf'[{mark}" ]*' + ("" if layout.hashes else r"|(?:#(?![A-Z/0]+[!?]?(?:[,;|\s]|$))|//).*")
+        while start < len(text):
+            end = _block_end(text, start)
+            block = "\n" + self._tidied(text[start:end])
+            if any(f"\n{first}" in block for first in (mark, '""', "#", "//")):
+                block = re.sub(rf"\n(?:{asides})(?=\n|$)", "\n", block)
+            try:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("error", pd.errors.ParserWarning)
+                    frame = pd.read_csv(
+                        io.BytesIO(block.encode(errors="replace")),
+                        sep=r"\s+" if mark == " " else mark,
+                        header=None,
+                        names=range(len(layout.names)),
+                        index_col=False,
+                        decimal="," if decimal == "," and mark != "," else ".",
+                        skipinitialspace=True,
+                        keep_default_na=False,
+                        na_values=GAPS,
+                        low_memory=False,
+                        # The default is a few times faster, and can be off in the last of 16 digits.
+                        float_precision="round_trip" if len(text) < 10 * _BLOCK else None,
+                    )
+            except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError):
+                raise InputError(self._fault(start, end, layout)) from None
+            gaps = frame.isna().to_numpy()
+            suspect = not gaps[:, layout.named :].all() or (self.separator == " " and gaps[:, layout.named - 1].any())
+            if suspect and (fault := self._slipped(start, end, layout)):
+                raise InputError(fault)
+            yield frame, end / len(text)
+            start = end
+
+    def _slipped(self, start: int, end: int, layout: Layout) -> str | None:
+        """The sentence for the first row whose cells cannot be matched with the columns."""
+        rows, ends = _split(self._tidied(self._text[start:end]).split("\n"), self._mark, most=None)
+        for row, line in zip(rows, ends, strict=True):
+            short = self.separator == " " and 0 < len(row) < layout.named
+            if (short or any(row[layout.named :])) and any(map(read_number, row)) and not is_comment(row):
+                where = f"Line {self._text.count(chr(10), 0, start) + line:,} has {len(row)} cells"
+                remedy = "Write NA in its gaps" if short else "Quote any cell that holds the separator"
+                return f"{where} where {layout.named} are expected. {remedy}, or set the separator or header row."
+        return None
+
+    def _fault(self, start: int, end: int, layout: Layout) -> str:
+        line = self._text.count("\n", 0, start) + 1
+        unclosed = f"The table cannot be read after line {line:,}: a quote is never closed, or a row is too long."
+        return self._slipped(start, end, layout) or unclosed
+
+
+def _block_end(text: str, start: int) -> int:
+    """A line's end about a block further on, and not inside quotes."""
+    end = start + _BLOCK
+    quotes = text.count('"', start, end)
+    for _ in range(1000):
+        stop = text.find("\n", end) + 1 or len(text)
+        quotes, end = quotes + text.count('"', end, stop), stop
+        if quotes % 2 == 0 or end == len(text):
+            break
+    return end
+
+
+def _split(lines: list[str], mark: str, most: int | None = HEAD_ROWS) -> tuple[list[list[str]], list[int]]:
+    """The rows, and how many lines have been used by the end of each."""
+    reader = csv.reader(
+        ((line.strip() if mark == " " else line) + "\n" for line in lines), delimiter=mark, skipinitialspace=True
+    )
+    try:
+        found = [([cell.strip() for cell in row], reader.line_num) for row in islice(reader, most)]
+    except csv.Error:
+        raise InputError(f"Line {reader.line_num:,} has a quote that is never closed, or a huge cell.") from None
+    return [row for row, _ in found], [end for _, end in found]
+
+
+def _regular(rows: list[list[str]]) -> bool:
+    """Whether the rows of numbers split into two or more cells, none of which is several numbers."""
+    rows = [row for row in rows if any(map(read_number, row)) and not is_comment(row)]
+    crammed = any(" " in cell and all(map(read_number, cell.split())) for row in rows for cell in row)
+    return bool(rows) and not crammed and Counter(map(len, rows)).most_common(1)[0][0] > 1
+
+
+def _separator(lines: list[str]) -> str:
+    from clevercsv import Detector
+
+    # The data's own lines decide: titles and comments above them hold all kinds of punctuation.
+    filled = [line for line in lines if line.strip() and not is_comment([line])]
+    sample = filled[len(filled) // 2 :][:30] if len(filled) > 6 else filled[-3:]
+    marks = [mark for mark in SEPARATORS.values() if mark != " "]
+    dialect = Detector().detect("\n".join(line[:2000] for line in sample), delimiters=marks) if sample else None
+    found = dialect.delimiter if dialect is not None and dialect.delimiter else None
+
+    def numbers(mark: str) -> float:
+        rows = _split([line.replace("\t", " ") if mark == " " else line for line in sample], mark)[0]
+        return sum(bool(read_number(cell)) for row in rows for cell in row) / max(1, sum(map(len, rows)))
+
+    # The detector knows nothing of columns lined up with spaces.
+    if found is None or (found == "\t" and not numbers(found)) or numbers(" ") == 1 > numbers(found):
+        return " "
+    return str(found)

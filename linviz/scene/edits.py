@@ -1,0 +1,125 @@
+"""Edits with consequences: change one thing, and what depended on it follows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from linviz.core.errors import InputError
+from linviz.core.generators import Generator
+from linviz.core.limits import MAX_RUNS
+from linviz.core.losses import LOSSES
+from linviz.core.optimizers import Optimizer
+from linviz.core.settings import points_field
+from linviz.core.table import Table
+from linviz.scene.guesses import guess_features, guess_loss, guess_target
+from linviz.scene.model import Run, Scene, comparable, parameter_names, target_objection
+
+# Fields that give the parameters their meaning, and those that give feature space its axes.
+_MODEL_SPACE = ("features", "target", "positive", "degree", "scale")
+_FEATURE_SPACE = ("features", "target")
+
+
+def new_scene(data: Table | Generator, **given: Any) -> Scene:
+    """A scene on `data`, with guesses for the columns and the loss where they are not given."""
+    table = data if isinstance(data, Table) else data.table
+    target = given.get("target") or guess_target(table, given.get("features", ()))
+    features = given.get("features") or guess_features(table, target)
+    loss = guess_loss(table[target], given.get("positive"))
+    return Scene.make({"data": data, "target": target, "features": features, "loss": loss, **given})
+
+
+def revise(scene: Scene, **changes: Any) -> Scene:
+    """`scene` with these changes, and without whatever they make meaningless. What is given is never overruled."""
+    values = {**dict(scene), **changes}
+    if values["formula"] is None:
+        values |= _following_columns(scene, values, changes)
+    # Validated on their own first, since the parameters' names depend on them.
+    shape = Scene.make({**values, "start": {}, "pins": {}, "runs": (Run(),), "view": {}})
+    names, view = parameter_names(shape.formula, len(shape.features), shape.degree), dict(values["view"])
+
+    def kept(given: Mapping[str, float]) -> dict[str, float]:
+        return {name: value for name, value in given.items() if name in names}
+
+    def changed(fields: tuple[str, ...]) -> bool:
+        return shape.classifies != scene.classifies or any(getattr(shape, f) != getattr(scene, f) for f in fields)
+
+    implied: dict[str, Any] = {"start": kept(scene.start), "pins": kept(scene.pins)}
+    if len(implied["pins"]) == len(names):
+        implied["pins"] = {}
+    free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
+    if free != scene.free_names:
+        view |= {"plane": None, "model_box": None}
+        starts = [None if run.start is None else kept(run.start) for run in scene.runs]
+        implied["runs"] = [
+            run.edit(start=start, optimizer=_without_points(run.optimizer))
+            for run, start in zip(scene.runs, starts, strict=True)
+        ]
+    if changed(_MODEL_SPACE):
+        view["model_box"] = None
+    if changed(_FEATURE_SPACE):
+        view["feature_box"] = None
+    if view["second_loss"] is not None and not comparable(view["second_loss"], shape):
+        view["second_loss"] = None
+    view["run"] = max(0, min(view["run"], len(values["runs"]) - 1))
+    return Scene.make({**values, **implied, "view": view, **changes})
+
+
+def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    table, target, implied = scene.table, values["target"], dict[str, Any]()
+    if target != scene.target:
+        implied |= {"positive": None, "start": {}}
+        if "features" not in changes:
+            implied["features"] = tuple(f for f in scene.features if f != target) or guess_features(table, target)
+    positive = changes.get("positive", implied.get("positive", scene.positive))
+    natural = LOSSES.parse(guess_loss(table[target], positive))
+    new_task = target != scene.target and (natural.targets == "classes") != scene.classifies
+    unfit = target != scene.target and target_objection(scene.loss, table[target], positive)
+    if new_task or unfit or (changes.get("positive") and not scene.classifies):
+        implied["loss"] = natural
+    if len(values["features"]) > len(scene.features):
+        implied["degree"] = min(scene.degree, 8 if len(values["features"]) == 2 else 1)
+    return {name: value for name, value in implied.items() if name not in changes}
+
+
+def _without_points(optimizer: Optimizer) -> Optimizer:
+    field = points_field(optimizer)
+    return optimizer if field is None else optimizer.edit(**{field: ()})
+
+
+def with_view(scene: Scene, **changes: Any) -> Scene:
+    return scene.edit(view=scene.view.edit(**changes))
+
+
+def with_run(scene: Scene, index: int | None = None, /, **changes: Any) -> Scene:
+    """Edit one run; by default the selected one."""
+    index = scene.view.run if index is None else index
+    return scene.edit(runs=[run.edit(**changes) if at == index else run for at, run in enumerate(scene.runs)])
+
+
+def with_start(scene: Scene, values: Mapping[str, float]) -> Scene:
+    """Move the start that the selected run uses: its own, or the shared one."""
+    start = {**scene.start_of(scene.run), **values}
+    return scene.edit(start=start) if scene.run.start is None else with_run(scene, start=start)
+
+
+def add_run(scene: Scene, run: Run) -> Scene:
+    """Add `run` in a colour that is still free, and select it."""
+    if len(scene.runs) == MAX_RUNS:
+        raise InputError(f"A scene can have at most {MAX_RUNS} runs.")
+    colour = min(set(range(MAX_RUNS)) - {other.colour for other in scene.runs})
+    runs = (*scene.runs, run.edit(colour=colour, visible=True))
+    return scene.edit(runs=runs, view=scene.view.edit(run=len(scene.runs)))
+
+
+def remove_run(scene: Scene) -> Scene:
+    return revise(scene, runs=[run for index, run in enumerate(scene.runs) if index != scene.view.run])
+
+
+def with_optimizer(scene: Scene, kind: type[Optimizer]) -> Scene:
+    """Give the selected run another method, keeping the settings that mean the same in both."""
+    old = scene.run.optimizer
+    shared = {
+        name: value
+        for name, value in old
+        if name in kind.model_fields and value != type(old).model_fields[name].default and kind.inherits(old, name)
+    }
+    return with_run(scene, optimizer=kind.make(shared))

@@ -1,0 +1,204 @@
+"""The scene, and the checks that make every scene computable."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import Field, PlainValidator, model_validator
+
+from linviz.core.classes import positive_class
+from linviz.core.errors import InputError
+from linviz.core.features import Scale, term_count
+from linviz.core.formula import formula_objective
+from linviz.core.generators import GENERATORS, Generator
+from linviz.core.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS
+from linviz.core.linear import Reduction
+from linviz.core.losses import LOSSES, Loss
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.penalties import PENALTIES
+from linviz.core.settings import Hint, Settings
+from linviz.core.table import Column, Table
+from linviz.core.wording import listing, no_such
+from linviz.scene.fields import AnyLoss, AnyOptimizer, AnyPenalty
+from linviz.scene.view import View
+
+Parameters = Mapping[str, Annotated[float, Field(ge=-1e150, le=1e150)]]
+
+
+def _data(given: Any) -> Table | Generator:
+    return given if isinstance(given, Table) else GENERATORS.parse(given)
+
+
+class Run(Settings):
+    optimizer: AnyOptimizer = Field(default_factory=OPTIMIZERS["gd"])
+    # None starts where the scene does.
+    start: Parameters | None = None
+    visible: bool = True
+    # A position in the palette, so that a run keeps its colour when others come and go.
+    colour: Annotated[int, Field(ge=0, lt=MAX_RUNS)] = 0
+
+
+class Scene(Settings):
+    """Everything that decides a picture. It has either `data` or a `formula`."""
+
+    data: Annotated[Table | Generator, PlainValidator(_data)] | None = Field(None, exclude=True)
+    formula: Annotated[str | None, Hint("J =", "A formula in one or two variables, such as 2*x^2 + x + 1.")] = None
+    features: tuple[str, ...] = ()
+    target: str = ""
+    # The label of the positive class; None takes the natural one.
+    positive: str | None = None
+    degree: Annotated[
+        int,
+        Field(ge=1, le=15),
+        Hint("Degree", "Add the features' powers and products up to this degree.", (1, 15), log=False),
+    ] = 1
+    scale: Annotated[Scale, Hint("Scaling", "How each term is scaled. The target never is.")] = "none"
+    test_fraction: Annotated[
+        float,
+        Field(ge=0, le=0.9),
+        Hint("Held out", "The share of rows kept out of training.", (0, 0.9), log=False, advanced=True),
+    ] = 0.0
+    loss: Annotated[AnyLoss, Hint("Loss", "What a wrong prediction costs.")] = Field(default_factory=LOSSES["squared"])
+    reduction: Annotated[Reduction, Hint("Reduction", "Whether J is divided by the rows.", advanced=True)] = "mean"
+    penalty: Annotated[AnyPenalty, Hint("Penalty", "What λ multiplies.", when=lambda scene: scene.lam > 0)] = Field(
+        default_factory=PENALTIES["l2"]
+    )
+    lam: Annotated[
+        float, Field(ge=0, le=1e100), Hint("λ", "The strength of the penalty on the weights.", (1e-3, 1e4))
+    ] = 0.0
+    threshold: Annotated[
+        float,
+        Field(gt=0, lt=1),
+        Hint(
+            "Threshold",
+            "The probability from which on the positive class is predicted.",
+            (0.01, 0.99),
+            log=False,
+            advanced=True,
+            when=lambda scene: scene.probabilistic,
+        ),
+    ] = 0.5
+    # Parameters that are left out start at zero.
+    start: Parameters = Field(default_factory=dict)
+    pins: Parameters = Field(default_factory=dict)
+    runs: tuple[Run, ...] = Field(default_factory=lambda: (Run(),))
+    steps: Annotated[int, Field(ge=0, le=MAX_STEPS), Hint("Steps", "How many steps each run takes.", (1, 10_000))] = 100
+    seed: Annotated[int, Field(ge=0, lt=2**32), Hint("Seed", "Decides batches, searches and the held-out rows.")] = 0
+    view: View = Field(default_factory=View)
+    # The step at which the scene opens.
+    step: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
+    caption: Annotated[str, Field(max_length=2000)] = ""
+
+    @property
+    def table(self) -> Table:
+        if self.data is None:
+            raise InputError("There is no data: give a table, a built-in data set or a formula.")
+        return self.data if isinstance(self.data, Table) else self.data.table
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return parameter_names(self.formula, len(self.features), self.degree)
+
+    @property
+    def free_names(self) -> tuple[str, ...]:
+        return tuple(name for name in self.names if name not in self.pins)
+
+    @property
+    def classifies(self) -> bool:
+        return self.formula is None and classifies(self.loss, self.table[self.target])
+
+    @property
+    def probabilistic(self) -> bool:
+        return self.classifies and self.loss.squashed
+
+    @property
+    def positive_label(self) -> str | None:
+        """None for regression."""
+        return positive_class(self.table[self.target], self.positive) if self.classifies else None
+
+    @property
+    def cut(self) -> float:
+        """The score from which on the positive class is predicted."""
+        return math.log(self.threshold / (1 - self.threshold)) if self.probabilistic else 0.0
+
+    @property
+    def run(self) -> Run:
+        """The selected run."""
+        return self.runs[self.view.run]
+
+    def start_of(self, run: Run) -> Parameters:
+        return self.start if run.start is None else run.start
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.formula is None:
+            self._check_data()
+        elif self.data is not None:
+            raise InputError("A formula stands in for data; give one or the other.")
+        names = self.names
+        for given in (self.start, self.pins, self.view.plane or (), *(run.start or () for run in self.runs)):
+            if unknown := [name for name in given if name not in names]:
+                raise InputError(no_such("parameter", unknown[0], names))
+        if not self.free_names:
+            raise InputError("Every parameter is pinned, so there is nothing to optimize. Free at least one.")
+        if self.view.plane is not None and len(set(self.view.plane) - set(self.pins)) != 2:
+            raise InputError("The plane needs two different parameters that are not pinned.")
+        if not 1 <= len(self.runs) <= MAX_RUNS:
+            raise InputError(f"A scene has from 1 to {MAX_RUNS} runs.")
+        if not 0 <= self.view.run < len(self.runs):
+            raise InputError("The selected run does not exist.")
+        return self
+
+    def _check_data(self) -> None:
+        table = self.table
+        if not self.features:
+            raise InputError("Choose at least one feature.")
+        if len(set(self.features)) < len(self.features):
+            raise InputError("A feature is chosen twice.")
+        if self.target in self.features:
+            raise InputError(f"“{self.target}” cannot be both a feature and the target.")
+        for name in self.features:
+            if not table[name].numeric:
+                raise InputError(table[name].doubt or f"“{name}” holds text, and a feature must be numbers.")
+        if len(self.features) == 2 and self.degree > 8:
+            raise InputError("On two features the degree can be at most 8.")
+        if table.rows * len(self.names) > MAX_CELLS:
+            raise InputError(f"Rows × parameters is above {MAX_CELLS:,}, the limit. Use fewer of either.")
+        if objection := target_objection(self.loss, table[self.target], self.positive):
+            raise InputError(objection)
+        second = self.view.second_loss
+        if second is not None and not comparable(second, self):
+            raise InputError(f"{second.title} and {self.loss.title} take different targets, so cannot share a surface.")
+
+
+def parameter_names(formula: str | None, features: int, degree: int) -> tuple[str, ...]:
+    if formula is not None:
+        return formula_objective(formula).names
+    weights = term_count(features, degree)
+    if weights >= MAX_PARAMETERS:
+        limit = f"the limit is {MAX_PARAMETERS}. Use fewer features or a lower degree"
+        raise InputError(f"This model would have {weights + 1:,} parameters; {limit}.")
+    return (*(f"w{index}" for index in range(1, weights + 1)), "b")
+
+
+def classifies(loss: Loss, target: Column) -> bool:
+    return loss.targets == "classes" or (loss.targets == "fractions" and not target.fractions)
+
+
+def comparable(loss: Loss, scene: Scene) -> bool:
+    """Whether `loss` reads the scene's target the way the scene's own loss does."""
+    return scene.formula is None and classifies(loss, scene.table[scene.target]) == scene.classifies
+
+
+def target_objection(loss: Loss, target: Column, positive: str | None) -> str | None:
+    """Why `loss` cannot be used on this target."""
+    if target.doubt:
+        return target.doubt
+    if not classifies(loss, target):
+        labels = f"“{target.name}” holds labels ({listing(target.classes, 4)})"
+        return None if target.numeric else f"{labels}, and {loss.title} needs numbers. Use a classification loss."
+    try:
+        positive_class(target, positive)
+    except InputError as error:
+        return str(error)
+    return None

@@ -1,0 +1,51 @@
+"""How a scene is looked at. Nothing here changes a run."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import AfterValidator
+
+from linviz.core.errors import InputError
+from linviz.core.settings import Hint, Settings
+from linviz.scene.fields import AnyLoss
+
+
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def drawable(self) -> bool:
+        """Whether both ranges rise, by enough that float64 can tell their pixels apart."""
+        ranges = (self.left, self.right), (self.bottom, self.top)
+        return all(1e-12 * max(abs(low), abs(high), 1e-280) < high - low < 1e300 for low, high in ranges)
+
+
+def _drawable(box: Box) -> Box:
+    if not box.drawable:
+        raise InputError("A range must rise, by more than 10⁻¹² of its size.")
+    return box
+
+
+Range = Annotated[Box, AfterValidator(_drawable)]
+
+
+class View(Settings):
+    # The visible ranges; None fits them to the scene.
+    model_box: Range | None = None
+    feature_box: Range | None = None
+    # The parameters on model space's axes; None takes the first two free ones.
+    plane: tuple[str, str] | None = None
+    others: Annotated[Literal["optimum", "step"], Hint("Others at", "Where the parameters off the plane are held.")] = (
+        "optimum"
+    )
+    second_loss: Annotated[
+        AnyLoss | None, Hint("Lay over", "Draw another loss's contours or regions over the surface.", unset="nothing")
+    ] = None
+    curve_axis: Annotated[
+        Literal["steps", "epochs", "evaluations"], Hint("Curve against", "The learning curve's horizontal axis.")
+    ] = "steps"
+    curve_log: Annotated[bool, Hint("Logarithmic loss", "The learning curve's vertical axis.")] = True
+    # The run that the controls edit and the details describe.
+    run: int = 0

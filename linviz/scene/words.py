@@ -1,0 +1,97 @@
+"""Scenes from the words that the command line, Python and the built-in lessons share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict
+
+from linviz.core.errors import InputError
+from linviz.core.features import Scale
+from linviz.core.generators import Generator
+from linviz.core.limits import MAX_RUNS
+from linviz.core.linear import Reduction
+from linviz.core.losses import Loss
+from linviz.core.optimizers import Optimizer
+from linviz.core.penalties import Penalty
+from linviz.core.registry import assignments
+from linviz.core.table import Table
+from linviz.core.wording import listing
+from linviz.scene.edits import new_scene, revise
+from linviz.scene.model import Run, Scene
+
+# `w1=3,b=-1`, a mapping by name, or a value for every parameter.
+Values = str | Mapping[str, float] | Sequence[float]
+# Settings that mean nothing without data.
+_DATA_WORDS = ("x", "y", "positive", "loss", "reduction", "penalty", "lam", "degree", "scale", "test_fraction")
+
+
+class Words(TypedDict, total=False):
+    """The options that `make_scene` takes besides the data; docs/cli-and-python.md describes them."""
+
+    x: str | int | Sequence[str | int]
+    positive: str | float | bool
+    formula: str
+    loss: str | Loss
+    reduction: Reduction
+    penalty: str | Penalty
+    lam: float
+    degree: int
+    scale: Scale
+    test_fraction: float
+    threshold: float
+    optimizers: str | Optimizer | Sequence[str | Optimizer | Run]
+    start: Values
+    pin: Values
+    steps: int
+    seed: int
+    step: int
+    caption: str
+    view: Mapping[str, Any]
+
+
+def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str, Any]) -> Scene:
+    """Words override what `base` says. `y` names the target; None means that a word is not given."""
+    given = {word: value for word, value in words.items() if value is not None}
+    if "formula" in given or (isinstance(base, Scene) and base.formula is not None):
+        if needless := [word for word in _DATA_WORDS if word in given]:
+            raise InputError(f"A formula is the whole objective; it takes no {listing(needless)}.")
+        if not (isinstance(base, Scene) and base.formula is not None):
+            base = Scene.make({"formula": given["formula"]})
+    if base is None:
+        raise InputError("There is no data: give a table, a built-in data set or a formula.")
+    later = {word: given.pop(word) for word in ("start", "pin", "view") if word in given}
+    if "x" in given or "y" in given:
+        table = base if isinstance(base, Table) else base.table
+        if "x" in given:
+            given["features"] = tuple(table.find(wanted).name for wanted in _several(given.pop("x")))
+        if "y" in given:
+            given["target"] = table.find(given.pop("y")).name
+    if "positive" in given:
+        given["positive"] = str(given["positive"])
+    if "optimizers" in given:
+        given["runs"] = [_run(item, index) for index, item in enumerate(_several(given.pop("optimizers")))]
+    scene = revise(base, **given) if isinstance(base, Scene) else new_scene(base, **given)
+    if "pin" in later:
+        # A pin can drop guesses that were made for other parameters, but not those given along with it.
+        runs = {"runs": given["runs"]} if "runs" in given else {}
+        scene = revise(scene, pins=_parameters(later["pin"], scene.names), **runs)
+    if "start" in later:
+        scene = scene.edit(start=_parameters(later["start"], scene.names))
+    return scene.edit(view=scene.view.edit(**later["view"])) if "view" in later else scene
+
+
+def _several(given: Any) -> list[Any]:
+    alone = isinstance(given, str | Optimizer | Mapping) or not isinstance(given, Iterable)
+    return [given] if alone else list(given)
+
+
+def _run(given: Any, index: int) -> Run:
+    whole = isinstance(given, Run) or (isinstance(given, Mapping) and "optimizer" in given)
+    return Run.make({**(dict(given) if whole else {"optimizer": given}), "colour": index % MAX_RUNS})
+
+
+def _parameters(given: Any, names: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(given, str | Mapping):
+        if len(values := _several(given)) != len(names):
+            raise InputError(f"Give one value for each of {listing(names)}, or give values by name.")
+        return dict(zip(names, values, strict=True))
+    named = assignments(given) if isinstance(given, str) else given
+    return {"w1" if name == "w" and names == ("w1", "b") else name: value for name, value in named.items()}

@@ -1,0 +1,3 @@
+from linviz.cli import main
+
+main()

@@ -1,0 +1,176 @@
+"""The Python interface. Unusable input raises `linviz.InputError`, a ValueError."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from linviz.core.errors import InputError
+from linviz.core.limits import MAX_SURFACE_SIDE
+from linviz.core.optimum.reference import Optimum
+from linviz.core.surface import Surface, compute_surface
+from linviz.core.training import Trace
+from linviz.core.wording import no_such
+from linviz.core.work import finish
+from linviz.engine import Engine
+from linviz.engine.report import report, report_text
+from linviz.engine.results import Numbers
+from linviz.files.arrays import has_named_columns, table_from
+from linviz.files.scene_file import read_lesson, write_lesson
+from linviz.files.sources import open_source
+from linviz.scene import Box, Lesson, Scene
+from linviz.scene.words import Words, scene_from_words
+
+FilePath = str | PathLike[str]
+
+
+class Options(Words, total=False):
+    """The command line's options, with those for reading a table."""
+
+    sheet: str
+    separator: str
+    decimal: str
+    header: int
+
+
+def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scene:
+    """A scene from data and the command line's options.
+
+    X holds the features, as an array, list, dictionary or data frame, and y the target. Or X is a whole table (a data
+    frame, a file, a built-in's name) or a scene to change; then `x=` and `y=` name columns.
+    """
+    if X is None and "formula" not in options:
+        raise InputError("There is no data: give X and y, a file, a built-in's name or formula=.")
+    if X is None or isinstance(X, str | PathLike):
+        source = Path(X) if isinstance(X, PathLike) else X
+        return open_source(source, {**options, "y": y}).scenes[0]
+    if isinstance(X, Scene):
+        return scene_from_words(X, {**options, "y": y})
+    if y is None and not has_named_columns(X):
+        raise InputError("y is missing: give a target value for each row of X.")
+    if y is None or isinstance(y, str | int):
+        return scene_from_words(table_from(X), {**options, "y": y})
+    table = table_from(X, y)
+    return scene_from_words(table, {"x": table.names[:-1], **options, "y": table.names[-1]})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """What `run` found. It prints as a table, and shows as its picture in a notebook."""
+
+    _numbers: Numbers
+
+    @property
+    def scene(self) -> Scene:
+        return self._numbers.scene
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The parameters, in the order of every theta."""
+        return self._numbers.problem.names
+
+    @property
+    def runs(self) -> tuple[Trace, ...]:
+        """Each has `thetas` (steps + 1, parameters), `losses`, `metrics`, `status` and `note`."""
+        return self._numbers.traces
+
+    @property
+    def optimum(self) -> Optimum | None:
+        """It has `theta`, `loss` and `metrics`. None where there is no finite optimum."""
+        optimum = self._numbers.optimum
+        return optimum if optimum is not None and optimum.exists else None
+
+    @property
+    def notes(self) -> list[str]:
+        """Dropped rows, and other things to know about the data and the optimum."""
+        return self._numbers.notes
+
+    def report(self) -> dict[str, Any]:
+        """What `linviz run --json` prints."""
+        return report(self._numbers)
+
+    def __repr__(self) -> str:
+        return report_text(self._numbers)
+
+    def _repr_png_(self) -> bytes:
+        from linviz.views.export import picture
+
+        return picture(self.scene)
+
+
+def run(scene: Scene) -> Result:
+    """Run every optimizer of the scene, and find the reference optimum."""
+    engine = Engine()
+    engine.check(scene)
+    return Result(finish(engine.numbers(scene)))
+
+
+def surface(
+    scene: Scene,
+    x: tuple[str, float, float],
+    y: tuple[str, float, float] | None = None,
+    size: int = 256,
+    at: Mapping[str, float] | None = None,
+) -> Surface:
+    """J on a grid, as the window draws it: `values[row, column]` is J at `(x[column], y[row])`.
+
+    x and y are (parameter, from, to). Other parameters are at their values in `at`, else at their pins, else zero.
+    """
+    problem, ranges = Engine().problem(scene), [x] if y is None else [x, y]
+    for name in (*(name for name, _, _ in ranges), *(at or ())):
+        if name not in problem.names:
+            raise InputError(no_such("parameter", name, problem.names))
+    if y is not None and x[0] == y[0]:
+        raise InputError("x and y must be different parameters.")
+    if not Box(*x[1:], *ranges[-1][1:]).drawable:
+        raise InputError('A range must be finite and rise, as in ("w1", -6, 6).')
+    if not 2 <= size <= MAX_SURFACE_SIDE:
+        raise InputError(f"size must be from 2 to {MAX_SURFACE_SIDE}.")
+    held = {**problem.named(problem.theta({})), **(at or {})}
+    axes = np.array([problem.names.index(name) for name, _, _ in ranges])
+    across, up = [*(np.linspace(low, high, size) for _, low, high in ranges), np.empty(0)][:2]
+    return finish(compute_surface(problem.objective, axes, np.array(list(held.values()), dtype=float), across, up))
+
+
+def export(
+    scene: Scene,
+    out: FilePath,
+    size: tuple[int, int] = (1920, 1080),
+    frames: int | None = None,
+    panels: str | Sequence[str] | None = None,
+    theme: str = "light",
+    overwrite: bool = False,
+    **more: Any,
+) -> list[Path]:
+    """Write a folder of PNG frames, or the picture that the ending of `out` names. Needs no display."""
+    from linviz.views.export import Export, export_now
+
+    given = {"size": size, "frames": frames, "panels": panels, "theme": theme, "overwrite": overwrite, **more}
+    return export_now(scene, Export.make({"out": Path(out), **given}))
+
+
+def show(scene: Scene | Lesson | None = None) -> None:
+    """Open the window, and return when it is closed."""
+    from linviz.gui.app import launch
+
+    launch(open_source(None, {}) if scene is None else _lesson(scene))
+
+
+def save(scene: Scene | Lesson, path: FilePath) -> None:
+    """Write a scene file. It holds the data of the chosen columns, and no others."""
+    write_lesson(_lesson(scene), Path(path))
+
+
+def load(path: FilePath, scene: int = 1) -> Scene:
+    """Read a scene file; of a lesson, the scene with this number."""
+    scenes = read_lesson(Path(path)).scenes
+    if not 1 <= scene <= len(scenes):
+        raise InputError(f"There is no scene {scene}: the file has {len(scenes)}.")
+    return scenes[scene - 1]
+
+
+def _lesson(given: Scene | Lesson) -> Lesson:
+    return given if isinstance(given, Lesson) else Lesson(scenes=(given,))

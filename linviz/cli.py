@@ -1,0 +1,213 @@
+"""The command line."""
+
+import io
+import json
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+import linviz
+from linviz.core.errors import InputError
+from linviz.core.losses import LOSSES
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.penalties import PENALTIES
+from linviz.core.registry import Registry
+from linviz.core.work import Job, Work
+from linviz.engine import Engine
+from linviz.engine.report import describe, report, report_text
+from linviz.files.csv_out import write_traces
+from linviz.files.datasets import datasets
+from linviz.files.scene_file import write_lesson
+from linviz.files.sources import is_scene_file, open_source
+from linviz.scene import Lesson
+
+T = TypeVar("T")
+Command = Callable[..., None]
+
+_MEMBER = "NAME[:key=value,...]"
+_SCENE_OPTIONS = (
+    click.argument("source", required=False),
+    click.option("--x", multiple=True, metavar="COLUMN", help="A feature, by name or by number from 1. Repeatable."),
+    click.option("--y", metavar="COLUMN", help="The target."),
+    click.option("--positive", metavar="LABEL", help="The positive class; all others are negative."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
+    click.option("--separator", metavar="comma|semicolon|tab|bar|spaces", help="Guessed if left out."),
+    click.option("--decimal", metavar="point|comma", help="The decimal mark. Guessed if left out."),
+    click.option("--header", metavar="ROW", help="The row with the names, from 1; 0 for none. Guessed if left out."),
+    click.option("--formula", metavar="TEXT", help="An objective in one or two variables, in place of data."),
+    click.option("--loss", metavar=_MEMBER, help="See `linviz list losses`."),
+    click.option("--reduction", metavar="mean|sum", help="Whether J is divided by the number of rows."),
+    click.option("--penalty", metavar=_MEMBER, help="See `linviz list penalties`."),
+    click.option("--lambda", "lam", metavar="NUMBER", help="The strength of the penalty."),
+    click.option("--degree", metavar="N", help="The degree of the polynomial terms."),
+    click.option("--scale", metavar="none|standard|min-max|l2", help="How the terms are scaled."),
+    click.option("--test-fraction", metavar="F", help="The share of rows that is held out."),
+    click.option("--threshold", metavar="P", help="The probability from which on a row is called positive."),
+    click.option("--optimizer", "optimizers", multiple=True, metavar=_MEMBER, help="Repeat it for a race."),
+    click.option("--start", metavar="w1=3,b=-1", help="Where runs start. The default is zero."),
+    click.option("--pin", multiple=True, metavar="w2=1", help="Parameters that are not optimized."),
+    click.option("--steps", metavar="N", help="How many steps each run takes."),
+    click.option("--seed", metavar="N", help="Decides batches, searches and the held-out rows."),
+    click.option("--save", type=Path, metavar="FILE.linviz", help="Also write the scene to this file."),
+    click.option("--overwrite", is_flag=True, help="Replace files that exist."),
+)
+
+
+def _scene_options(command: Command) -> Command:
+    for option in reversed(_SCENE_OPTIONS):
+        command = option(command)
+    return command
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = bool(args) and args[0] in (*self.commands, "-h", "--help", "--version")
+        return super().parse_args(ctx, args if own else ["show", *args])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(linviz.__version__, prog_name="linviz")
+def commands() -> None:
+    """Watch linear models being trained.
+
+    `linviz [SOURCE] [options]` opens the window. SOURCE is a table, a scene file (*.linviz), or the name of a built-in
+    lesson or data set. `linviz show --help` lists the options.
+    """
+
+
+@commands.command()
+@_scene_options
+def show(source: str | None, **options: Any) -> None:
+    """Open the window. The word `show` may be left out."""
+    from linviz.gui.app import launch
+
+    changed = any(options[name] for name in options if name not in ("save", "overwrite"))
+    path = Path(source) if source and is_scene_file(Path(source)) and not changed else None
+    launch(_open(source, options), options["save"] or path)
+
+
+@commands.command()
+@_scene_options
+@click.option("--json", "as_json", is_flag=True, help="Print strict JSON.")
+@click.option("--trace", type=Path, metavar="FILE.csv", help="Write every step of every run.")
+def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -> None:
+    """Run the optimizers and print the numbers."""
+    _check_free(trace, options["overwrite"])
+    scene, engine = _open(source, options).scenes[0], Engine()
+    engine.check(scene)
+    numbers = _with_progress(engine.numbers(scene), "Running")
+    _notify([*numbers.notes, *(f"{t.optimizer.name}: {t.note}" for t in numbers.traces if t.note)])
+    if trace is not None:
+        _with_progress(write_traces(numbers.traces, scene.names, trace), "Writing")
+    click.echo(json.dumps(report(numbers), indent=2, allow_nan=False) if as_json else report_text(numbers))
+
+
+@commands.command()
+@_scene_options
+@click.option("--out", required=True, type=Path, metavar="PATH", help="A folder for PNG frames, or a .png file.")
+@click.option("--size", metavar="1920x1080", help="In pixels.")
+@click.option("--frames", metavar="N", help="How many, evenly spread. By default one per step, and at most 300.")
+@click.option("--panel", "panels", multiple=True, metavar="NAME", help="model, feature, curve, weights or numbers.")
+@click.option("--theme", metavar="light|dark")
+def export(source: str | None, **options: Any) -> None:
+    """Write frames or a picture. Needs no display."""
+    from linviz.views.export import Export, export_work
+
+    given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
+    settings = Export.make({name: value for name, value in given.items() if value})
+    scene = _open(source, options).scenes[0]
+    paths = _with_progress(export_work(scene, settings), "Exporting")
+    _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
+
+
+_FAMILIES: dict[str, Registry[Any]] = {"losses": LOSSES, "penalties": PENALTIES, "optimizers": OPTIMIZERS}
+_KINDS = ("datasets", *_FAMILIES)
+
+
+@commands.command("list")
+@click.argument("kind", required=False, type=click.Choice(_KINDS))
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list of objects.")
+def list_(kind: str | None, as_json: bool) -> None:
+    """List what is built in."""
+    groups = {name: _entries(name) for name in ([kind] if kind else _KINDS)}
+    if as_json:
+        click.echo(json.dumps([{**entry, "kind": name} for name in groups for entry in groups[name]], indent=2))
+        return
+    for name, entries in groups.items():
+        click.secho(name.capitalize(), bold=True)
+        for entry in entries:
+            click.echo(f"  {entry['name']:<22}{entry['summary']}")
+            if kind and entry.get("settings"):
+                settings = (f"{key}={'…' if value is None else value}" for key, value in entry["settings"].items())
+                click.echo(f"  {'':<22}  {', '.join(settings)}")
+
+
+def _entries(kind: str) -> list[dict[str, Any]]:
+    if kind not in _FAMILIES:
+        return [asdict(entry) for entry in datasets()]
+    return [
+        {"name": m.name, "title": m.title, "summary": m.summary(), "settings": m().model_dump(mode="json")}
+        for m in _FAMILIES[kind]
+    ]
+
+
+def _open(source: str | None, options: dict[str, Any]) -> Lesson:
+    words = {name: value for name, value in options.items() if value not in (None, ())}
+    save, overwrite = words.pop("save", None), words.pop("overwrite")
+    _check_free(save, overwrite)
+    if "pin" in words:
+        words["pin"] = ",".join(words["pin"])
+    lesson = open_source(source, words)
+    scene = lesson.scenes[0]
+    if scene.formula is None:
+        _notify(scene.table.notes)
+        guessed = not ("x" in words and "y" in words) and source and Path(source).suffix
+        one_of_many = scene.classifies and scene.positive is None and len(scene.table[scene.target].classes) > 2
+        _notify([f"Fitting {describe(scene)}."] if guessed or one_of_many else [])
+    if save is not None:
+        write_lesson(lesson, save)
+    return lesson
+
+
+def _check_free(path: Path | None, overwrite: bool) -> None:
+    if path is not None and not overwrite and path.exists():
+        raise InputError(f"{path} exists. Add --overwrite to replace it.")
+
+
+def _notify(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def _with_progress(work: Work[T], label: str) -> T:
+    """Finish `work`; if it takes a while and a terminal is watching, with a progress bar."""
+    job = Job(work)
+    try:
+        job.advance(0.3)
+        with click.progressbar(
+            length=1000, label=label, file=sys.stderr, hidden=job.done or not sys.stderr.isatty()
+        ) as bar:
+            while not job.done:
+                job.advance(0.1)
+                bar.update((1000 if job.done else int(1000 * job.fraction)) - bar.pos)
+    finally:
+        work.close()
+    return job.result
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console or pipe that cannot encode η gets an escape, not an exception.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        commands.main(prog_name="linviz", standalone_mode=False)
+    except (InputError, click.ClickException) as error:
+        click.echo(f"linviz: {error if isinstance(error, InputError) else error.format_message()}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,125 @@
+"""Computes a scene's results a slice at a time, reusing whatever an edit leaves valid."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.errors import InputError
+from linviz.core.objective import Objective
+from linviz.core.optimum.reference import SKETCH, estimate, find_optimum
+from linviz.core.problem import Problem
+from linviz.core.relief import Relief, compute_relief
+from linviz.core.training import Trace, train
+from linviz.core.work import Job, Progress, Work
+from linviz.engine.building import build_objective, build_problem
+from linviz.engine.cache import Cache
+from linviz.engine.canvas import make_canvas
+from linviz.engine.framing import Plane, fitted_box, plane_axes
+from linviz.engine.results import Numbers, Results
+from linviz.scene import Scene
+
+# Seconds that one job may run before the others, and a newer request, get their turn.
+SLICE = 0.01
+# Grid points along each side of the surface. Plateaus are not smoothed, so they need more.
+CELLS = 257
+CRISP_CELLS = 641
+
+
+class Engine:
+    """For one thread. Dropping one of its generators loses no work that the next scene also needs."""
+
+    def __init__(self) -> None:
+        self._cache = Cache()
+        self._previous: Results | None = None
+
+    def problem(self, scene: Scene) -> Problem:
+        with np.errstate(all="ignore"):
+            return build_problem(scene, self._cache)
+
+    def check(self, scene: Scene) -> None:
+        """Raise InputError if a run cannot start. The window shows the same sentence beside the run instead."""
+        problem = self.problem(scene)
+        for run in scene.runs:
+            if refusal := problem.refusal(run.optimizer, scene.steps):
+                raise InputError(refusal)
+
+    def numbers(self, scene: Scene) -> Work[Numbers]:
+        """The runs and the optimum."""
+        problem = self.problem(scene)
+        runs, optimum = self._runs(scene, problem), self._cache.job(find_optimum, problem)
+        while not _advance([*runs, optimum]):
+            yield Progress(sum(job.result.steps for job in runs if job.latest) / max(1, scene.steps * len(runs)))
+        return Numbers(scene, problem, tuple(job.result for job in runs), optimum.result)
+
+    def results(self, scene: Scene, step: int = 0) -> Work[Results]:
+        """Everything that the views draw, with previews as the runs grow and the surface sharpens."""
+        while True:
+            results = self._turn(scene, step)
+            self._cache.sweep()
+            if results is not None and results.complete:
+                return results
+            yield results
+
+    def _turn(self, scene: Scene, step: int) -> Results | None:
+        """Give every job one slice of time."""
+        cache, problem = self._cache, self.problem(scene)
+        runs, optimum = self._runs(scene, problem), cache.job(find_optimum, problem)
+        canvas = None
+        if (design := problem.design) is not None:
+            arguments = design, scene.view.feature_box, scene.loss.squashed
+            canvas = cache.value(("canvas", *arguments), lambda: make_canvas(*arguments))
+        # The range must not wait for a large table's exact optimum.
+        rough = cache.job(estimate, problem) if problem.objective.cost > SKETCH else None
+        if rough and not _advance([rough]):
+            return None
+        settled = _advance([*runs, optimum])
+        if not (rough or optimum.done) or not all(job.latest for job in runs):
+            return None
+        goal = rough.result if rough else optimum.result.theta
+        numbers = Numbers(scene, problem, tuple(job.result for job in runs), optimum.latest)
+        plane = self._plane(numbers, goal, step)
+        objectives = [problem.objective]
+        if design is not None and scene.view.second_loss is not None:
+            objectives.append(build_objective(scene, design, scene.view.second_loss, cache))
+        reliefs = [self._relief(objective, plane, numbers) for objective in objectives]
+        complete = _advance(reliefs) and settled
+        relief, second = [*(job.latest for job in reliefs), None][:2]
+        relief = relief or self._stand_in(problem, plane)
+        self._previous = Results(*vars(numbers).values(), plane, relief, second, canvas, complete)
+        return self._previous
+
+    def _stand_in(self, problem: Problem, plane: Plane) -> Relief | None:
+        """The last surface, for the moment until the new one's first preview, so that a drag does not flicker."""
+        last = self._previous
+        same = last and last.problem.names == problem.names and np.array_equal(last.plane.axes, plane.axes)
+        return last.relief if last and same else None
+
+    def _runs(self, scene: Scene, problem: Problem) -> list[Job[Trace]]:
+        return [
+            self._cache.job(train, problem, run.optimizer, problem.theta(scene.start_of(run)), scene.steps, scene.seed)
+            for run in scene.runs
+        ]
+
+    def _plane(self, numbers: Numbers, goal: Array, step: int) -> Plane:
+        scene, problem, optimum = numbers.scene, numbers.problem, numbers.optimum
+        axes = plane_axes(scene)
+        at = (numbers.theta(step) if numbers.follows_step else optimum.theta if optimum else goal).copy()
+        # Zeroed, so that the surface is not computed again when only these change.
+        at[axes] = 0
+        return Plane(axes, at, scene.view.model_box or fitted_box(scene, problem, goal))
+
+    def _relief(self, objective: Objective, plane: Plane, numbers: Numbers) -> Job[Relief]:
+        optimum = numbers.optimum
+        steady = numbers.follows_step and optimum is not None and objective is numbers.problem.objective
+        lowest = optimum.loss if steady and optimum else np.inf
+        grid = plane.grid(CRISP_CELLS if objective.flat else CELLS)
+        return self._cache.job(compute_relief, objective, plane.axes, plane.at, *grid, lowest)
+
+
+def _advance(jobs: Sequence[Job[Any]]) -> bool:
+    """Whether all are done, after a slice of time each."""
+    for job in jobs:
+        job.advance(SLICE)
+    return all(job.done for job in jobs)

@@ -16,8 +16,8 @@ from linviz.core.training import Trace
 from linviz.core.wording import no_such
 from linviz.core.work import finish
 from linviz.engine import Engine
+from linviz.engine.numbers import Numbers
 from linviz.engine.report import report, report_text
-from linviz.engine.results import Numbers
 from linviz.files.arrays import has_named_columns, table_from
 from linviz.files.scene_file import read_lesson, write_lesson
 from linviz.files.sources import open_source

@@ -24,6 +24,7 @@ from linviz.files.datasets import datasets
 from linviz.files.scene_file import write_lesson
 from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
+from linviz.scene.edits import with_view
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -108,18 +109,27 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
 
 @commands.command()
 @_scene_options
-@click.option("--out", required=True, type=Path, metavar="PATH", help="A folder for PNG frames, or a .png file.")
+@click.option(
+    "--out", required=True, type=Path, metavar="PATH", help="A folder for frames, or a png, svg, pdf, gif or mp4."
+)
 @click.option("--size", metavar="1920x1080", help="In pixels.")
 @click.option("--frames", metavar="N", help="How many, evenly spread. By default one per step, and at most 300.")
 @click.option("--panel", "panels", multiple=True, metavar="NAME", help="model, feature, curve, weights or numbers.")
 @click.option("--theme", metavar="light|dark")
+@click.option("--colour-map", metavar="lagoon|viridis|cividis|magma|grey")
+@click.option("--from", "first", metavar="STEP", help="The first frame's step.")
+@click.option("--to", "last", metavar="STEP", help="The last frame's step, or a picture's.")
+@click.option("--fps", metavar="N", help="The frame rate of a GIF or MP4.")
+@click.option("--overlay", multiple=True, metavar="NAME", help="Add an overlay, such as residuals or gradient.")
 def export(source: str | None, **options: Any) -> None:
     """Write frames or a picture. Needs no display."""
     from linviz.views.export import Export, export_work
 
     given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
     settings = Export.make({name: value for name, value in given.items() if value})
+    overlays = options.pop("overlay")
     scene = _open(source, options).scenes[0]
+    scene = with_view(scene, overlays=(*scene.view.overlays, *overlays))
     paths = _with_progress(export_work(scene, settings), "Exporting")
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 

@@ -73,7 +73,10 @@ class LinearObjective(Objective):
         if batch is not None:
             rows, factor = self.data[batch], factor * self.rows / len(batch)
         gradient = factor * (self.loss.slope(rows.scores(theta), rows.targets) @ rows.matrix)
-        return gradient + self.l2 * theta if self.penalized else gradient
+        return gradient + self.ridge_gradient(theta) if self.penalized else gradient
+
+    def ridge_gradient(self, theta: Array) -> Array:
+        return self.l2 * theta
 
     def hessian(self, theta: Array) -> Array:
         rows = self.summary
@@ -100,10 +103,12 @@ class LinearObjective(Objective):
 
     def sketch(self, rows: int) -> Self:
         """An estimate of J that costs at most `rows` rows."""
-        if self.cost <= rows:
-            return self
-        data = self.data[sample(self.rows, rows)]
-        return replace(self, data=data, summary=data, factor=self.factor * self.rows / rows)
+        return self if self.cost <= rows else self.on_batch(sample(self.rows, rows))
+
+    def on_batch(self, batch: Indices) -> Self:
+        """The unbiased estimate of J from these rows."""
+        data = self.data[batch]
+        return replace(self, data=data, summary=data, factor=self.factor * self.rows / len(batch))
 
     @cached_property
     def loss_stiffness(self) -> float:

@@ -57,6 +57,10 @@ class Objective(ABC):
     def value(self, theta: Array) -> float:
         return float(self.values(theta[None])[0])
 
+    def ridge_gradient(self, theta: Array) -> Array:
+        """The L2 penalty's part of the gradient."""
+        return np.zeros_like(theta)
+
     def gradient(self, theta: Array, batch: Indices | None = None) -> Array:
         """∇J. Where an L1-penalized weight is zero, the shortest subgradient."""
         smooth = self.smooth_gradient(theta, batch)

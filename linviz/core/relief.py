@@ -1,9 +1,10 @@
 """A surface made ready to draw: shades, contour lines and local minima."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, contour_generator
 from numpy.typing import NDArray
 
 from linviz.core.arrays import Array, Indices
@@ -74,9 +75,20 @@ def _without_poles(values: Array) -> tuple[float, float]:
 def contour_lines(x: Array, y: Array, values: Array, levels: Array | list[float]) -> Array:
     """(points, 2), with a row of NaN after each line."""
     tracer = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan)
-    found = [np.asarray(lines) for level in levels for lines in tracer.lines(float(level))[0] if lines is not None]
+    return joined([lines for level in levels for lines in tracer.lines(float(level))[0]])
+
+
+def filled_outlines(x: Array, y: Array, values: Array, below: float) -> Array:
+    """The outlines of where `values` are below a level, in the same form."""
+    tracer = contour_generator(x, y, values, fill_type=FillType.OuterOffset)
+    filled: Any = tracer.filled(-np.inf, below)
+    return joined([part for shape, ends in zip(*filled, strict=True) for part in np.split(shape, ends[1:-1])])
+
+
+def joined(lines: list[Any]) -> Array:
+    """Lines as one array, with a row of NaN after each."""
     gap = np.full((1, 2), np.nan)
-    return np.vstack([np.empty((0, 2)), *(part for lines in found for part in (lines, gap))])
+    return np.vstack([np.empty((0, 2)), *(part for line in lines if line is not None for part in (line, gap))])
 
 
 def _minima(plane: Objective, surface: Surface) -> Subwork[Array]:

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from linviz.core.arrays import Array, Random
 from linviz.core.objective import EFFORT
 from linviz.core.optimizers import Optimizer, Seen, Step
+from linviz.core.optimizers.working import Move, Working
 from linviz.core.problem import Problem
 from linviz.core.wording import number
 from linviz.core.work import Work
@@ -20,6 +21,8 @@ Status = Literal["running", "finished", "converged", "diverged", "refused"]
 BLOW_UP = 1e12
 # Seconds of stepping between two yields.
 TURN = 0.003
+# Steps that can be worked out in full.
+WORKED_STEPS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ class Trace:
     epochs: Array = field(repr=False)
     # What each step looked at, in free parameters. While the run is under way it may be longer than the arrays.
     seen: Sequence[Seen | None] = field(repr=False)
+    # The optimizer's state after each of the first steps, if it can work them out.
+    states: Sequence[Any] = field(repr=False)
 
     @property
     def steps(self) -> int:
@@ -47,6 +52,17 @@ class Trace:
     def at(self, step: int) -> int:
         """The row for `step`: a run that has ended stays where it is."""
         return min(step, self.steps)
+
+    def working(self, problem: Problem, step: int) -> Working | None:
+        """How it gets from `step` to the next; None at its end."""
+        if not 0 <= step < self.steps:
+            return None
+        before, after = self.thetas[step : step + 2, problem.free]
+        known = step < len(self.states)
+        move = Move(step + 1, before, after, self.states[step] if known else None, self.seen[step + 1])
+        kind = type(self.optimizer) if known or not self.optimizer.works_from_state else Optimizer
+        with np.errstate(all="ignore"):
+            return kind.working(self.optimizer, problem.free_objective, move)
 
 
 class _Recorder:
@@ -58,6 +74,7 @@ class _Recorder:
         self._losses, self._evaluations, self._epochs = np.zeros((3, self._room))
         self._metrics: dict[str, Array] = {}
         self._seen: list[Seen | None] = []
+        self._states: list[Any] = []
         self._ceiling = np.inf
         self.length = 0
 
@@ -77,6 +94,8 @@ class _Recorder:
         self._evaluations[new] = self._evaluations[last] + np.cumsum([step.evaluations for step in steps])
         self._epochs[new] = self._epochs[last] + np.cumsum([step.evaluations * step.share for step in steps])
         self._seen += [step.seen for step in steps]
+        if self._optimizer.works_from_state and self.length <= WORKED_STEPS:
+            self._states += [step.state for step in steps]
         self.length += good
         return bool(sound.all())
 
@@ -84,7 +103,7 @@ class _Recorder:
         end = self.length
         metrics = {name: values[:end] for name, values in self._metrics.items()}
         arrays = self._thetas[:end], self._losses[:end], metrics, self._evaluations[:end], self._epochs[:end]
-        return Trace(self._optimizer, status, note, *arrays, self._seen)
+        return Trace(self._optimizer, status, note, *arrays, self._seen, self._states)
 
 
 def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed: int) -> Work[Trace]:

@@ -1,7 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -12,8 +12,9 @@ def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPTS)
 
 
-def subscript(name: str) -> str:
-    return name.translate(_SUBSCRIPTS)
+def symbols(names: Sequence[str]) -> list[str]:
+    """Parameters as a blackboard has them: w₁, w₂, b; or w and b."""
+    return ["w", "b"] if tuple(names) == ("w1", "b") else [name.translate(_SUBSCRIPTS) for name in names]
 
 
 def number(value: float, digits: int = 5) -> str:

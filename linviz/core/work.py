@@ -67,3 +67,13 @@ def finish(work: Work[T]) -> T:
     job = Job(work)
     job.advance(np.inf)
     return job.result
+
+
+def quietly(work: Work[T]) -> Subwork[T]:
+    """`work` as a part of another, which has no use for its previews."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value  # type: ignore[no-any-return]
+        yield

@@ -29,19 +29,19 @@ def build_problem(scene: Scene, cache: Cache) -> Problem:
         scene.seed if scene.test_fraction else 0,
     )
     design = cache.value(("design", *arguments), lambda: make_design(*arguments))
-    objective = build_objective(scene, design, scene.loss, cache)
+    objective = build_objective(scene, design, scene.loss, scene.lam, cache)
     return cache.value(
         ("problem", objective, scene.pins, scene.cut),
-        lambda: Problem(objective, scene.pins, design, Judge(objective, _held_out(design, objective), scene.cut)),
+        lambda: Problem(objective, scene.pins, design, Judge(objective, held_out(design, objective), scene.cut)),
     )
 
 
-def build_objective(scene: Scene, design: Design, loss: Loss, cache: Cache) -> LinearObjective:
-    arguments = (scene.names, design.train.rows, loss, scene.reduction, scene.penalty, scene.lam, scene.classifies)
+def build_objective(scene: Scene, design: Design, loss: Loss, lam: float, cache: Cache) -> LinearObjective:
+    arguments = (scene.names, design.train.rows, loss, scene.reduction, scene.penalty, lam, scene.classifies)
     return cache.value(("objective", *arguments), lambda: LinearObjective.make(*arguments))
 
 
-def _held_out(design: Design, objective: LinearObjective) -> LinearObjective | None:
+def held_out(design: Design, objective: LinearObjective) -> LinearObjective | None:
     if design.test is None:
         return None
     rows, nothing = design.test.rows, np.zeros_like(objective.l1)

@@ -7,24 +7,22 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.errors import InputError
-from linviz.core.objective import Objective
 from linviz.core.optimum.reference import SKETCH, estimate, find_optimum
 from linviz.core.problem import Problem
-from linviz.core.relief import Relief, compute_relief
+from linviz.core.relief import Relief
 from linviz.core.training import Trace, train
 from linviz.core.work import Job, Progress, Work
-from linviz.engine.building import build_objective, build_problem
+from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
 from linviz.engine.canvas import make_canvas
+from linviz.engine.extras import Extras, extra_jobs, relief_job
 from linviz.engine.framing import Plane, fitted_box, plane_axes
-from linviz.engine.results import Numbers, Results
+from linviz.engine.numbers import Numbers
+from linviz.engine.results import Results
 from linviz.scene import Scene
 
 # Seconds that one job may run before the others, and a newer request, get their turn.
 SLICE = 0.01
-# Grid points along each side of the surface. Plateaus are not smoothed, so they need more.
-CELLS = 257
-CRISP_CELLS = 641
 
 
 class Engine:
@@ -80,14 +78,13 @@ class Engine:
         goal = rough.result if rough else optimum.result.theta
         numbers = Numbers(scene, problem, tuple(job.result for job in runs), optimum.latest)
         plane = self._plane(numbers, goal, step)
-        objectives = [problem.objective]
-        if design is not None and scene.view.second_loss is not None:
-            objectives.append(build_objective(scene, design, scene.view.second_loss, cache))
-        reliefs = [self._relief(objective, plane, numbers) for objective in objectives]
-        complete = _advance(reliefs) and settled
-        relief, second = [*(job.latest for job in reliefs), None][:2]
-        relief = relief or self._stand_in(problem, plane)
-        self._previous = Results(*vars(numbers).values(), plane, relief, second, canvas, complete)
+        steady = numbers.follows_step and optimum.done
+        relief = relief_job(cache, problem.objective, plane, optimum.result.loss if steady else np.inf)
+        extras = extra_jobs(cache, numbers, plane, goal)
+        complete = _advance([relief, *extras.values()]) and settled
+        drawn = relief.latest or self._stand_in(problem, plane)
+        found = Extras(**{name: job.latest for name, job in extras.items()})
+        self._previous = Results(scene, problem, numbers.traces, optimum.latest, plane, drawn, canvas, complete, found)
         return self._previous
 
     def _stand_in(self, problem: Problem, plane: Plane) -> Relief | None:
@@ -109,13 +106,6 @@ class Engine:
         # Zeroed, so that the surface is not computed again when only these change.
         at[axes] = 0
         return Plane(axes, at, scene.view.model_box or fitted_box(scene, problem, goal))
-
-    def _relief(self, objective: Objective, plane: Plane, numbers: Numbers) -> Job[Relief]:
-        optimum = numbers.optimum
-        steady = numbers.follows_step and optimum is not None and objective is numbers.problem.objective
-        lowest = optimum.loss if steady and optimum else np.inf
-        grid = plane.grid(CRISP_CELLS if objective.flat else CELLS)
-        return self._cache.job(compute_relief, objective, plane.axes, plane.at, *grid, lowest)
 
 
 def _advance(jobs: Sequence[Job[Any]]) -> bool:

@@ -8,7 +8,7 @@ from linviz.core.arrays import Array
 from linviz.core.features import SCALED
 from linviz.core.training import Trace
 from linviz.core.wording import count, listing, number
-from linviz.engine.results import Numbers
+from linviz.engine.numbers import Numbers
 from linviz.scene import Scene
 
 METRICS = {

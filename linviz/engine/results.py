@@ -2,67 +2,11 @@
 
 from dataclasses import dataclass
 
-from linviz.core.arrays import Array
-from linviz.core.optimum.reference import Optimum
-from linviz.core.problem import Problem
 from linviz.core.relief import Relief
-from linviz.core.training import Trace
 from linviz.engine.canvas import Canvas
+from linviz.engine.extras import Extras
 from linviz.engine.framing import Plane
-from linviz.scene import Scene
-
-
-@dataclass(frozen=True, eq=False)
-class Numbers:
-    """The runs and the optimum: all that `linviz run` needs."""
-
-    scene: Scene
-    problem: Problem
-    traces: tuple[Trace, ...]
-    # None while it is being found.
-    optimum: Optimum | None
-
-    @property
-    def trace(self) -> Trace:
-        """The selected run's."""
-        return self.traces[self.scene.view.run]
-
-    def theta(self, step: int) -> Array:
-        """The selected run's parameters at `step`."""
-        return self.trace.thetas[self.trace.at(step)]  # type: ignore[no-any-return]
-
-    @property
-    def shown(self) -> list[int]:
-        """The visible runs in drawing order, the selected one on top."""
-        visible = [index for index, run in enumerate(self.scene.runs) if run.visible]
-        return sorted(visible, key=lambda index: index == self.scene.view.run)
-
-    @property
-    def last_step(self) -> int:
-        """Where the longest visible run ends, or is due to."""
-        traces = [self.traces[index] for index in self.shown] or self.traces
-        return max(self.scene.steps if trace.status == "running" else trace.steps for trace in traces)
-
-    @property
-    def ready_step(self) -> int:
-        """How far every run has been computed."""
-        return min([self.last_step, *(trace.steps for trace in self.traces if trace.status == "running")])
-
-    @property
-    def sliced(self) -> bool:
-        return len(self.problem.free) > 2
-
-    @property
-    def follows_step(self) -> bool:
-        """Whether the surface must be computed again when the step changes."""
-        no_optimum = self.optimum is not None and not self.optimum.exists
-        return self.sliced and (self.scene.view.others == "step" or no_optimum)
-
-    @property
-    def notes(self) -> list[str]:
-        """What the user should know about the data and the optimum."""
-        about_data = self.problem.design.notes if self.problem.design else ()
-        return [*about_data, *([self.optimum.note] if self.optimum and self.optimum.note else [])]
+from linviz.engine.numbers import Numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +16,7 @@ class Results(Numbers):
     plane: Plane
     # None until its first preview.
     relief: Relief | None
-    second_relief: Relief | None
     # None for a formula.
     canvas: Canvas | None
     complete: bool
+    extras: Extras

@@ -47,14 +47,14 @@ def revise(scene: Scene, **changes: Any) -> Scene:
         implied["pins"] = {}
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
     if free != scene.free_names:
-        view |= {"plane": None, "model_box": None}
+        view |= {"plane": None, "model_box": None, "chord": None}
         starts = [None if run.start is None else kept(run.start) for run in scene.runs]
         implied["runs"] = [
             run.edit(start=start, optimizer=_without_points(run.optimizer))
             for run, start in zip(scene.runs, starts, strict=True)
         ]
     if changed(_MODEL_SPACE):
-        view["model_box"] = None
+        view |= {"model_box": None, "chord": None}
     if changed(_FEATURE_SPACE):
         view["feature_box"] = None
     if view["second_loss"] is not None and not comparable(view["second_loss"], shape):

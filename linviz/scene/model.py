@@ -64,7 +64,7 @@ class Scene(Settings):
         default_factory=PENALTIES["l2"]
     )
     lam: Annotated[
-        float, Field(ge=0, le=1e100), Hint("λ", "The strength of the penalty on the weights.", (1e-3, 1e4))
+        float, Field(ge=0, le=1e100), Hint("λ", "The strength of the penalty on the weights.", (1e-4, 1e6))
     ] = 0.0
     threshold: Annotated[
         float,

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from linviz.core.errors import InputError
 from linviz.core.settings import Hint, Settings
@@ -31,6 +31,28 @@ def _drawable(box: Box) -> Box:
 Range = Annotated[Box, AfterValidator(_drawable)]
 
 
+Overlay = Literal[
+    "residuals",
+    "squares",
+    "trail",
+    "normal",
+    "margins",
+    "probabilities",
+    "gradient",
+    "field",
+    "parts",
+    "batch-contours",
+    "chord",
+    "penalty",
+    "penalty-path",
+    "equal-aspect",
+    "loss-shape",
+    "lambda",
+]
+Point = tuple[float, float]
+MAX_EARLIER = 30
+
+
 class View(Settings):
     # The visible ranges; None fits them to the scene.
     model_box: Range | None = None
@@ -47,5 +69,10 @@ class View(Settings):
         Literal["steps", "epochs", "evaluations"], Hint("Curve against", "The learning curve's horizontal axis.")
     ] = "steps"
     curve_log: Annotated[bool, Hint("Logarithmic loss", "The learning curve's vertical axis.")] = True
+    overlays: Annotated[tuple[Overlay, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ()
+    # The chord's ends on the plane; None runs it from the start to the optimum.
+    chord: tuple[Point, Point] | None = None
+    # The seeds of a generated data set's earlier samples, whose fits stay faintly on screen.
+    earlier: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**32)], ...], Field(max_length=MAX_EARLIER)] = ()
     # The run that the controls edit and the details describe.
     run: int = 0

@@ -18,3 +18,6 @@ class Absolute(Loss):
 
     def stiffness(self, y: Array) -> float:
         return 3 / deviation(y)
+
+    def latex(self) -> str:
+        return r"|z_i - y_i|"

@@ -56,6 +56,14 @@ class Loss(Member):
     def predict(self, z: Array) -> Array:
         return sigmoid(z) if self.squashed else z
 
+    def latex(self) -> str:
+        """The loss of row i."""
+        return r"\ell(z_i, y_i)"
+
+
+def halved(latex: str, half: bool) -> str:
+    return r"\tfrac{1}{2}" + latex if half else latex
+
 
 def sigmoid(z: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(np.minimum(-z, 700.0))))

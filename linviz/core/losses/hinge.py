@@ -16,3 +16,6 @@ class Hinge(Loss):
 
     def slope(self, z: Array, y: Array) -> Array:
         return np.where(y * z < 1, -y, 0.0)
+
+    def latex(self) -> str:
+        return r"\max(0, 1 - t_i z_i)"

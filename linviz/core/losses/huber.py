@@ -28,3 +28,6 @@ class Huber(Loss):
     def stiffness(self, y: Array) -> float:
         # With δ far below the residuals, this is the absolute loss times δ.
         return min(1.0, 3 * self.delta / deviation(y))
+
+    def latex(self) -> str:
+        return r"H_\delta(z_i - y_i)"

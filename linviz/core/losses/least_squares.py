@@ -6,3 +6,6 @@ class LeastSquares(Squared):
 
     name, title, rank = "least-squares", "Least squares on ±1", 102
     targets = "classes"
+
+    def latex(self) -> str:
+        return super().latex().replace("y_i", "t_i")

@@ -20,3 +20,6 @@ class Perceptron(Loss):
 
     def kink(self, y: Array) -> Array:
         return np.zeros_like(y)
+
+    def latex(self) -> str:
+        return r"\max(0, -t_i z_i)"

@@ -1,7 +1,7 @@
 import numpy as np
 
 from linviz.core.arrays import Array
-from linviz.core.losses.base import Half, Loss, sigmoid
+from linviz.core.losses.base import Half, Loss, halved, sigmoid
 
 
 class SigmoidSquared(Loss):
@@ -24,6 +24,9 @@ class SigmoidSquared(Loss):
     def curvature(self, z: Array, y: Array) -> Array:
         p = sigmoid(z)
         return 2 * self._factor * p * (1 - p) * (p * (1 - p) + _residual(p, y) * (1 - 2 * p))
+
+    def latex(self) -> str:
+        return halved(r"(\sigma(z_i) - y_i)^2", self.half)
 
     @property
     def _factor(self) -> float:

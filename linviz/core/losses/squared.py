@@ -1,7 +1,7 @@
 import numpy as np
 
 from linviz.core.arrays import Array
-from linviz.core.losses.base import Half, Loss
+from linviz.core.losses.base import Half, Loss, halved
 
 
 class Squared(Loss):
@@ -21,3 +21,6 @@ class Squared(Loss):
 
     def curvature(self, z: Array, y: Array) -> Array:
         return np.full_like(z, 1.0 if self.half else 2.0)
+
+    def latex(self) -> str:
+        return halved("(z_i - y_i)^2", self.half)

@@ -17,3 +17,6 @@ class ZeroOne(Loss):
 
     def slope(self, z: Array, y: Array) -> Array:
         return np.zeros_like(z)
+
+    def latex(self) -> str:
+        return r"[\mathrm{sign}(z_i) \neq t_i]"

@@ -1,6 +1,7 @@
 """Optimizers: one class in one file each."""
 
-from linviz.core.optimizers.base import OPTIMIZERS, Optimizer, Seen, Step
+from linviz.core.optimizers.base import OPTIMIZERS, Optimizer, Step
+from linviz.core.optimizers.working import Seen
 
 OPTIMIZERS.discover(__name__)
 

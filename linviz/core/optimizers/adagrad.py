@@ -1,7 +1,10 @@
+from typing import Any
+
 import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.optimizers.descent import Descent, Epsilon
+from linviz.core.optimizers.working import equation
 
 
 class Adagrad(Descent):
@@ -16,3 +19,10 @@ class Adagrad(Descent):
         squares = gradient**2 if memory is None else memory + gradient**2
         gain = 1 / (np.sqrt(squares) + self.epsilon)
         return gain * gradient, gain, squares
+
+    def worked(self, g: float, memory: Any, t: int) -> list[str]:
+        direction, _, squares = self.update(np.array(g), memory, t)
+        return [
+            equation("s ← {} + {}²", memory or 0, g, squares),
+            equation("d = {} / (√{} + {})", g, squares, self.epsilon, direction),
+        ]

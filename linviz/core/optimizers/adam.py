@@ -5,6 +5,7 @@ from pydantic import Field
 
 from linviz.core.arrays import Array
 from linviz.core.optimizers.descent import Descent, Epsilon
+from linviz.core.optimizers.working import equation
 from linviz.core.settings import Hint
 
 
@@ -23,8 +24,21 @@ class Adam(Descent):
     epsilon: Epsilon = 1e-8
 
     def update(self, gradient: Array, memory: Any, t: int) -> tuple[Array, Array, tuple[Array, Array]]:
-        mean, squares = memory or (0.0, 0.0)
+        mean, squares = (0.0, 0.0) if memory is None else memory
         mean = self.beta1 * mean + (1 - self.beta1) * gradient
         squares = self.beta2 * squares + (1 - self.beta2) * gradient**2
         gain = 1 / (np.sqrt(squares / (1 - self.beta2**t)) + self.epsilon)
         return gain * mean / (1 - self.beta1**t), gain, (mean, squares)
+
+    def immediate(self, t: int) -> float:
+        return (1 - self.beta1) / (1 - self.beta1**t)
+
+    def worked(self, g: float, memory: Any, t: int) -> list[str]:
+        before = (0.0, 0.0) if memory is None else memory
+        direction, _, (mean, squares) = self.update(np.array(g), memory, t)
+        corrected = (mean, 1 - self.beta1**t, squares, 1 - self.beta2**t)
+        return [
+            equation("m ← {} × {} + {} × {}", self.beta1, before[0], 1 - self.beta1, g, mean),
+            equation("s ← {} × {} + {} × {}²", self.beta2, before[1], 1 - self.beta2, g, squares),
+            equation("d = ({} / {}) / (√({} / {}) + {})", *corrected, self.epsilon, direction),
+        ]

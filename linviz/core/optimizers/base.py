@@ -3,26 +3,12 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, NamedTuple, Self
 
-from linviz.core.arrays import Array, Indices, Random
+from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
+from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
 from linviz.core.registry import Member, Registry
 
 OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer")
-
-
-class Seen(NamedTuple):
-    """What a step looked at, for the views to draw. Points are (n, parameters), segments (n, 2, parameters)."""
-
-    # The training rows that it used.
-    rows: Indices | None = None
-    # Segments to proposals that it turned down, and segments that other members of its population moved along.
-    rejected: Array | None = None
-    walked: Array | None = None
-    # Points: the members of its population, and the best so far.
-    kept: Array | None = None
-    dropped: Array | None = None
-    new: Array | None = None
-    best: Array | None = None
 
 
 class Step(NamedTuple):
@@ -42,6 +28,8 @@ class Optimizer(Member):
     family = OPTIMIZERS
     # Whether a loss that ends far above its start means that something went wrong.
     descends: ClassVar[bool] = False
+    # Whether `working` needs the state before the step. States are then kept.
+    works_from_state: ClassVar[bool] = False
 
     @classmethod
     def inherits(cls, other: "Optimizer", setting: str) -> bool:
@@ -73,6 +61,11 @@ class Optimizer(Member):
     def recorded(self, objective: Objective) -> int:
         """How many numbers a step's `Seen` holds."""
         return 0
+
+    def working(self, objective: Objective, move: Move) -> Working:
+        """A step written out with its numbers."""
+        lines = sums(objective.names, move, lambda i: f"+ {figure(move.after[i] - move.before[i])}")
+        return Working([[line] for line in lines])
 
     def remark(self, objective: Objective) -> str | None:
         """What to tell the user about a run that took all its steps."""

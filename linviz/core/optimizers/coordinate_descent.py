@@ -38,6 +38,4 @@ class CoordinateDescent(Optimizer):
     def remark(self, objective: Objective) -> str | None:
         if objective.flat:
             return ZERO_GRADIENT
-        return (
-            None if objective.curved else "Coordinate descent can stall on the corners of this loss."
-        )
+        return None if objective.curved else "Coordinate descent can stall on the corners of this loss."

@@ -11,9 +11,10 @@ from pydantic import Field
 from linviz.core.arrays import Array, Indices, Random
 from linviz.core.limits import MAX_ROWS, MAX_STEPS
 from linviz.core.objective import Objective, shrink
-from linviz.core.optimizers.base import Optimizer, Seen, Step
+from linviz.core.optimizers.base import Optimizer, Step
+from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
 from linviz.core.settings import Hint
-from linviz.core.wording import number, rounded
+from linviz.core.wording import number, rounded, symbols
 
 ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
 
@@ -39,7 +40,7 @@ class Course(NamedTuple):
 
 
 class Descent(Optimizer):
-    descends = True
+    descends = works_from_state = True
     # Whether η is a distance (the gradient is normalized) or a multiple of the gradient; and the automatic η, as
     # a share of the objective's reach or of 1/L.
     normalized: ClassVar[bool] = False
@@ -87,6 +88,10 @@ class Descent(Optimizer):
         The gain is what d would grow by if every gradient so far were larger by 1. The L1 part is scaled by it, so
         that the method rests exactly where J is lowest.
         """
+
+    def worked(self, g: float, memory: Any, t: int) -> list[str]:
+        """The lines from one parameter's gradient g and its own numbers from `memory` to its direction d."""
+        return []
 
     def decayed(self, theta: Array, eta: float) -> Array:
         return theta
@@ -138,6 +143,38 @@ class Descent(Optimizer):
             lowest, stalled = (loss, 0) if loss < lowest else (lowest, stalled + 1)
             end = self._stop(objective, theta, loss, stalled)
         return Step(theta, Course(taken + 1, memory, queue, lowest, stalled), seen, 1, share, end)
+
+    def working(self, objective: Objective, move: Move) -> Working:
+        t, theta, memory, eta = move.t, move.before, move.state.memory, self.rate(move.t)
+        gradient = objective.smooth_gradient(theta, move.seen.rows if move.seen else None)
+        direction, gain, _ = self.update(gradient, memory, t)
+        decayed = self.decayed(theta, eta)
+        smooth, pull = decayed - eta * direction, eta * gain * objective.l1
+        shrinking = "" if (decayed == theta).all() else f"× {figure(self.decayed(np.ones(1), eta)[0])} "
+        updates = sums(
+            objective.names,
+            move._replace(after=smooth),
+            lambda i: f"{shrinking}− {figure(eta)} × {figure(direction[i])}",
+        )
+        blocks = []
+        for i, name in enumerate(symbols(objective.names)):
+            own = None if memory is None else np.asarray(memory)[..., i]
+            lines = [f"∂J/∂{name} = {figure(gradient[i], bare=True)}", *self.worked(gradient[i], own, t), updates[i]]
+            if pull[i]:
+                towards = f"{figure(smooth[i])} towards 0 by {figure(pull[i])}"
+                lines.append(f"{name} ← {towards} = {figure(move.after[i], bare=True)}")
+            blocks.append(lines)
+        # This step's gradient enters the direction in proportion; the rest of it comes from earlier steps.
+        ridge, weight = objective.ridge_gradient(theta), self.immediate(t) * gain
+        data, penalty = (
+            -eta * weight * (gradient - ridge),
+            -eta * weight * ridge + decayed - theta + move.after - smooth,
+        )
+        return Working(blocks, {"data": data, "penalty": penalty, "momentum": move.after - theta - data - penalty})
+
+    def immediate(self, t: int) -> float:
+        """The share of the gain that is due to this step's gradient."""
+        return 1.0
 
     def _stop(self, objective: Objective, theta: Array, loss: float, stalled: int) -> str | None:
         if self.stop_loss is not None and loss <= self.stop_loss:

@@ -1,9 +1,11 @@
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field
 
 from linviz.core.arrays import Array
 from linviz.core.optimizers.descent import Descent
+from linviz.core.optimizers.working import equation
 from linviz.core.settings import Hint
 
 
@@ -20,3 +22,10 @@ class Momentum(Descent):
     def update(self, gradient: Array, memory: Array | None, t: int) -> tuple[Array, float, Array]:
         velocity = gradient if memory is None else self.momentum * memory + gradient
         return velocity, (1 - self.momentum**t) / (1 - self.momentum), velocity
+
+    def immediate(self, t: int) -> float:
+        return (1 - self.momentum) / (1 - self.momentum**t)
+
+    def worked(self, g: float, memory: Any, t: int) -> list[str]:
+        velocity = self.update(np.array(g), memory, t)[2]
+        return [equation("v ← {} × {} + {}", self.momentum, memory or 0, g, velocity)]

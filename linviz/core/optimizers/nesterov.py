@@ -1,5 +1,10 @@
+from typing import Any
+
+import numpy as np
+
 from linviz.core.arrays import Array
 from linviz.core.optimizers.momentum import Momentum
+from linviz.core.optimizers.working import equation
 
 
 class Nesterov(Momentum):
@@ -10,3 +15,10 @@ class Nesterov(Momentum):
     def update(self, gradient: Array, memory: Array | None, t: int) -> tuple[Array, float, Array]:
         velocity, gain, _ = super().update(gradient, memory, t)
         return gradient + self.momentum * velocity, 1 + self.momentum * gain, velocity
+
+    def immediate(self, t: int) -> float:
+        return (1 + self.momentum) * super().immediate(t + 1)
+
+    def worked(self, g: float, memory: Any, t: int) -> list[str]:
+        direction, _, velocity = self.update(np.array(g), memory, t)
+        return [*super().worked(g, memory, t), equation("d = {} + {} × {}", g, self.momentum, velocity, direction)]

@@ -5,8 +5,9 @@ from pydantic import Field
 
 from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
-from linviz.core.optimizers.base import Seen, Step
+from linviz.core.optimizers.base import Step
 from linviz.core.optimizers.search import PopulationSearch, losses, segments
+from linviz.core.optimizers.working import Seen
 from linviz.core.settings import Hint
 
 

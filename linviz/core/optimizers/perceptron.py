@@ -6,7 +6,8 @@ from pydantic import Field
 from linviz.core.arrays import Array, Random
 from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
-from linviz.core.optimizers.base import Optimizer, Seen, Step
+from linviz.core.optimizers.base import Optimizer, Step
+from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
 from linviz.core.settings import Hint
 
 
@@ -52,3 +53,11 @@ class Perceptron(Optimizer):
 
     def model(self, state: Round) -> Array:
         return state.weights
+
+    def working(self, objective: Objective, move: Move) -> Working:
+        if move.seen is None or move.seen.rows is None or not isinstance(objective, LinearObjective):
+            return super().working(objective, move)
+        row = objective.data[move.seen.rows]
+        label, score = figure(row.targets[0]), figure(row.scores(move.before)[0], bare=True)
+        lines = sums(objective.names, move, lambda i: f"+ {figure(self.eta)} × {label} × {figure(row.matrix[0, i])}")
+        return Working([[f"row {move.seen.rows[0] + 1} has class {label} but score {score}"], lines])

@@ -2,8 +2,9 @@ import numpy as np
 
 from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
-from linviz.core.optimizers.base import Seen, Step
+from linviz.core.optimizers.base import Step
 from linviz.core.optimizers.search import Search, losses, segments
+from linviz.core.optimizers.working import Seen
 
 
 class RandomSearch(Search):

@@ -1,10 +1,11 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from linviz.core.arrays import Array
 from linviz.core.optimizers.descent import Descent, Epsilon
+from linviz.core.optimizers.working import equation
 from linviz.core.settings import Hint
 
 
@@ -23,3 +24,10 @@ class RMSProp(Descent):
         squares = self.alpha * (0.0 if memory is None else memory) + (1 - self.alpha) * gradient**2
         gain = 1 / (np.sqrt(squares) + self.epsilon)
         return gain * gradient, gain, squares
+
+    def worked(self, g: float, memory: Any, t: int) -> list[str]:
+        direction, _, squares = self.update(np.array(g), memory, t)
+        return [
+            equation("s ← {} × {} + {} × {}²", self.alpha, memory or 0, 1 - self.alpha, g, squares),
+            equation("d = {} / (√{} + {})", g, squares, self.epsilon, direction),
+        ]

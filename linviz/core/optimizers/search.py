@@ -8,8 +8,9 @@ from pydantic import Field
 from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Optimizer
+from linviz.core.optimizers.working import Move, Working
 from linviz.core.settings import Hint
-from linviz.core.wording import number, rounded
+from linviz.core.wording import listing, number, rounded
 
 
 class Search(Optimizer):
@@ -37,6 +38,15 @@ class Search(Optimizer):
 
     def recorded(self, objective: Objective) -> int:
         return 3 * len(objective.names)
+
+    def working(self, objective: Objective, move: Move) -> Working:
+        def line(verdict: str, point: Array) -> str:
+            return f"{verdict}: J({listing(map(number, point), 4)}) = {number(objective.value(point))}"
+
+        rejected = move.seen.rejected[:8, 1] if move.seen and move.seen.rejected is not None else np.empty(0)
+        taken = [] if (move.after == move.before).all() else [line("taken", move.after)]
+        trials = [line("now", move.before), *(line("rejected", point) for point in rejected), *taken]
+        return Working([trials, *super().working(objective, move).blocks])
 
     def label(self) -> str:
         return self.title + ("" if self.radius is None else f", radius {number(self.radius)}")

@@ -31,7 +31,7 @@ def least_squares(objective: LinearObjective) -> tuple[Array, bool]:
     basis, null = whitening(matrix)
     if not null.size:
         triangle = triangle_of(np.column_stack([matrix, targets]))[: matrix.shape[1]]
-        return np.linalg.solve(triangle[:, :-1], triangle[:, -1]), True
+        return np.linalg.solve(triangle[:, :-1], triangle[:, -1]).astype(float), True
     theta = basis @ (targets @ (matrix @ basis))
     across = np.linalg.qr(null)[0]
     return theta - across @ (theta @ across), False

@@ -31,7 +31,7 @@ class Optimum:
         return self.kind != "none"
 
 
-def estimate(problem: Problem) -> Work[Array]:
+def estimate(problem: Problem) -> Subwork[Array]:
     """Roughly where the optimum lies, at a cost that does not grow with the table."""
     objective = problem.free_objective
     if isinstance(objective, LinearObjective):

@@ -1,0 +1,107 @@
+"""All panels together, painted onto a window, an image or a vector page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from linviz.engine import Results
+from linviz.views.arrangement import arrange, panel_kinds
+from linviz.views.panel import Moment, Panel
+from linviz.views.shapes import is_raster, paint_in_device_pixels, wrapped, write
+from linviz.views.theme import Theme
+
+MARGIN = 10
+CAPTION_SIZE, CAPTION_LINE, CAPTION_LINES = 15, 21, 4
+
+
+@dataclass
+class _Layer:
+    """A panel's still layer in device pixels, with so many chunks of history painted on."""
+
+    key: tuple[Any, ...]
+    image: QImage
+    chunks: int = 0
+
+
+class Figure:
+    """Its units are pixels at a zoom of 1. It may be painted from any one thread."""
+
+    def __init__(self) -> None:
+        self.panels: list[Panel] = []
+        self._layers: dict[str, _Layer] = {}
+        self._caption: list[str] = []
+
+    def lay_out(self, results: Results, theme: Theme, size: QSizeF, names: Sequence[str] = ()) -> None:
+        """With `names`, only those panels, and no caption."""
+        self._theme, self._size = theme, size
+        rect = QRectF(MARGIN, MARGIN - 2, size.width() - 2 * MARGIN, size.height() - 2 * MARGIN + 4)
+        caption = results.scene.caption.strip()
+        self._caption = wrapped(caption, rect.width() - 12, CAPTION_SIZE) if caption and not names else []
+        if self._caption:
+            self._caption[CAPTION_LINES - 1 :] = filter(None, [" ".join(self._caption[CAPTION_LINES - 1 :])])
+            rect.setTop(rect.top() + CAPTION_LINE * len(self._caption) + 10)
+        kinds = [kind for kind in panel_kinds(results.scene) if kind.name in names or not names]
+        places = arrange(kinds, rect, len(results.shown))
+        self.panels = [kind(results, theme, place) for kind, place in places.items()]
+        self._layers = {name: layer for name, layer in self._layers.items() if name in {k.name for k in kinds}}
+
+    def panel(self, name: str) -> Panel | None:
+        return next((panel for panel in self.panels if panel.name == name), None)
+
+    def paint(self, painter: QPainter, moment: Moment) -> None:
+        painter.fillRect(QRectF(0, 0, self._size.width() + 1, self._size.height() + 1), QColor(self._theme.paper))
+        _smooth(painter)
+        for index, line in enumerate(self._caption):
+            place = QRectF(MARGIN + 4, MARGIN + index * CAPTION_LINE, self._size.width() - 2 * MARGIN - 8, CAPTION_LINE)
+            write(painter, place, line, self._theme.ink, CAPTION_SIZE)
+        # A diverging model overflows on its way to the screen; what is not finite is not drawn.
+        with np.errstate(all="ignore"):
+            for panel in self.panels:
+                if is_raster(painter):
+                    self._paint_kept(painter, panel, moment.step)
+                else:
+                    panel.paint_still(painter)
+                    for chunk in range(panel.chunks(moment.step)):
+                        panel.paint_settled(painter, chunk)
+                panel.paint_moving(painter, moment)
+
+    def _paint_kept(self, painter: QPainter, panel: Panel, step: int) -> None:
+        transform = painter.deviceTransform()
+        place: QRect = transform.mapRect(panel.rect.adjusted(-2, -2, 2, 2)).toAlignedRect()
+        key, chunks = (type(panel), self._theme, place, transform.m11(), *panel.still_key()), panel.chunks(step)
+        layer = self._layers.get(panel.name)
+        fresh = layer is None or layer.chunks > chunks or not _same(layer.key, key)
+        if layer is None or fresh:
+            layer = self._layers[panel.name] = _Layer(key, QImage(place.size(), QImage.Format.Format_RGB32))
+            layer.image.fill(QColor(self._theme.paper))
+        if fresh or layer.chunks < chunks:
+            with QPainter(layer.image) as onto:
+                _smooth(onto)
+                onto.translate(-place.topLeft())
+                onto.setTransform(transform, combine=True)
+                if fresh:
+                    panel.paint_still(onto)
+                for chunk in range(layer.chunks, chunks):
+                    panel.paint_settled(onto, chunk)
+            layer.chunks = chunks
+        painter.save()
+        paint_in_device_pixels(painter)
+        painter.drawImage(place.topLeft(), layer.image)
+        painter.restore()
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Equality of keys, in which an array equals only itself."""
+    if isinstance(first, tuple | list) and isinstance(second, tuple | list):
+        return len(first) == len(second) and all(map(_same, first, second))
+    return first is second or (
+        not isinstance(first, np.ndarray) and not isinstance(second, np.ndarray) and first == second
+    )
+
+
+def _smooth(painter: QPainter) -> None:
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)

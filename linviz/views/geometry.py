@@ -1,0 +1,70 @@
+"""Arrays of points and lines. A polyline is (points, 2), with a row of NaN wherever the pen lifts."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from linviz.core.arrays import Array
+
+NOWHERE: Array = np.empty((0, 2))
+
+
+def xy(x: Array | float, y: Array | float) -> Array:
+    return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
+
+
+def strokes(*corners: Array) -> Array:
+    """n separate lines, through the nth point of each argument in turn."""
+    parts = np.broadcast_arrays(*corners)
+    return np.stack([*parts, np.full(parts[0].shape, np.nan)], axis=1).reshape(-1, 2)
+
+
+def pieces(line: Array) -> list[Array]:
+    """The unbroken lines in a polyline."""
+    gaps = np.flatnonzero(~np.isfinite(line).all(axis=1))
+    spans = zip([0, *(gaps + 1)], [*gaps, len(line)], strict=True)
+    return [line[first:end] for first, end in spans if end - first > 1]
+
+
+def clipped(pixels: Array, rect: QRectF) -> Array:
+    """The polyline cut to `rect`. The painter can hang on a coordinate far outside, though it is finite."""
+    low, high = np.array([rect.left(), rect.top()]), np.array([rect.right(), rect.bottom()])
+    if not ((pixels < low) | (pixels > high)).any():
+        return pixels
+    # Measured from the nearer end, or rounding at the far end would move the part that shows.
+    a, b = pixels[:-1], pixels[1:]
+    flipped = (np.abs(a).sum(axis=1) > np.abs(b).sum(axis=1))[:, None]
+    near, along = np.where(flipped, b, a), np.where(flipped, a - b, b - a)
+    along[along == 0] = 1e-30
+    edges = np.stack([(low - near) / along, (high - near) / along])
+    enter, leave = np.maximum(edges.min(axis=0).max(axis=1), 0), np.minimum(edges.max(axis=0).min(axis=1), 1)
+    shown = enter <= leave
+    ends = near + enter[:, None] * along, near + leave[:, None] * along
+    first, second = np.where(flipped, ends[1], ends[0])[shown], np.where(flipped, ends[0], ends[1])[shown]
+    if not len(first):
+        return NOWHERE
+    # Segments that still meet stay one line.
+    apart = np.append(np.abs(first[1:] - second[:-1]).sum(axis=1) > 1e-6, True)
+    kept = np.column_stack([np.ones_like(apart), apart, apart]).ravel()
+    return np.asarray(np.clip(strokes(first, second)[kept], low, high))
+
+
+def thinned(pixels: Array, spacing: float) -> Array:
+    """Without points that share a cell of this size with both their neighbours."""
+    if len(pixels) < 3:
+        return pixels
+    cells = np.floor(pixels / spacing)
+    moved = (cells[1:] != cells[:-1]).any(axis=1)
+    lifted = np.isnan(pixels[2:, 0])
+    return np.compress(np.concatenate([[True], moved[:-1] | lifted, [True]]), pixels, axis=0)
+
+
+def level_line(normal: Array, level: float, low: Array, high: Array) -> Array:
+    """The line normal·p = level, long enough to cross the box from `low` to `high`."""
+    centre, half = (low + high) / 2, (high - low) / 2
+    scaled = normal * half
+    length = float(np.hypot(*scaled))
+    if not length:
+        return NOWHERE
+    unit = scaled / length
+    foot = unit * (level - normal @ centre) / length
+    return np.asarray(centre + half * (foot + np.outer([-2, 2], [-unit[1], unit[0]])))

@@ -1,0 +1,104 @@
+"""Model space over two parameters: the loss as a heatmap, with its colour bar."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from linviz.core.relief import UNDEFINED, Relief
+from linviz.core.shading import Shading
+from linviz.scene import Box
+from linviz.views import model_overlays
+from linviz.views.frame import Axis, Frame, Tick, pixel_frame
+from linviz.views.model_space import ModelSpace
+from linviz.views.panel import LINE, TICK_SIZE, Moment
+from linviz.views.shapes import Align, Lines, Picture, Shape, pen, write
+from linviz.views.theme import colour_table, faded
+
+
+class Heatmap(ModelSpace):
+    right_margin = 88
+
+    def axes(self) -> tuple[Axis, Axis]:
+        left, right, bottom, top = self.results.plane.box
+        return Axis(left, right, self.axis_label(0)), Axis(bottom, top, self.axis_label(1))
+
+    @cached_property
+    def frame(self) -> Frame:
+        """With equal aspect the plot shrinks to the box's proportions, as far as that leaves it readable."""
+        frame = super().frame
+        if "equal-aspect" not in self.scene.view.overlays:
+            return frame
+        scale, rect = frame.scale, frame.rect
+        size = np.array([rect.width(), rect.height()])
+        wanted = size * scale.min() / scale
+        width, height = np.maximum(wanted, 0.6 * size)
+        x, y = (
+            replace(axis, low=axis.value(0.5 - more / 2), high=axis.value(0.5 + more / 2))
+            for axis, more in zip((frame.x, frame.y), (width, height) / wanted, strict=True)
+        )
+        return Frame(QRectF(rect.center().x() - width / 2, rect.top(), width, height), x, y)
+
+    def subtitle(self) -> str:
+        if not self.results.sliced:
+            return super().subtitle()
+        others = "this step's values" if self.results.follows_step else "the optimum"
+        return f"slice, others at {others}; path projected"
+
+    def still(self) -> Iterator[Shape]:
+        if (relief := self.results.relief) is not None:
+            yield Picture(relief.shades, colour_table(self.theme.colour_map), _box(relief), not relief.crisp)
+            if self.results.extras.unpenalized is None:
+                yield Lines(relief.contours, faded("#0c1a33", 0.3), 0, role="contours")
+        yield from model_overlays.still(self)
+
+    def overlays(self, moment: Moment) -> Iterator[Shape]:
+        return model_overlays.moving(self, moment)
+
+    def key(self) -> Sequence[Shape]:
+        return [*super().key(), *model_overlays.key(self)]
+
+    def paint_still(self, painter: QPainter) -> None:
+        super().paint_still(painter)
+        if (relief := self.results.relief) is not None:
+            self._paint_colour_bar(painter, relief)
+
+    def _paint_colour_bar(self, painter: QPainter, relief: Relief) -> None:
+        plot, shading = self.frame.rect, relief.shading
+        bar = QRectF(plot.right() + 10, plot.top(), 11, plot.height())
+        shades = np.arange(UNDEFINED, dtype=np.uint8)[:, None]
+        painter.save()
+        painter.setClipRect(bar, Qt.ClipOperation.IntersectClip)
+        box = Box(bar.left(), bar.right(), bar.bottom(), bar.top())
+        Picture(shades, colour_table(self.theme.colour_map), box).paint(painter, pixel_frame(bar))
+        painter.restore()
+        painter.setPen(pen(self.theme.rule))
+        painter.drawRect(bar)
+        room = self.rect.right() - bar.right() - 5
+        write(painter, QRectF(bar.left(), plot.bottom() + 4, room, LINE - 2), "loss J", self.theme.ink, 12)
+        last = np.inf
+        for value, label in _bar_ticks(shading, plot.height() / 48):
+            y = plot.bottom() - plot.height() * float(shading.position(np.array(value)))
+            if last - y >= LINE:
+                painter.setPen(pen(self.theme.muted))
+                painter.drawLine(QLineF(bar.right(), y, bar.right() + 3, y))
+                place = QRectF(bar.right() + 5, min(y, plot.bottom() - 4) - LINE / 2, room, LINE)
+                write(painter, place, label, self.theme.muted, TICK_SIZE - (len(label) > 7), Align.AlignLeft)
+                last = y
+
+
+def _bar_ticks(shading: Shading, most: float) -> list[Tick]:
+    """Round losses, about evenly spread along the bar."""
+    if shading.floor == shading.low:
+        return Axis(shading.low, shading.high, log=True).ticks(most)
+    edges = shading.value(np.linspace(0, 1, max(2, round(most)) + 1))
+    return [ticks[0] for low, high in pairwise(edges) if low < high and (ticks := Axis(low, high).ticks(2))]
+
+
+def _box(relief: Relief) -> Box:
+    x, y = relief.surface.x, relief.surface.y
+    return Box(x[0], x[-1], y[0], y[-1])

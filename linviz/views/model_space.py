@@ -1,0 +1,137 @@
+"""Model space: the runs, their start and the optimum. Subclasses draw the loss beneath."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.features import SCALED
+from linviz.core.training import Trace
+from linviz.core.wording import number, symbols
+from linviz.engine.report import objective_words
+from linviz.views.geometry import NOWHERE
+from linviz.views.history import History
+from linviz.views.panel import Moment, Plot
+from linviz.views.shapes import Label, Marker, Marks, Shape
+
+CHUNK = 100
+
+
+class ModelSpace(Plot):
+    name, title = "model", "Model space"
+    keyed = True
+
+    def place(self, thetas: Array, losses: Array | None = None) -> Array:
+        """Where models lie on the plot."""
+        return thetas[:, self.results.plane.axes]
+
+    def axis_label(self, position: int) -> str:
+        index, design = int(self.results.plane.axes[position]), self.problem.design
+        symbol = symbols(self.problem.names)[index]
+        if design is None:
+            return symbol
+        if index == len(design.term_names):
+            return f"{symbol} (bias)"
+        return f"{symbol} ({' '.join([SCALED[self.scene.scale], design.term_names[index]]).strip()})"
+
+    def subtitle(self) -> str:
+        names = dict(zip(self.problem.names, symbols(self.problem.names), strict=True))
+        pins = [f"{names[name]} pinned at {number(value)}" for name, value in self.scene.pins.items()]
+        words = objective_words(self.scene) or [f"J = {self.scene.formula}"]
+        return " · ".join([*words, *pins])
+
+    @cached_property
+    def histories(self) -> list[History]:
+        return [
+            History(trace, self._due(trace), colour, self.theme, self.place, self.problem.expand)
+            for trace, colour in self.shown_runs()
+        ]
+
+    def _due(self, trace: Trace) -> int:
+        return self.scene.steps if trace.status == "running" else trace.steps
+
+    @cached_property
+    def _chunk(self) -> int:
+        return max(CHUNK, self.scene.steps // 100)
+
+    def still_key(self) -> tuple[Any, ...]:
+        # A run is known by its list of what it has seen, which stays the same object as the run grows.
+        runs = [(Same(trace.seen), self._due(trace), colour) for trace, colour in self.shown_runs()]
+        results = self.results
+        return (
+            *super().still_key(),
+            results.relief,
+            [*vars(results.extras).values()],
+            results.optimum,
+            self.scene.view,
+            runs,
+        )
+
+    def chunks(self, step: int) -> int:
+        return min(step, self.results.ready_step) // self._chunk
+
+    def settled(self, chunk: int) -> Iterator[Shape]:
+        yield from self._history(chunk * self._chunk, (chunk + 1) * self._chunk)
+
+    def _history(self, first: int, last: int) -> Iterator[Shape]:
+        for history in self.histories:
+            yield from history.between(first, last)
+
+    def moving(self, moment: Moment) -> Iterator[Shape]:
+        yield from self._history(self.chunks(moment.step) * self._chunk, moment.step)
+        yield from self.landmarks()
+        yield from self.overlays(moment)
+        for history in self.histories:
+            yield from history.now(moment.step)
+        if moment.pointer.step is not None:
+            for history, (trace, colour) in zip(self.histories, self.shown_runs(), strict=True):
+                ring = Marker("circle", 11, self.theme.paper, colour, 2.2)
+                yield Marks(history.points([trace.at(moment.pointer.step)]), ring, role="hovered step")
+        yield from self._verdict(moment.step)
+
+    def overlays(self, moment: Moment) -> Iterator[Shape]:
+        yield from ()
+
+    def landmarks(self) -> list[Shape]:
+        theme, optimum, relief = self.theme, self.results.optimum, self.results.relief
+        starts = np.vstack([NOWHERE, *(history.points([0]) for history in self.histories)])
+        found: list[Shape] = [Marks(starts, Marker("circle", 15, theme.paper, theme.ink, 1.8), role="start")]
+        if relief is not None and len(relief.minima):
+            minima = relief.minima[:, :2]
+            if optimum is not None and optimum.exists and not self.results.sliced:
+                minima = minima[relief.minima[:, -1] > optimum.loss + 1e-9 * abs(optimum.loss) + 1e-12]
+            if len(minima):
+                found.append(Marks(minima, Marker("star", 14, "#ffffff", "#1a2230"), role="local minimum"))
+        if optimum is not None and optimum.exists:
+            star = Marker("star", 22, "#ffd23f", "#1a2230", 1.4)
+            found.insert(1, Marks(self.place(optimum.theta[None], np.array([optimum.loss])), star, role=optimum.kind))
+        return found
+
+    def key(self) -> Sequence[Shape]:
+        runs = {shape.role: shape for history in self.histories for shape in history.key()}
+        optimum = self.results.optimum
+        none = [Marks(NOWHERE, Marker("star", 14, None, self.theme.rule), role="no finite optimum")]
+        return [*self.landmarks(), *(none if optimum and not optimum.exists else []), *runs.values()]
+
+    def _verdict(self, step: int) -> Iterator[Shape]:
+        """A run that has blown up or cannot start says so where the eye is, in the corner furthest from it."""
+        trace = self.results.trace
+        if trace.status in ("diverged", "refused") and step >= trace.steps:
+            text = f"Diverged after step {trace.steps:,}" if trace.status == "diverged" else "This run cannot start"
+            start = self.frame.pixels(self.place(trace.thetas[:1], trace.losses[:1]))[0]
+            side = float(start[0] < self.frame.rect.center().x())
+            top = start[1] > self.frame.rect.center().y()
+            corner = np.array([self.frame.x.value(side), self.frame.y.value(float(top))])
+            yield Label(corner, text, self.theme.paper, (side, 1.0 - top), self.theme.alarm, 13, role="verdict")
+
+
+class Same:
+    """Equal only to a wrapper of the very same object, which it keeps alive."""
+
+    def __init__(self, held: object) -> None:
+        self._held = held
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other._held is self._held

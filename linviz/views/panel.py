@@ -1,0 +1,216 @@
+"""What all panels share: a heading, axes, and three layers that change at different rates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from linviz.core.arrays import Array
+from linviz.core.training import Trace
+from linviz.engine import Results
+from linviz.views.frame import Axis, Frame, Tick, pixel_frame
+from linviz.views.geometry import strokes, xy
+from linviz.views.shapes import Align, Area, Arrows, Lines, Marks, Shape, pen, rectangles, write
+from linviz.views.theme import Theme, text_width
+
+TICK_SIZE = 12
+LINE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    """What the pointer is over. It is drawn in every panel, and is no part of the scene."""
+
+    # A model, from model space.
+    ghost: Array | None = None
+    # A row of the canvas, as (part, position).
+    row: tuple[int, int] | None = None
+    # A step, from a path or the learning curve.
+    step: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    step: int = 0
+    pointer: Pointer = Pointer()
+
+
+class Panel(ABC):
+    """One picture of one `Results`. It is cheap to make; the figure keeps the layers that have not changed."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    def __init__(self, results: Results, theme: Theme, rect: QRectF) -> None:
+        self.results, self.scene, self.problem = results, results.scene, results.problem
+        self.theme, self.rect = theme, rect
+
+    def still_key(self) -> tuple[Any, ...]:
+        """Everything that `paint_still` and `paint_settled` depend on, besides the theme and the size."""
+        return ()
+
+    def paint_still(self, painter: QPainter) -> None:  # noqa: B027 (a panel need not have this layer)
+        """What does not depend on the step."""
+
+    def chunks(self, step: int) -> int:
+        """How many chunks of history lie behind `step`. Each is painted onto the still layer once."""
+        return 0
+
+    def paint_settled(self, painter: QPainter, chunk: int) -> None:  # noqa: B027
+        """One chunk of history."""
+
+    @abstractmethod
+    def paint_moving(self, painter: QPainter, moment: Moment) -> None: ...
+
+    def shown_runs(self) -> Iterator[tuple[Trace, str]]:
+        """Each visible run's trace and colour, the selected one last."""
+        for index in self.results.shown:
+            yield self.results.traces[index], self.theme.runs[self.scene.runs[index].colour]
+
+    @property
+    def colour(self) -> str:
+        """The selected run's."""
+        return self.theme.runs[self.scene.run.colour]
+
+    def paint_heading(self, painter: QPainter, title: str, subtitle: str) -> None:
+        line = QRectF(self.rect.left() + 4, self.rect.top(), self.rect.width() - 8, LINE + 4)
+        write(painter, line, title, self.theme.ink, 15, bold=True)
+        write(painter, line.adjusted(text_width(title, 15, True) + 10, 2, 0, 0), subtitle, self.theme.muted, 12)
+
+
+class Plot(Panel):
+    """A panel with axes. Its layers are lists of shapes."""
+
+    # Room to the right of the plot, and whether there is a line for a key above it.
+    right_margin: ClassVar[float] = 14
+    keyed: ClassVar[bool] = False
+
+    @abstractmethod
+    def axes(self) -> tuple[Axis, Axis]: ...
+
+    def subtitle(self) -> str:
+        return ""
+
+    def key(self) -> Sequence[Shape]:
+        """Shapes to show in the key, each beside its role."""
+        return ()
+
+    def still(self) -> Iterable[Shape]:
+        return self.grid()
+
+    def settled(self, chunk: int) -> Iterable[Shape]:
+        return ()
+
+    def moving(self, moment: Moment) -> Iterable[Shape]:
+        return ()
+
+    def still_key(self) -> tuple[Any, ...]:
+        return self.frame, self.subtitle(), [shape.role for shape in self.key()]
+
+    @cached_property
+    def frame(self) -> Frame:
+        x, y = self.axes()
+        top = self.rect.top() + LINE + 8 + (LINE if self.keyed else 0)
+        height = max(self.rect.bottom() - top - (2 * LINE + 2 if x.label else LINE + 4), 10)
+        widest = max((text_width(label, TICK_SIZE) for _, label in y.ticks(height / 42)), default=0)
+        # In steps, so that the plot does not shift with every digit while it is panned.
+        left = self.rect.left() + (LINE + 4 if y.label else 4) + 8 + 16 * np.ceil(max(widest, 30) / 16)
+        return Frame(QRectF(left, top, max(self.rect.right() - self.right_margin - left, 10), height), x, y)
+
+    @cached_property
+    def ticks(self) -> tuple[list[Tick], list[Tick]]:
+        frame = self.frame
+        across = frame.x.ticks(frame.rect.width() / 52)
+        widest = max((text_width(label, TICK_SIZE) for _, label in across), default=0)
+        return frame.x.ticks(frame.rect.width() / max(52, widest + 18)), frame.y.ticks(frame.rect.height() / 42)
+
+    def grid(self) -> list[Shape]:
+        left, right, bottom, top = self.frame.box
+        x, y = (np.array([value for value, _ in ticks]) for ticks in self.ticks)
+        lines = np.vstack([strokes(xy(x, bottom), xy(x, top)), strokes(xy(left, y), xy(right, y))])
+        return [Lines(lines, self.theme.grid, 1.0, role="grid")]
+
+    def vertical(self, x: float) -> Array:
+        return xy(x, np.array([self.frame.y.low, self.frame.y.high]))
+
+    def horizontal(self, y: float) -> Array:
+        return xy(np.array([self.frame.x.low, self.frame.x.high]), y)
+
+    def paint_still(self, painter: QPainter) -> None:
+        self.paint_heading(painter, self.title, self.subtitle())
+        self._paint_shapes(painter, self.still())
+        self._paint_axes(painter)
+        self._paint_key(painter)
+
+    def paint_settled(self, painter: QPainter, chunk: int) -> None:
+        self._paint_shapes(painter, self.settled(chunk))
+
+    def paint_moving(self, painter: QPainter, moment: Moment) -> None:
+        self._paint_shapes(painter, self.moving(moment))
+
+    def _paint_shapes(self, painter: QPainter, shapes: Iterable[Shape]) -> None:
+        painter.save()
+        try:
+            painter.setClipRect(self.frame.rect.adjusted(0.5, 0.5, -0.5, -0.5), Qt.ClipOperation.IntersectClip)
+            for shape in shapes:
+                shape.paint(painter, self.frame)
+        finally:
+            painter.restore()
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        frame, rect, theme, (across, up) = self.frame, self.frame.rect, self.theme, self.ticks
+        painter.setPen(pen(theme.rule))
+        painter.drawRect(rect)
+        for value, label in across:
+            x, half = frame.pixels(xy(value, frame.y.low))[0, 0], text_width(label, TICK_SIZE) / 2 + 1
+            painter.setPen(pen(theme.rule))
+            painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
+            place = QRectF(min(x - half, self.rect.right() - 2 * half), rect.bottom() + 4, 2 * half, LINE - 2)
+            write(painter, place, label, theme.muted, TICK_SIZE, Align.AlignHCenter)
+        for value, label in up:
+            y = frame.pixels(xy(frame.x.low, value))[0, 1]
+            painter.setPen(pen(theme.rule))
+            painter.drawLine(QLineF(rect.left() - 4, y, rect.left(), y))
+            place = QRectF(self.rect.left(), y - LINE / 2, rect.left() - self.rect.left() - 7, LINE)
+            write(painter, place, label, theme.muted, TICK_SIZE, Align.AlignRight)
+        below = QRectF(rect.left() - 14, rect.bottom() + LINE + 1, rect.width() + 28, LINE)
+        write(painter, below, frame.x.label, theme.ink, 13, Align.AlignHCenter)
+        painter.save()
+        painter.translate(self.rect.left() + 2, rect.bottom() + 14)
+        painter.rotate(-90)
+        write(painter, QRectF(0, 0, rect.height() + 28, LINE), frame.y.label, theme.ink, 13, Align.AlignHCenter)
+        painter.restore()
+
+    def _paint_key(self, painter: QPainter) -> None:
+        """In its own line, or at the right of the heading: never over the plot."""
+        shapes = self.key()
+        widths = [text_width(shape.role, 12) + 34 for shape in shapes]
+        room = self.rect.width() - (4 if self.keyed else text_width(f"{self.title} {self.subtitle()}", 15))
+        squeeze = min(1.0, room / max(sum(widths), 1))
+        x = self.rect.right() - squeeze * sum(widths)
+        if self.keyed:
+            x = min(x, self.frame.rect.left())
+        y, frame = self.rect.top() + LINE / 2 + 3 + (LINE + 1 if self.keyed else 0), pixel_frame(self.rect)
+        for shape, width in zip(shapes, widths, strict=True):
+            _sample(shape, x, y).paint(painter, frame)
+            write(painter, QRectF(x + 22, y - LINE / 2, squeeze * width - 24, LINE), shape.role, self.theme.muted, 12)
+            x += squeeze * width
+
+
+def _sample(shape: Shape, x: float, y: float) -> Shape:
+    """`shape`, redrawn small at this pixel."""
+    ends = np.array([[x + 1, y], [x + 17, y]])
+    if isinstance(shape, Marks):
+        marker = replace(shape.marker, size=min(shape.marker.size, 14 if shape.marker.symbol == "star" else 10))
+        return Marks(xy(x + 11, y), marker)
+    if isinstance(shape, Arrows):
+        return replace(shape, starts=ends[:1], ends=ends[1:])
+    if isinstance(shape, Area):
+        return replace(shape, points=rectangles(xy(x + 3, y - 5), xy(x + 17, y + 5)))
+    assert isinstance(shape, Lines)
+    return replace(shape, points=ends, width=shape.width or 1.0)

@@ -1,0 +1,129 @@
+"""The numbers at the current step, for each run and for the optimum."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
+
+from linviz.core.arrays import Array
+from linviz.core.wording import number, symbols
+from linviz.views.frame import pixel_frame
+from linviz.views.geometry import xy
+from linviz.views.panel import LINE, Moment, Panel
+from linviz.views.shapes import Align, Marker, Marks, pen, wrapped, write
+from linviz.views.theme import text_width
+
+_HEADINGS = {"r2": "R²", "accuracy": "accuracy", "test_loss": "held out"}
+_CELL = 74
+_LABEL = 110
+
+
+class Row(NamedTuple):
+    marker: Marker
+    label: str
+    cells: list[str]
+
+
+class Readout(Panel):
+    name, title = "numbers", "Numbers"
+
+    @cached_property
+    def _metrics(self) -> list[str]:
+        return [name for name in _HEADINGS if name in self.results.trace.metrics]
+
+    @cached_property
+    def _parameters(self) -> list[int]:
+        """The free ones if they fit, else those on the plane, else none."""
+        room = (self.rect.width() - _LABEL) // _CELL - 1 - len(self._metrics)
+        choices: list[list[int]] = [self.problem.free.tolist(), self.results.plane.axes.tolist(), []]
+        return next(choice for choice in choices if len(choice) <= max(min(room, 4), 0))
+
+    def headings(self) -> list[str]:
+        names = symbols(self.problem.names)
+        return [*(names[index] for index in self._parameters), "loss J", *(_HEADINGS[name] for name in self._metrics)]
+
+    def _cells(self, theta: Array, loss: float, metrics: Mapping[str, float]) -> list[str]:
+        values = [*theta[self._parameters], loss]
+        measured = [
+            f"{metrics[name]:.1%}" if name == "accuracy" else _short(metrics[name], 4) for name in self._metrics
+        ]
+        return [*(_short(value, 5) for value in values), *measured]
+
+    def rows(self, step: int) -> list[Row]:
+        rows, optimum = [], self.results.optimum
+        for index in sorted(self.results.shown):
+            trace, colour = self.results.traces[index], self.theme.runs[self.scene.runs[index].colour]
+            at = trace.at(step)
+            cells = self._cells(trace.thetas[at], trace.losses[at], {k: v[at] for k, v in trace.metrics.items()})
+            label = trace.optimizer.label()
+            if text_width(label, 12) > self._label_width:
+                label = label.replace(trace.optimizer.title, trace.optimizer.name)
+            rows.append(Row(Marker("circle", 10, colour), label, cells))
+        if optimum is not None and optimum.exists:
+            star = Marker("star", 14, "#ffd23f", "#1a2230", 1.0)
+            rows.append(Row(star, optimum.kind, self._cells(optimum.theta, optimum.loss, optimum.metrics)))
+        return rows
+
+    @cached_property
+    def _label_width(self) -> float:
+        return self.rect.width() - 30 - _CELL * len(self.headings())
+
+    def remarks(self, step: int) -> list[tuple[str, str]]:
+        """Sentences below the table with their colours, the most urgent first."""
+        results, theme = self.results, self.theme
+        alarms, notes = [], []
+        for index in sorted(results.shown, key=lambda index: index != self.scene.view.run):
+            trace = results.traces[index]
+            who = f"{trace.optimizer.title}: " if len(results.shown) > 1 and trace.status != "refused" else ""
+            if trace.note and trace.status in ("diverged", "refused"):
+                alarms.append((who + trace.note, theme.alarm))
+            elif trace.note and (trace.status == "finished" or step >= trace.steps):
+                notes.append((who + trace.note, theme.ink))
+        about = [note for note in results.notes if "dropped" not in note]
+        return [*alarms, *self._equation(step), *notes, *((note, theme.muted) for note in about)]
+
+    def _equation(self, step: int) -> list[tuple[str, str]]:
+        design = self.problem.design
+        if design is None or len(design.term_names) > 3:
+            return []
+        *weights, bias = self.problem.raw(self.results.theta(step))
+        terms = [f"{number(weight, 4)}·{name}" for weight, name in zip(weights, design.term_names, strict=True)]
+        left = "z" if self.scene.classifies or self.scene.loss.squashed else design.target
+        units = "" if self.scene.scale == "none" else "In data units: "
+        return [(f"{units}{left} = {' + '.join([*terms, number(bias, 4)])}".replace("+ −", "− "), self.theme.muted)]
+
+    def paint_moving(self, painter: QPainter, moment: Moment) -> None:
+        theme, rect, step = self.theme, self.rect, moment.step
+        self.paint_heading(painter, f"Step {step:,}", f"of {self.results.last_step:,}")
+        rows = self.rows(step)
+        height = min(LINE + 1, (rect.height() - LINE - 8) / (len(rows) + 1))
+        y = rect.top() + LINE + 4
+        self._paint_cells(painter, y, height, self.headings(), theme.muted)
+        y += height
+        painter.setPen(pen(theme.rule))
+        painter.drawLine(QLineF(rect.left() + 4, y, rect.right() - 6, y))
+        for row in rows:
+            Marks(xy(rect.left() + 12, y + height / 2 + 1), row.marker).paint(painter, pixel_frame(rect))
+            write(painter, QRectF(rect.left() + 24, y + 1, self._label_width, height), row.label, theme.ink, 12)
+            self._paint_cells(painter, y + 1, height, row.cells, theme.ink)
+            y += height
+        y += 6
+        for text, colour in self.remarks(step):
+            lines, room = wrapped(text, rect.width() - 10, 12), max(int((rect.bottom() - y) // 16), 0)
+            for index, line in enumerate(lines[:room]):
+                rest = " ".join(lines[index:]) if index == room - 1 else line
+                write(painter, QRectF(rect.left() + 4, y, rect.width() - 10, 16), rest, colour, 12)
+                y += 16
+            y += 3
+
+    def _paint_cells(self, painter: QPainter, y: float, height: float, cells: list[str], colour: str) -> None:
+        for position, cell in enumerate(cells, -len(cells)):
+            place = QRectF(self.rect.right() - 6 + position * _CELL, y, _CELL, height)
+            write(painter, place, cell, colour, 13 if len(cell) < 9 else 12, Align.AlignRight)
+
+
+def _short(value: float, digits: int) -> str:
+    """As many of the digits as fit in a cell."""
+    return next((text for most in range(digits, 1, -1) if len(text := number(value, most)) <= 9), number(value, 2))

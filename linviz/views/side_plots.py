@@ -1,0 +1,160 @@
+"""The small plots that overlays bring with them: a loss's shape, the loss along a chord, and the effect of λ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linviz.core.arrays import Array
+from linviz.core.losses import LOSSES, Loss
+from linviz.core.wording import symbols
+from linviz.scene.model import comparable
+from linviz.views import model_overlays
+from linviz.views.feature_space import point_marker
+from linviz.views.frame import Axis, loss_axis
+from linviz.views.geometry import NOWHERE, xy
+from linviz.views.panel import Moment, Plot
+from linviz.views.shapes import Label, Lines, Marks, Shape
+from linviz.views.theme import faded
+
+
+class LossShape(Plot):
+    """One row's loss against its margin or residual, with the rows on it and the rival losses behind."""
+
+    name, title = "loss", "Loss of one row"
+
+    def subtitle(self) -> str:
+        return self.scene.loss.title
+
+    @cached_property
+    def _reach(self) -> float:
+        assert self.problem.design is not None
+        rows = self.problem.design.train.rows
+        spread = float(np.sqrt(rows.variation / len(rows)))
+        return 3.5 if self.scene.classifies else 1.0 if self.scene.loss.squashed else 2 * spread or 1.0
+
+    def _cost(self, loss: Loss, x: Array) -> Array:
+        if self.scene.classifies:
+            return loss.value(x, np.ones_like(x))
+        # A squashed loss reads its residual as σ(0) minus the target.
+        return loss.value(np.zeros_like(x), 0.5 + np.abs(x)) if loss.squashed else loss.value(x, np.zeros_like(x))
+
+    def axes(self) -> tuple[Axis, Axis]:
+        reach, scene = self._reach, self.scene
+        top = 3.6 if scene.classifies else float(self._cost(scene.loss, np.array([reach]))[0]) or 1.0
+        return Axis(-reach, reach, "margin t·z" if scene.classifies else "residual"), Axis(-0.06 * top, top, "ℓ")
+
+    def still_key(self) -> tuple[Any, ...]:
+        return *super().still_key(), self.scene.loss
+
+    def still(self) -> Iterator[Shape]:
+        yield from self.grid()
+        scene, theme, x = self.scene, self.theme, np.linspace(-self._reach, self._reach, 401)
+        rivals = [kind() for kind in LOSSES if kind.name != scene.loss.name and comparable(kind(), scene)]
+        for loss in [rival for rival in rivals if scene.classifies or rival.squashed == scene.loss.squashed]:
+            curve = xy(x, self._cost(loss, x))
+            yield Lines(curve, faded(theme.muted, 0.55), 1.1, role=loss.name)
+            yield from self._name(loss, curve, rivals.index(loss))
+        yield Lines(xy(x, self._cost(scene.loss, x)), theme.ink, 2.4, role="loss")
+
+    def _name(self, loss: Loss, curve: Array, turn: int) -> Iterator[Shape]:
+        """Where the curve enters the plot; curves that run level are named above and below in turn."""
+        inside = curve[curve[:, 1] <= self.frame.y.value(0.92 - 0.15 * turn)]
+        if len(inside):
+            anchor = (0.0, 0.0 if loss.squashed and not loss.convex else 0.85)
+            yield Label(inside[0], loss.name, self.theme.muted, anchor, size=10)
+
+    def moving(self, moment: Moment) -> Iterator[Shape]:
+        assert self.results.canvas is not None
+        rows, loss = self.results.canvas.parts[0].rows, self.scene.loss
+        z = rows.scores(self.results.theta(moment.step))
+        x = z * rows.targets if self.scene.classifies else loss.predict(z) - rows.targets
+        marker = replace(point_marker(self.theme, 3 * len(z)), fill=faded(self.colour, 0.8))
+        yield Marks(xy(x, loss.value(z, rows.targets)), marker, role="rows")
+
+
+class ChordPlot(Plot):
+    name, title = "chord", "Along the chord"
+
+    @cached_property
+    def _losses(self) -> Array:
+        chord = self.results.extras.chord
+        return np.zeros(2) if chord is None else chord.losses
+
+    def subtitle(self) -> str:
+        losses = self._losses
+        above = losses - np.linspace(losses[0], losses[-1], len(losses)) > 1e-9 * np.abs(losses).max()
+        return "J rises above it: not convex" if above.any() else "J stays below it"
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis(-0.03, 1.03, "share of the way"), loss_axis(self._losses, "loss J", False)
+
+    def still_key(self) -> tuple[Any, ...]:
+        return *super().still_key(), self.results.extras.chord
+
+    def still(self) -> Iterator[Shape]:
+        yield from self.grid()
+        curve = xy(np.linspace(0, 1, len(self._losses)), self._losses)
+        yield Lines(curve, self.theme.points, 2.4, role="loss")
+        yield from model_overlays.chord(curve[[0, -1]])
+
+
+class _AgainstLambda(Plot):
+    def lambda_axis(self) -> Axis:
+        sweep = self.results.extras.sweep
+        low, high = sweep.lams[[0, -1]] if sweep else (1e-3, 1e3)
+        return Axis(low, high, "λ", log=True)
+
+    def still_key(self) -> tuple[Any, ...]:
+        return *super().still_key(), self.results.extras.sweep
+
+    def moving(self, moment: Moment) -> Iterator[Shape]:
+        axis = self.frame.x
+        lam = min(max(self.scene.lam, axis.value(0.004)), axis.value(0.996))
+        yield Lines(self.vertical(lam), model_overlays.VIOLET, 1.8, role="λ")
+
+
+class LambdaWeights(_AgainstLambda):
+    name, title = "lambda-weights", "Weights against λ"
+
+    def axes(self) -> tuple[Axis, Axis]:
+        sweep = self.results.extras.sweep
+        return self.lambda_axis(), loss_axis(np.append(sweep.thetas[:, :-1] if sweep else [], 0.0), "", False)
+
+    def still(self) -> Iterator[Shape]:
+        yield from self.grid()
+        if (sweep := self.results.extras.sweep) is None:
+            return
+        names, palette = symbols(self.problem.names)[:-1], self.theme.runs[1:]
+        for index, name in enumerate(names):
+            curve, colour = xy(sweep.lams, sweep.thetas[:, index]), palette[index % len(palette)]
+            yield Lines(curve, colour, 1.8, role=name)
+            if len(names) <= 5:
+                yield Label(curve[3 + 4 * index], name, colour, ground=faded(self.theme.paper, 0.85))
+
+
+class LambdaErrors(_AgainstLambda):
+    name, title = "lambda-errors", "Loss against λ"
+
+    def _curves(self) -> list[Lines]:
+        if (sweep := self.results.extras.sweep) is None:
+            return []
+        styles = ((sweep.train, "training", self.theme.points), (sweep.test, "held out", self.colour))
+        return [
+            Lines(xy(sweep.lams, losses), colour, 2.2, role=role)
+            for losses, role, colour in styles
+            if losses is not None
+        ]
+
+    def key(self) -> Sequence[Shape]:
+        return self._curves()
+
+    def axes(self) -> tuple[Axis, Axis]:
+        losses = np.vstack([NOWHERE, *(curve.points for curve in self._curves())])[:, 1]
+        return self.lambda_axis(), loss_axis(losses, "", True)
+
+    def still(self) -> Iterator[Shape]:
+        yield from self.grid()
+        yield from self._curves()

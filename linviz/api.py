@@ -34,6 +34,7 @@ class Options(Words, total=False):
     separator: str
     decimal: str
     header: int
+    scene: int
 
 
 def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scene:
@@ -45,8 +46,7 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
     if X is None and "formula" not in options:
         raise InputError("There is no data: give X and y, a file, a built-in's name or formula=.")
     if X is None or isinstance(X, str | PathLike):
-        source = Path(X) if isinstance(X, PathLike) else X
-        return open_source(source, {**options, "y": y}).scenes[0]
+        return open_source(Path(X) if isinstance(X, PathLike) else X, {**options, "y": y}).scene()
     if isinstance(X, Scene):
         return scene_from_words(X, {**options, "y": y})
     if y is None and not has_named_columns(X):
@@ -164,12 +164,9 @@ def save(scene: Scene | Lesson, path: FilePath) -> None:
     write_lesson(_lesson(scene), Path(path))
 
 
-def load(path: FilePath, scene: int = 1) -> Scene:
-    """Read a scene file; of a lesson, the scene with this number."""
-    scenes = read_lesson(Path(path)).scenes
-    if not 1 <= scene <= len(scenes):
-        raise InputError(f"There is no scene {scene}: the file has {len(scenes)}.")
-    return scenes[scene - 1]
+def load(path: FilePath, scene: int | None = None) -> Scene:
+    """Read a scene file. Of a lesson, the scene with this number from 1, or else its cover."""
+    return read_lesson(Path(path)).scene(scene)
 
 
 def _lesson(given: Scene | Lesson) -> Lesson:

@@ -21,6 +21,7 @@ from linviz.engine import Engine
 from linviz.engine.report import describe, report, report_text
 from linviz.files.csv_out import write_traces
 from linviz.files.datasets import datasets
+from linviz.files.lessons import lessons
 from linviz.files.scene_file import write_lesson
 from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
@@ -39,6 +40,7 @@ _SCENE_OPTIONS = (
     click.option("--separator", metavar="comma|semicolon|tab|bar|spaces", help="Guessed if left out."),
     click.option("--decimal", metavar="point|comma", help="The decimal mark. Guessed if left out."),
     click.option("--header", metavar="ROW", help="The row with the names, from 1; 0 for none. Guessed if left out."),
+    click.option("--scene", type=int, metavar="N", help="Only this scene of a lesson, from 1."),
     click.option("--formula", metavar="TEXT", help="An objective in one or two variables, in place of data."),
     click.option("--loss", metavar=_MEMBER, help="See `linviz list losses`."),
     click.option("--reduction", metavar="mean|sum", help="Whether J is divided by the number of rows."),
@@ -88,7 +90,7 @@ def show(source: str | None, **options: Any) -> None:
 
     changed = any(options[name] for name in options if name not in ("save", "overwrite"))
     path = Path(source) if source and is_scene_file(Path(source)) and not changed else None
-    launch(_open(source, options), options["save"] or path)
+    launch(_open(source, options), options["save"] or path, own=source is not None and Path(source).is_file())
 
 
 @commands.command()
@@ -98,7 +100,7 @@ def show(source: str | None, **options: Any) -> None:
 def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -> None:
     """Run the optimizers and print the numbers."""
     _check_free(trace, options["overwrite"])
-    scene, engine = _open(source, options).scenes[0], Engine()
+    scene, engine = _open(source, options).scene(), Engine()
     engine.check(scene)
     numbers = _with_progress(engine.numbers(scene), "Running")
     _notify([*numbers.notes, *(f"{t.optimizer.name}: {t.note}" for t in numbers.traces if t.note)])
@@ -128,14 +130,14 @@ def export(source: str | None, **options: Any) -> None:
     given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
     settings = Export.make({name: value for name, value in given.items() if value})
     overlays = options.pop("overlay")
-    scene = _open(source, options).scenes[0]
+    scene = _open(source, options).scene()
     scene = with_view(scene, overlays=(*scene.view.overlays, *overlays))
     paths = _with_progress(export_work(scene, settings), "Exporting")
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 
 
 _FAMILIES: dict[str, Registry[Any]] = {"losses": LOSSES, "penalties": PENALTIES, "optimizers": OPTIMIZERS}
-_KINDS = ("datasets", *_FAMILIES)
+_KINDS = ("lessons", "datasets", *_FAMILIES)
 
 
 @commands.command("list")
@@ -158,7 +160,7 @@ def list_(kind: str | None, as_json: bool) -> None:
 
 def _entries(kind: str) -> list[dict[str, Any]]:
     if kind not in _FAMILIES:
-        return [asdict(entry) for entry in datasets()]
+        return [asdict(entry) for entry in (lessons() if kind == "lessons" else datasets())]
     return [
         {"name": m.name, "title": m.title, "summary": m.summary(), "settings": m().model_dump(mode="json")}
         for m in _FAMILIES[kind]
@@ -172,7 +174,7 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     if "pin" in words:
         words["pin"] = ",".join(words["pin"])
     lesson = open_source(source, words)
-    scene = lesson.scenes[0]
+    scene = lesson.scene()
     if scene.formula is None:
         _notify(scene.table.notes)
         guessed = not ("x" in words and "y" in words) and source and Path(source).suffix

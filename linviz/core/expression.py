@@ -51,6 +51,11 @@ _COEFFICIENT = re.compile(r"(?<![\w.])((?>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))
 Node = float | str | tuple[np.ufunc, tuple[int, ...]]
 
 
+def parse(text: str) -> ast.expr:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(_COEFFICIENT.sub(r"\1*", text.translate(_SPELLINGS)).strip(), mode="eval").body
+
+
 class Expression:
     """A formula as nodes in the order of evaluation. Equal nodes are shared, so derivatives stay small."""
 
@@ -60,9 +65,7 @@ class Expression:
         self._nodes: list[Node] = []
         self._positions: dict[Node, int] = {}
         try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(_COEFFICIENT.sub(r"\1*", text.translate(_SPELLINGS)).strip(), mode="eval")
-            self.root = self._build(tree.body, {})
+            self.root = self._build(parse(text), {})
         except (SyntaxError, RecursionError, OverflowError, UnicodeError, MemoryError):
             raise InputError(f"“{text}” is not a complete formula. An example: 2*x^2 + x + 1") from None
         names = [node for node in self._nodes if isinstance(node, str)]

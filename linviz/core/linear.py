@@ -130,5 +130,9 @@ class LinearObjective(Objective):
         return whole + share * max(single - whole, 0.0)
 
     def reach(self, theta: Array) -> float:
+        if self.flat:
+            # Plateaus are as wide as it takes to change the scores by their own size.
+            scores = max(1.0, float(np.sqrt(np.mean(self.data.scores(theta) ** 2))))
+            return 10 * scores * float(np.sqrt(self.factor * self.rows / self.stiffness(theta)))
         height = max(self.value(theta), self.value(np.zeros_like(theta))) or self.factor * self.rows
         return float(np.sqrt(2 * height / self.stiffness(theta)))

@@ -28,6 +28,11 @@ class Member(Settings):
             cls.family.members[cls.name] = cls
 
     @classmethod
+    def group(cls) -> str:
+        groups = cls.family.groups
+        return groups[cls.rank // 100] if cls.rank // 100 < len(groups) else "Your own" if groups else ""
+
+    @classmethod
     def summary(cls) -> str:
         """The first paragraph of the docstring."""
         return inspect.cleandoc(cls.__doc__ or cls.title).partition("\n\n")[0].replace("\n", " ")
@@ -40,8 +45,8 @@ M = TypeVar("M", bound=Member)
 
 
 class Registry(Generic[M]):
-    def __init__(self, kind: str) -> None:
-        self.kind = kind
+    def __init__(self, kind: str, *groups: str) -> None:
+        self.kind, self.groups = kind, groups
         self.members: dict[str, type[M]] = {}
 
     def discover(self, package: str) -> None:

@@ -17,12 +17,12 @@ def symbols(names: Sequence[str]) -> list[str]:
     return ["w", "b"] if tuple(names) == ("w1", "b") else [name.translate(_SUBSCRIPTS) for name in names]
 
 
-def number(value: float, digits: int = 5) -> str:
-    """`value` to that many significant digits, with a true minus sign. Whole digits are kept up to 10⁸."""
+def number(value: float, digits: int = 5, whole: int = 8) -> str:
+    """`value` to that many significant digits, with a true minus sign. Up to `whole` whole digits are written out."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
-    if power and 0 < int(power) < 8:
+    if power and 0 < int(power) < whole:
         mantissa = f"{value:.0f}"
     elif power:
         mantissa = f"{mantissa}×10{superscript(int(power))}".replace("-1×", "-").removeprefix("1×")

@@ -1,6 +1,6 @@
 """Long computations are generators, so that whoever drives one can pause or drop it at any yield."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Generic, TypeAlias, TypeVar
@@ -57,6 +57,10 @@ class Job(Generic[T]):
             elif news is not None:
                 self.latest = news
 
+    def close(self) -> None:
+        """Drop the work, letting it clean up."""
+        self._work.close()
+
     @property
     def result(self) -> T:
         assert self.latest is not None
@@ -77,3 +81,9 @@ def quietly(work: Work[T]) -> Subwork[T]:
         except StopIteration as stop:
             return stop.value  # type: ignore[no-any-return]
         yield
+
+
+def at_once(compute: Callable[[], T]) -> Work[T]:
+    """A plain call as work."""
+    yield None
+    return compute()

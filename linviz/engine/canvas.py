@@ -26,7 +26,7 @@ class Canvas:
     matrix: Array
 
 
-def make_canvas(design: Design, box: Box | None, squashed: bool) -> Canvas:
+def make_canvas(design: Design, box: Box | None, squashed: bool, square: bool) -> Canvas:
     picks = [sample(len(part.x), MOST_DRAWN) for part in design.parts]
     parts = tuple(
         Part(part.x[rows], part.rows[rows], part.origin[rows]) for part, rows in zip(design.parts, picks, strict=True)
@@ -37,6 +37,7 @@ def make_canvas(design: Design, box: Box | None, squashed: bool) -> Canvas:
         x = np.linspace(box.left, box.right, 400)
         points = x[:, None]
     elif len(design.features) == 2:
+        box = box.squared() if square else box
         x, y = np.linspace(box.left, box.right, 101), np.linspace(box.bottom, box.top, 101)
         points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     return Canvas(parts, picks[0], box, x, y, design.feature_map(points))

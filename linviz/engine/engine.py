@@ -66,7 +66,7 @@ class Engine:
         runs, optimum = self._runs(scene, problem), cache.job(find_optimum, problem)
         canvas = None
         if (design := problem.design) is not None:
-            arguments = design, scene.view.feature_box, scene.loss.squashed
+            arguments = design, scene.view.feature_box, scene.loss.squashed, "equal-aspect" in scene.view.overlays
             canvas = cache.value(("canvas", *arguments), lambda: make_canvas(*arguments))
         # The range must not wait for a large table's exact optimum.
         rough = cache.job(estimate, problem) if problem.objective.cost > SKETCH else None
@@ -105,7 +105,8 @@ class Engine:
         at = (numbers.theta(step) if numbers.follows_step else optimum.theta if optimum else goal).copy()
         # Zeroed, so that the surface is not computed again when only these change.
         at[axes] = 0
-        return Plane(axes, at, scene.view.model_box or fitted_box(scene, problem, goal))
+        box = scene.view.model_box or fitted_box(scene, problem, goal)
+        return Plane(axes, at, box.squared() if len(axes) == 2 and "equal-aspect" in scene.view.overlays else box)
 
 
 def _advance(jobs: Sequence[Job[Any]]) -> bool:

@@ -1,4 +1,4 @@
-"""What only some overlays need. None of it is computed unless its overlay is on."""
+"""What overlays and hints need. An overlay's part is computed only while it is on."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -46,8 +46,18 @@ class Chord:
     losses: Array
 
 
+@dataclass(frozen=True)
+class Stability:
+    # The η above which plain descent diverges, and the ratio of the largest curvature to the smallest.
+    limit: float
+    condition: float
+    # Whether they hold everywhere, or only near the optimum.
+    exact: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Extras:
+    stability: Stability | None = None
     second_loss: Relief | None = None
     unpenalized: Relief | None = None
     sweep: Sweep | None = None
@@ -65,6 +75,9 @@ def extra_jobs(cache: Cache, numbers: Numbers, plane: Plane, goal: Array) -> dic
     """By the names of the fields of `Extras`."""
     scene, problem, view = numbers.scene, numbers.problem, numbers.scene.view
     jobs: dict[str, Job[Any]] = {}
+    optimum = numbers.optimum
+    if problem.objective.quadratic or (problem.objective.curved and optimum is not None and optimum.exists):
+        jobs["stability"] = cache.job(_stability, problem.free_objective, goal[problem.free])
     if "chord" in view.overlays:
         ends = np.array(view.chord or [numbers.theta(0)[plane.axes], goal[plane.axes]])[:, : len(plane.axes)]
         jobs["chord"] = cache.job(_chord, problem.objective, np.array([plane.theta(end) for end in ends]), ends)
@@ -82,6 +95,14 @@ def extra_jobs(cache: Cache, numbers: Numbers, plane: Plane, goal: Array) -> dic
         fits = [cache.job(_fit, plain.edit(data=scene.data.edit(seed=seed))) for seed in view.earlier]
         jobs["earlier"] = cache.job(_gathered, design, *fits)
     return jobs
+
+
+def _stability(objective: Objective, theta: Array) -> Work[Stability]:
+    yield None
+    hessian = objective.hessian(theta)
+    least, most = np.linalg.eigvalsh(np.nan_to_num(hessian, posinf=0, neginf=0))[[0, -1]]
+    condition = most / least if least > 1e-15 * most else np.inf
+    return Stability(float(2 / most) if most > 0 else np.inf, float(condition), objective.quadratic)
 
 
 def _chord(objective: Objective, thetas: Array, ends: Array) -> Work[Chord]:

@@ -16,7 +16,7 @@ _CHUNK = 2000
 Cell = str | float | None
 
 
-def _inert(cell: Cell) -> Cell:
+def inert(cell: Cell) -> Cell:
     """A spreadsheet runs text that starts like a formula; a leading apostrophe keeps it text."""
     if isinstance(cell, str):
         return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1 else cell
@@ -26,9 +26,9 @@ def _inert(cell: Cell) -> Cell:
 def _write(path: Path, header: Sequence[str], chunks: Iterable[Iterable[Sequence[Cell]]], rows: int) -> Work[Path]:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_inert, header))
+        writer.writerow(map(inert, header))
         for index, chunk in enumerate(chunks):
-            writer.writerows(map(_inert, row) for row in chunk)
+            writer.writerows(map(inert, row) for row in chunk)
             yield Progress(min(1.0, index * _CHUNK / rows))
     return path
 

@@ -23,7 +23,8 @@ class Entry:
     name: str
     title: str
     summary: str
-    group: str = ""
+    group: str
+    credit: str = ""
 
 
 @cache
@@ -32,7 +33,10 @@ def _index() -> dict[str, dict[str, Any]]:
 
 
 def datasets() -> list[Entry]:
-    stored = [Entry(name, entry["title"], entry["summary"], entry["group"]) for name, entry in _index().items()]
+    stored = [
+        Entry(name, entry["title"], entry["summary"], entry["group"], entry.get("credit", ""))
+        for name, entry in _index().items()
+    ]
     formulas = [entry for entry in stored if "formula" in _index()[entry.name]["words"]]
     generated = [Entry(kind.name, kind.title, kind.summary(), "Generated") for kind in GENERATORS]
     return [entry for entry in stored if entry not in formulas] + generated + formulas

@@ -10,6 +10,7 @@ from linviz.core.table import Table
 from linviz.core.wording import no_such
 from linviz.core.work import finish
 from linviz.files.datasets import dataset_scene, datasets, is_dataset, welcome_scene
+from linviz.files.lessons import built_in_lesson, lessons
 from linviz.files.scene_file import SUFFIX, read_lesson
 from linviz.files.tables import Reading, read_table
 from linviz.scene import Lesson, Scene
@@ -28,8 +29,10 @@ def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
         found: Lesson | Scene | Table | None = None if "formula" in given else welcome_scene()
     else:
         found = _find(source, reading)
+    number = given.pop("scene", None)
     if isinstance(found, Lesson):
-        return found.edit(scenes=[scene_from_words(scene, given) for scene in found.scenes])
+        lesson = found if number is None else found.edit(scenes=[found.scene(number)], cover=0)
+        return lesson.edit(scenes=[scene_from_words(scene, given) for scene in lesson.scenes])
     if found is not None and "formula" in given and not (isinstance(found, Scene) and found.formula):
         raise InputError("A formula stands in for data; give one or the other.")
     return Lesson(scenes=(scene_from_words(found, given),))
@@ -39,8 +42,12 @@ def _find(source: str | Path, reading: Reading) -> Lesson | Scene | Table:
     path, name = Path(source), str(source)
     # A folder called "penguins", perhaps full of exported frames, must not hide the data set.
     if isinstance(source, str) and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a long name)
+        if name in (entry.name for entry in lessons()):
+            return built_in_lesson(name)
         if is_dataset(name):
             return dataset_scene(name)
         if name == path.stem and not os.path.lexists(path):
-            raise InputError(no_such("file or built-in called", name, [entry.name for entry in datasets()]))
+            raise InputError(
+                no_such("file or built-in called", name, [entry.name for entry in (*datasets(), *lessons())])
+            )
     return read_lesson(path) if is_scene_file(path) else finish(read_table(path, reading)).table

@@ -3,15 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from linviz.core.errors import InputError
+from linviz.core.features import FeatureMap, Scale
 from linviz.core.generators import Generator
 from linviz.core.limits import MAX_RUNS
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import Optimizer
+from linviz.core.rows import sample
 from linviz.core.settings import points_field
 from linviz.core.table import Table
+from linviz.core.wording import rounded
 from linviz.scene.guesses import guess_features, guess_loss, guess_target
 from linviz.scene.model import Run, Scene, comparable, parameter_names, target_objection
+from linviz.scene.view import Overlay
 
 # Fields that give the parameters their meaning, and those that give feature space its axes.
 _MODEL_SPACE = ("features", "target", "positive", "degree", "scale")
@@ -55,7 +61,7 @@ def revise(scene: Scene, **changes: Any) -> Scene:
         ]
     if changed(_MODEL_SPACE):
         view |= {"model_box": None, "chord": None}
-    if changed(_FEATURE_SPACE):
+    if changed(_FEATURE_SPACE) or (shape.loss.squashed != scene.loss.squashed and len(shape.features) == 1):
         view["feature_box"] = None
     if view["second_loss"] is not None and not comparable(view["second_loss"], shape):
         view["second_loss"] = None
@@ -123,3 +129,44 @@ def with_optimizer(scene: Scene, kind: type[Optimizer]) -> Scene:
         if name in kind.model_fields and value != type(old).model_fields[name].default and kind.inherits(old, name)
     }
     return with_run(scene, optimizer=kind.make(shared))
+
+
+def with_dataset(scene: Scene, fresh: Scene) -> Scene:
+    """`fresh`, with the methods of `scene` in it. Their settings were for other data, so they start over."""
+    runs = [run.edit(optimizer=type(run.optimizer)(), start=None) for run in scene.runs]
+    return fresh.edit(runs=runs, steps=scene.steps or fresh.steps, view=fresh.view.edit(run=scene.view.run))
+
+
+def with_guess(scene: Scene, values: Mapping[str, float]) -> Scene:
+    """Add a point to the selected run's guesses. Parameters that are left out stay as in the last."""
+    optimizer, start = scene.run.optimizer, scene.start_of(scene.run)
+    field = points_field(optimizer)
+    assert field is not None
+    guesses = getattr(optimizer, field)
+    last = dict(zip(scene.free_names, guesses[-1], strict=False)) if guesses else start
+    guess = [values.get(name, last.get(name, 0.0)) for name in scene.free_names]
+    guessed = with_run(scene, optimizer=optimizer.edit(**{field: (*guesses, guess)}))
+    return guessed.edit(steps=max(scene.steps, len(guesses) + 1))
+
+
+def toggle_overlay(scene: Scene, name: Overlay) -> Scene:
+    return with_view(scene, overlays={name} ^ set(scene.view.overlays))
+
+
+def rescaled(scene: Scene, scale: Scale) -> Scene:
+    """Another scaling, with each start converted so that it stays the same line or boundary."""
+    after, rows = revise(scene, scale=scale), sample(scene.table.rows, 20_000)
+    *inputs, target = (scene.table[name].values[rows] for name in (*scene.features, scene.target))
+    x = np.column_stack(inputs)
+    x = x[~np.isnan(x).any(axis=1) & ~np.isnan(target)]
+    if scene.pins or not len(x) or scale == scene.scale:
+        return after
+
+    def converted(start: Mapping[str, float]) -> dict[str, float]:
+        old, new = (FeatureMap.fit(x, scene.degree, each) for each in (scene.scale, scale))
+        theta = new.from_raw(old.to_raw(np.array([start.get(name, 0.0) for name in scene.names])))
+        return {name: rounded(value, 6) for name, value in zip(scene.names, theta, strict=True) if abs(value) < 1e150}
+
+    with np.errstate(all="ignore"):
+        runs = [run.edit(start=run.start and converted(run.start)) for run in scene.runs]
+        return after.edit(start=scene.start and converted(scene.start), runs=runs)

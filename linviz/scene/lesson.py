@@ -1,15 +1,34 @@
 """A sequence of scenes. A file holds one lesson; a lone scene is a lesson of one."""
 
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from linviz.core.errors import InputError
 from linviz.core.settings import Settings
 from linviz.scene.model import Scene
 
 MAX_SCENES = 100
 
+Control = Literal["data", "features", "loss", "penalty", "optimizer", "steps", "start", "view"]
+
 
 class Lesson(Settings):
     scenes: Annotated[tuple[Scene, ...], Field(min_length=1, max_length=MAX_SCENES)]
     title: Annotated[str, Field(max_length=200)] = ""
+    # The position of the scene that stands for the whole lesson.
+    cover: int = 0
+    # The controls that the dock leaves out.
+    hidden: tuple[Control, ...] = ()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not 0 <= self.cover < len(self.scenes):
+            raise InputError("The cover is not one of the scenes.")
+        return self
+
+    def scene(self, number: int | None = None) -> Scene:
+        """The scene with this number from 1, or else the cover."""
+        if number is not None and not 1 <= number <= len(self.scenes):
+            raise InputError(f"There is no scene {number}: they are numbered from 1 to {len(self.scenes)}.")
+        return self.scenes[self.cover if number is None else number - 1]

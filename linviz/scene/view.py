@@ -21,6 +21,12 @@ class Box(NamedTuple):
         ranges = (self.left, self.right), (self.bottom, self.top)
         return all(1e-12 * max(abs(low), abs(high), 1e-280) < high - low < 1e300 for low, high in ranges)
 
+    def squared(self) -> "Box":
+        """With the shorter range widened to match the longer."""
+        x, y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
+        half = max(self.right - self.left, self.top - self.bottom) / 2
+        return Box(x - half, x + half, y - half, y + half)
+
 
 def _drawable(box: Box) -> Box:
     if not box.drawable:
@@ -66,9 +72,9 @@ class View(Settings):
         AnyLoss | None, Hint("Lay over", "Draw another loss's contours or regions over the surface.", unset="nothing")
     ] = None
     curve_axis: Annotated[
-        Literal["steps", "epochs", "evaluations"], Hint("Curve against", "The learning curve's horizontal axis.")
+        Literal["steps", "epochs", "evaluations"], Hint("Curve by", "The learning curve's horizontal axis.")
     ] = "steps"
-    curve_log: Annotated[bool, Hint("Logarithmic loss", "The learning curve's vertical axis.")] = True
+    curve_log: Annotated[bool, Hint("Log scale", "The learning curve's vertical axis.")] = True
     overlays: Annotated[tuple[Overlay, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ()
     # The chord's ends on the plane; None runs it from the start to the optimum.
     chord: tuple[Point, Point] | None = None

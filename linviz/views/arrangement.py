@@ -44,7 +44,7 @@ def arrange(kinds: Sequence[type[Panel]], rect: QRectF, runs: int) -> dict[type[
     large, small = [k for k in kinds if k.name in _LARGE], [k for k in kinds if k.name not in _LARGE]
     table = 118 + 20 * runs
     if len(large) == 1 and small and rect.width() > rect.height():
-        left, right = _split(rect, [1.25, 1], across=True)
+        left, right = _split(rect, [1.45, 1], across=True)
         heights = [
             table + 30 if kind is Readout else (rect.height() - table - 30) / max(len(small) - 1, 1) for kind in small
         ]

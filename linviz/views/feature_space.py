@@ -16,7 +16,7 @@ from linviz.engine import Results
 from linviz.views.geometry import NOWHERE
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Lines, Marker, Marks, Shape, Symbol
-from linviz.views.theme import Theme, faded
+from linviz.views.theme import VIOLET, Theme, faded
 
 TRAIL = 30
 
@@ -103,7 +103,7 @@ class FeatureSpace(Plot):
         if moment.pointer.row is not None:
             part, position = moment.pointer.row
             point = self.positions(self.canvas.parts[part], theta)[position : position + 1]
-            yield Marks(point, replace(self._ring("#8a2be2"), width=2.4), role="row")
+            yield Marks(point, replace(self._ring(VIOLET), width=2.4), role="row")
 
     def models(self, moment: Moment) -> Iterator[Shape]:
         """Each run's model, over fainter ones: earlier fits, the optimum, the trail and what the pointer is on."""

@@ -41,8 +41,11 @@ class Axis:
             return list(self.named)
         most = max(most, 2.0)
         if self.log and self._log_span > math.log(6):
-            return [(value, number(value)) for value in _log_ticks(self.low, self.high, most)]
+            return [(value, number(value, 1, whole=5)) for value in _log_ticks(self.low, self.high, most)]
         step = max(_round_up((self.high - self.low) / most), 1.0 if self.whole else 0.0)
+        if math.floor(self.high / step) <= math.ceil(self.low / step) and not self.whole and most < 10:
+            # An axis with one tick cannot be read.
+            return self.ticks(1.5 * most)
         values = [step * index for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
         digits = math.floor(math.log10(max(abs(self.low), abs(self.high), step))) - math.floor(math.log10(step)) + 1
         return [(value, number(value, min(digits, 15))) for value in values]

@@ -1,8 +1,6 @@
 """Model space over two parameters: the loss as a heatmap, with its colour bar."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +11,7 @@ from linviz.core.relief import UNDEFINED, Relief
 from linviz.core.shading import Shading
 from linviz.scene import Box
 from linviz.views import model_overlays
-from linviz.views.frame import Axis, Frame, Tick, pixel_frame
+from linviz.views.frame import Axis, Tick, pixel_frame
 from linviz.views.model_space import ModelSpace
 from linviz.views.panel import LINE, TICK_SIZE, Moment
 from linviz.views.shapes import Align, Lines, Picture, Shape, pen, write
@@ -21,33 +19,18 @@ from linviz.views.theme import colour_table, faded
 
 
 class Heatmap(ModelSpace):
-    right_margin = 88
+    right_margin = 78
+    spatial = True
 
     def axes(self) -> tuple[Axis, Axis]:
         left, right, bottom, top = self.results.plane.box
         return Axis(left, right, self.axis_label(0)), Axis(bottom, top, self.axis_label(1))
 
-    @cached_property
-    def frame(self) -> Frame:
-        """With equal aspect the plot shrinks to the box's proportions, as far as that leaves it readable."""
-        frame = super().frame
-        if "equal-aspect" not in self.scene.view.overlays:
-            return frame
-        scale, rect = frame.scale, frame.rect
-        size = np.array([rect.width(), rect.height()])
-        wanted = size * scale.min() / scale
-        width, height = np.maximum(wanted, 0.6 * size)
-        x, y = (
-            replace(axis, low=axis.value(0.5 - more / 2), high=axis.value(0.5 + more / 2))
-            for axis, more in zip((frame.x, frame.y), (width, height) / wanted, strict=True)
-        )
-        return Frame(QRectF(rect.center().x() - width / 2, rect.top(), width, height), x, y)
-
     def subtitle(self) -> str:
         if not self.results.sliced:
             return super().subtitle()
-        others = "this step's values" if self.results.follows_step else "the optimum"
-        return f"slice, others at {others}; path projected"
+        others = "this step" if self.results.follows_step else "the optimum"
+        return f"{self.scene.loss.title} · others at {others}, path projected"
 
     def still(self) -> Iterator[Shape]:
         if (relief := self.results.relief) is not None:
@@ -79,7 +62,7 @@ class Heatmap(ModelSpace):
         painter.setPen(pen(self.theme.rule))
         painter.drawRect(bar)
         room = self.rect.right() - bar.right() - 5
-        write(painter, QRectF(bar.left(), plot.bottom() + 4, room, LINE - 2), "loss J", self.theme.ink, 12)
+        write(painter, QRectF(bar.left(), plot.bottom() + LINE + 1, room + 16, LINE), "loss J", self.theme.ink, 13)
         last = np.inf
         for value, label in _bar_ticks(shading, plot.height() / 48):
             y = plot.bottom() - plot.height() * float(shading.position(np.array(value)))

@@ -9,7 +9,7 @@ from linviz.core.optimizers import Seen
 from linviz.core.training import Trace
 from linviz.views.geometry import NOWHERE, strokes
 from linviz.views.shapes import Lines, Marker, Marks, Shape
-from linviz.views.theme import Theme, faded
+from linviz.views.theme import INK, PAPER, Theme, faded
 
 # A path with more steps is drawn through every nth; a noisy one longer than THIN_FROM with a hairline.
 MOST_POINTS = 20_000
@@ -43,25 +43,25 @@ class History:
 
     def between(self, first: int, last: int) -> Iterator[Shape]:
         """What is left behind from step `first` to step `last`."""
-        last, colour, theme = self._trace.at(last), self._colour, self._theme
+        last, colour = self._trace.at(last), self._colour
         if last <= first:
             return
         seen = [item for item in self._trace.seen[first + 1 : last + 1 : self._stride] if item is not None]
         if len(rejected := self._segments([item.rejected for item in seen], last - first)):
             yield Lines(strokes(rejected[::2], rejected[1::2]), faded(colour, 0.6), 0, role="rejected")
-            yield Marks(rejected[1::2], Marker("circle", 4, theme.paper, faded(colour, 0.7), 0.9), role="rejected")
+            yield Marks(rejected[1::2], Marker("circle", 4, PAPER, faded(colour, 0.7), 0.9), role="rejected")
         if len(walked := self._segments([item.walked for item in seen], 0)):
-            yield Lines(strokes(walked[::2], walked[1::2]), colour, 1.6, halo=theme.paper, role="walked")
+            yield Lines(strokes(walked[::2], walked[1::2]), colour, 1.6, halo=PAPER, role="walked")
         if not any(item.kept is not None for item in seen):
             points = np.vstack([self.points(slice(first, last, self._stride)), self.points([last])])
             yield self._path(points)
             if self._steps <= DOTTED_UP_TO:
-                yield Marks(points, Marker("circle", 5.2 * theme.weight, colour), role="steps")
+                yield Marks(points, Marker("circle", 5.2 * self._theme.weight, colour), role="steps")
 
     def _path(self, points: Array) -> Lines:
         if self._thin:
             return Lines(points, self._colour, 0, role="path")
-        return Lines(points, self._colour, 2.2 * self._theme.weight, halo=self._theme.paper, role="path")
+        return Lines(points, self._colour, 2.2 * self._theme.weight, halo=PAPER, role="path")
 
     def _segments(self, found: list[Array | None], steps: int) -> Array:
         """The segments' ends in turn. Given the `steps` that they span, only their share of MOST_SEGMENTS."""
@@ -77,21 +77,21 @@ class History:
         row = self._trace.at(step)
         if self._thin and row and (self._trace.seen[row] or Seen()).kept is None:
             tail = self.points(slice(max(0, row - 40), row + 1))
-            yield Lines(tail, self._colour, 2.0, halo=self._theme.paper, role="tail")
+            yield Lines(tail, self._colour, 2.0, halo=PAPER, role="tail")
         for role, marker in self.markers().items():
             if (points := getattr(self._trace.seen[row], role, None)) is not None:
                 yield Marks(self._seen(points), marker, role=role)
-        dot = Marker("circle", 13 * self._theme.weight, self._colour, self._theme.paper, 2.0)
+        dot = Marker("circle", 13 * self._theme.weight, self._colour, PAPER, 2.0)
         yield Marks(self.points([row]), dot, role="model")
 
     def markers(self) -> dict[str, Marker]:
         """By the fields of `Seen`."""
-        colour, paper, ink = self._colour, self._theme.paper, self._theme.ink
+        colour = self._colour
         return {
-            "dropped": Marker("cross", 7, None, "#80869a", 1.8),
-            "kept": Marker("circle", 8, colour, paper),
-            "new": Marker("square", 6.5, paper, colour, 1.6),
-            "best": Marker("diamond", 17, faded(paper, 0.8), ink, 1.5),
+            "dropped": Marker("cross", 7, None, "#a9b0c0", 1.8),
+            "kept": Marker("circle", 8, colour, PAPER),
+            "new": Marker("square", 6.5, PAPER, colour, 1.6),
+            "best": Marker("diamond", 17, faded(PAPER, 0.8), INK, 1.5),
         }
 
     def key(self) -> list[Shape]:
@@ -102,5 +102,5 @@ class History:
             if getattr(first, role) is not None
         ]
         if any(item and item.rejected is not None for item in self._trace.seen[1:30]):
-            shown.append(Marks(NOWHERE, Marker("circle", 5, self._theme.paper, self._colour, 0.9), role="rejected"))
+            shown.append(Marks(NOWHERE, Marker("circle", 5, PAPER, self._colour, 0.9), role="rejected"))
         return shown

@@ -15,10 +15,7 @@ from linviz.core.work import finish
 from linviz.views.geometry import NOWHERE, level_line, xy
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Area, Arrows, Lines, Marker, Marks, Shape
-from linviz.views.theme import faded
-
-# The map is the same in both themes, so what lies on it is too.
-INK, PAPER, VIOLET = "#1a2230", "#ffffff", "#8a2be2"
+from linviz.views.theme import INK, PAPER, VIOLET, faded
 
 GRADIENT = Arrows(NOWHERE, NOWHERE, INK, 2.2, PAPER, role="−∇J")
 PARTS = {

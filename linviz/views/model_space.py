@@ -15,6 +15,7 @@ from linviz.views.geometry import NOWHERE
 from linviz.views.history import History
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Label, Marker, Marks, Shape
+from linviz.views.theme import GOLD, INK, PAPER, faded
 
 CHUNK = 100
 
@@ -87,25 +88,31 @@ class ModelSpace(Plot):
             yield from history.now(moment.step)
         if moment.pointer.step is not None:
             for history, (trace, colour) in zip(self.histories, self.shown_runs(), strict=True):
-                ring = Marker("circle", 11, self.theme.paper, colour, 2.2)
+                ring = Marker("circle", 11, PAPER, colour, 2.2)
                 yield Marks(history.points([trace.at(moment.pointer.step)]), ring, role="hovered step")
         yield from self._verdict(moment.step)
+        if moment.pointer.ghost is not None and moment.pointer.text:
+            point = self.place(moment.pointer.ghost[None])[0]
+            below = point[1] > self.frame.y.value(0.85)
+            yield Label(
+                point, moment.pointer.text, PAPER, (0.5, -1.2 if below else 1.7), faded(INK, 0.85), role="hover"
+            )
 
     def overlays(self, moment: Moment) -> Iterator[Shape]:
         yield from ()
 
     def landmarks(self) -> list[Shape]:
-        theme, optimum, relief = self.theme, self.results.optimum, self.results.relief
+        optimum, relief = self.results.optimum, self.results.relief
         starts = np.vstack([NOWHERE, *(history.points([0]) for history in self.histories)])
-        found: list[Shape] = [Marks(starts, Marker("circle", 15, theme.paper, theme.ink, 1.8), role="start")]
+        found: list[Shape] = [Marks(starts, Marker("circle", 15, PAPER, INK, 1.8), role="start")]
         if relief is not None and len(relief.minima):
             minima = relief.minima[:, :2]
             if optimum is not None and optimum.exists and not self.results.sliced:
                 minima = minima[relief.minima[:, -1] > optimum.loss + 1e-9 * abs(optimum.loss) + 1e-12]
             if len(minima):
-                found.append(Marks(minima, Marker("star", 14, "#ffffff", "#1a2230"), role="local minimum"))
+                found.append(Marks(minima, Marker("star", 14, PAPER, INK), role="local minimum"))
         if optimum is not None and optimum.exists:
-            star = Marker("star", 22, "#ffd23f", "#1a2230", 1.4)
+            star = Marker("star", 22, GOLD, INK, 1.4)
             found.insert(1, Marks(self.place(optimum.theta[None], np.array([optimum.loss])), star, role=optimum.kind))
         return found
 

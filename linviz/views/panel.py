@@ -32,6 +32,8 @@ class Pointer:
     row: tuple[int, int] | None = None
     # A step, from a path or the learning curve.
     step: int | None = None
+    # The ghost's numbers.
+    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,8 @@ class Plot(Panel):
     # Room to the right of the plot, and whether there is a line for a key above it.
     right_margin: ClassVar[float] = 14
     keyed: ClassVar[bool] = False
+    # Whether both axes are of one kind, so that angles mean something. Its box is then square on request.
+    spatial: ClassVar[bool] = False
 
     @abstractmethod
     def axes(self) -> tuple[Axis, Axis]: ...
@@ -117,17 +121,21 @@ class Plot(Panel):
         x, y = self.axes()
         top = self.rect.top() + LINE + 8 + (LINE if self.keyed else 0)
         height = max(self.rect.bottom() - top - (2 * LINE + 2 if x.label else LINE + 4), 10)
-        widest = max((text_width(label, TICK_SIZE) for _, label in y.ticks(height / 42)), default=0)
+        widest = max((text_width(label, TICK_SIZE) for _, label in y.ticks(height / 38)), default=0)
         # In steps, so that the plot does not shift with every digit while it is panned.
         left = self.rect.left() + (LINE + 4 if y.label else 4) + 8 + 16 * np.ceil(max(widest, 30) / 16)
-        return Frame(QRectF(left, top, max(self.rect.right() - self.right_margin - left, 10), height), x, y)
+        rect = QRectF(left, top, max(self.rect.right() - self.right_margin - left, 10), height)
+        if self.spatial and "equal-aspect" in self.scene.view.overlays:
+            side = min(rect.width(), height)
+            rect = QRectF(rect.center().x() - side / 2, top, side, side)
+        return Frame(rect, x, y)
 
     @cached_property
     def ticks(self) -> tuple[list[Tick], list[Tick]]:
         frame = self.frame
         across = frame.x.ticks(frame.rect.width() / 52)
         widest = max((text_width(label, TICK_SIZE) for _, label in across), default=0)
-        return frame.x.ticks(frame.rect.width() / max(52, widest + 18)), frame.y.ticks(frame.rect.height() / 42)
+        return frame.x.ticks(frame.rect.width() / max(52, widest + 18)), frame.y.ticks(frame.rect.height() / 38)
 
     def grid(self) -> list[Shape]:
         left, right, bottom, top = self.frame.box
@@ -181,7 +189,8 @@ class Plot(Panel):
         below = QRectF(rect.left() - 14, rect.bottom() + LINE + 1, rect.width() + 28, LINE)
         write(painter, below, frame.x.label, theme.ink, 13, Align.AlignHCenter)
         painter.save()
-        painter.translate(self.rect.left() + 2, rect.bottom() + 14)
+        widest = max((text_width(label, TICK_SIZE) for _, label in up), default=0)
+        painter.translate(max(self.rect.left() + 2, rect.left() - widest - LINE - 28), rect.bottom() + 14)
         painter.rotate(-90)
         write(painter, QRectF(0, 0, rect.height() + 28, LINE), frame.y.label, theme.ink, 13, Align.AlignHCenter)
         painter.restore()

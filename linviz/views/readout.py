@@ -13,7 +13,7 @@ from linviz.views.frame import pixel_frame
 from linviz.views.geometry import xy
 from linviz.views.panel import LINE, Moment, Panel
 from linviz.views.shapes import Align, Marker, Marks, pen, wrapped, write
-from linviz.views.theme import text_width
+from linviz.views.theme import GOLD, INK, text_width
 
 _HEADINGS = {"r2": "R²", "accuracy": "accuracy", "test_loss": "held out"}
 _CELL = 74
@@ -62,7 +62,7 @@ class Readout(Panel):
                 label = label.replace(trace.optimizer.title, trace.optimizer.name)
             rows.append(Row(Marker("circle", 10, colour), label, cells))
         if optimum is not None and optimum.exists:
-            star = Marker("star", 14, "#ffd23f", "#1a2230", 1.0)
+            star = Marker("star", 14, GOLD, INK, 1.0)
             rows.append(Row(star, optimum.kind, self._cells(optimum.theta, optimum.loss, optimum.metrics)))
         return rows
 

@@ -41,6 +41,11 @@ def is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
+def hairline(painter: QPainter) -> float:
+    """One device pixel, which is many times faster than any other width; or a real width where that would vanish."""
+    return 0 if is_raster(painter) and painter.deviceTransform().m11() < 1.6 else 0.7
+
+
 def _guard(frame: Frame) -> QRectF:
     return frame.rect.adjusted(-20, -20, 20, 20)
 
@@ -49,7 +54,7 @@ def _guard(frame: Frame) -> QRectF:
 class Lines(Shape):
     points: Array
     colour: str
-    # 0 is a hairline: one device pixel, and many times faster than any other width.
+    # 0 is a hairline.
     width: float = 1.5
     dashed: bool = False
     # An outline that keeps the line visible on any background.
@@ -59,14 +64,14 @@ class Lines(Shape):
         self.stroke(painter, clipped(thinned(frame.pixels(self.points), 1.0), _guard(frame)))
 
     def stroke(self, painter: QPainter, pixels: Array) -> None:
-        raster, lines = is_raster(painter), pieces(pixels)
-        if raster and self.width and not self.dashed and len(self.colour) == 7:
+        width, lines = self.width or hairline(painter), pieces(pixels)
+        if is_raster(painter) and width and not self.dashed and (len(self.colour) == 7 or not self.width):
             # The cost of a wide line grows with the square of its self-crossings; an opaque one can be cut up unseen.
             lines = [line[at : at + 17] for line in lines for at in range(0, len(line) - 1, 16)]
         polygons = [arrayToQPolygonF(line[:, 0], line[:, 1]) for line in lines]
-        main = pen(self.colour, self.width if self.width or raster else 0.7)
+        main = pen(self.colour, width)
         if self.dashed:
-            main.setDashPattern([3.0, 2.5] if self.width else [5.0, 4.0])
+            main.setDashPattern([3.0, 2.5] if width else [5.0, 4.0])
         for current in [pen(self.halo, self.width + 2.2), main] if self.halo else [main]:
             painter.setPen(current)
             for polygon in polygons:
@@ -102,7 +107,7 @@ class Area(Shape):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         guard = _guard(frame)
         pixels = np.clip(frame.pixels(self.points), guard.topLeft().toTuple(), guard.bottomRight().toTuple())
-        painter.setPen(pen(self.edge, 0 if is_raster(painter) else 0.7))
+        painter.setPen(pen(self.edge, hairline(painter)))
         painter.setBrush(QColor(self.fill))
         path = QPainterPath()
         for outline in pieces(pixels):

@@ -17,7 +17,7 @@ from linviz.views.frame import Axis, loss_axis
 from linviz.views.geometry import NOWHERE, xy
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Label, Lines, Marks, Shape
-from linviz.views.theme import faded
+from linviz.views.theme import VIOLET, faded
 
 
 class LossShape(Plot):
@@ -101,7 +101,7 @@ class ChordPlot(Plot):
         yield from model_overlays.chord(curve[[0, -1]])
 
 
-class _AgainstLambda(Plot):
+class AgainstLambda(Plot):
     def lambda_axis(self) -> Axis:
         sweep = self.results.extras.sweep
         low, high = sweep.lams[[0, -1]] if sweep else (1e-3, 1e3)
@@ -113,10 +113,10 @@ class _AgainstLambda(Plot):
     def moving(self, moment: Moment) -> Iterator[Shape]:
         axis = self.frame.x
         lam = min(max(self.scene.lam, axis.value(0.004)), axis.value(0.996))
-        yield Lines(self.vertical(lam), model_overlays.VIOLET, 1.8, role="λ")
+        yield Lines(self.vertical(lam), VIOLET, 1.8, role="λ")
 
 
-class LambdaWeights(_AgainstLambda):
+class LambdaWeights(AgainstLambda):
     name, title = "lambda-weights", "Weights against λ"
 
     def axes(self) -> tuple[Axis, Axis]:
@@ -135,7 +135,7 @@ class LambdaWeights(_AgainstLambda):
                 yield Label(curve[3 + 4 * index], name, colour, ground=faded(self.theme.paper, 0.85))
 
 
-class LambdaErrors(_AgainstLambda):
+class LambdaErrors(AgainstLambda):
     name, title = "lambda-errors", "Loss against λ"
 
     def _curves(self) -> list[Lines]:

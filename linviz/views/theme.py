@@ -36,7 +36,7 @@ class Theme:
     points: str
     # The negative and the positive class.
     classes: tuple[str, str]
-    # From Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+    # After Okabe and Ito's palette, whose colours readers with any common colour blindness can tell apart.
     runs: tuple[str, ...]
     colour_map: MapName = "lagoon"
     # Multiplies the width of the lines that matter.
@@ -55,7 +55,7 @@ LIGHT = Theme(
     alarm="#c21f32",
     points="#4a78a8",
     classes=("#3276c3", "#e39a12"),
-    runs=("#dd4b0e", "#0072b2", "#c4569b", "#009e73", "#d99000", "#2f2f38", "#3fa7e0", "#9a8f12"),
+    runs=("#dd4b0e", "#0072b2", "#c4569b", "#009e73", "#d99000", "#6f42c1", "#3fa7e0", "#9a8f12"),
 )
 DARK = Theme(
     name="dark",
@@ -69,9 +69,12 @@ DARK = Theme(
     alarm="#ff7383",
     points="#7aa9d8",
     classes=("#5fa3ee", "#f2b441"),
-    runs=("#ff7433", "#3d9bea", "#ea8cc6", "#24c99a", "#f5b01e", "#f2f2f2", "#8ad4ff", "#f0e442"),
+    runs=("#ff7433", "#3d9bea", "#ea8cc6", "#24c99a", "#f5b01e", "#a987f5", "#8ad4ff", "#f0e442"),
 )
 THEMES: dict[ThemeName, Theme] = {"light": LIGHT, "dark": DARK}
+
+# The heatmap is the same in both themes, so what lies on it is too.
+INK, PAPER, VIOLET, GOLD = "#1a2230", "#ffffff", "#8a2be2", "#ffd23f"
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -34,6 +34,8 @@ def _ramp(theme: Theme, strength: float) -> tuple[int, ...]:
 
 
 class TwoFeatures(FeatureSpace):
+    spatial = True
+
     def axes(self) -> tuple[Axis, Axis]:
         box, (first, second) = self.canvas.box, self.design.features
         return Axis(box.left, box.right, first), Axis(box.bottom, box.top, second)

@@ -9,9 +9,9 @@ from linviz.core.arrays import Array
 from linviz.core.registry import Member, Registry
 from linviz.core.settings import Hint
 
-LOSSES: Registry["Loss"] = Registry("loss")
+LOSSES: Registry["Loss"] = Registry("loss", "Regression", "Classification")
 
-Half = Annotated[bool, Hint("Halve (½)", "Halve the loss, so that its derivative has no factor 2.")]
+Half = Annotated[bool, Hint("Halve (½)", "Halve the loss, so that its derivative has no factor 2.", advanced=True)]
 
 
 class Loss(Member):

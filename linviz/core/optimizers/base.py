@@ -8,7 +8,7 @@ from linviz.core.objective import Objective
 from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
 from linviz.core.registry import Member, Registry
 
-OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer")
+OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer", "Gradient", "Curvature", "Search", "Mistake-driven")
 
 
 class Step(NamedTuple):

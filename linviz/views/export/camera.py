@@ -29,7 +29,7 @@ class Camera:
         self._focused: int | None = None
         # The layout is that of a small screen, enlarged: text and lines keep their share of the picture.
         width, height = settings.size
-        least = (620, 460) if len(settings.panels) == 1 else (1000, 660)
+        least = {1: (620, 460), 2: (860, 420)}.get(len(settings.panels), (1000, 660))
         self._zoom = min(width / least[0], height / least[1])
 
     def focus(self, step: int) -> Subwork[None]:

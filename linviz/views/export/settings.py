@@ -30,6 +30,14 @@ def _names(given: Any) -> Any:
     return [name.strip() for item in names for name in str(item).split(",") if name.strip() != "all"]
 
 
+def _moves(export: "Export") -> bool:
+    return export.format not in STILLS
+
+
+def _film(export: "Export") -> bool:
+    return export.format in FILMS
+
+
 Step = Annotated[int, Field(ge=0, le=MAX_STEPS)]
 
 
@@ -41,12 +49,14 @@ class Export(Settings):
     panels: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
     theme: Annotated[ThemeName, Hint("Theme")] = "light"
     colour_map: Annotated[MapName, Hint("Colour map")] = "lagoon"
-    first: Annotated[Step, Hint("From step", "The first frame's step.")] = 0
+    first: Annotated[Step, Hint("From step", "The first frame's step.", when=_moves)] = 0
     last: Annotated[Step | None, Hint("Up to step", "The last frame's step, or a picture's.", unset="the end")] = None
     frames: Annotated[
-        int | None, Field(ge=1, le=MAX_FRAMES), Hint("Frames", f"By default one per step, and at most {USUAL_FRAMES}.")
+        int | None,
+        Field(ge=1, le=MAX_FRAMES),
+        Hint("Frames", f"By default one per step, and at most {USUAL_FRAMES}.", when=_moves),
     ] = None
-    fps: Annotated[float, Field(ge=0.1, le=60), Hint("Frames/s", "The frame rate of a GIF or MP4.")] = 20
+    fps: Annotated[float, Field(ge=0.1, le=60), Hint("Frames/s", "The frame rate of a GIF or MP4.", when=_film)] = 20
     overwrite: bool = False
 
     @property

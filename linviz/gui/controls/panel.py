@@ -1,0 +1,53 @@
+"""The sections, one above the other."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from linviz.gui.controls.data_section import DataSection
+from linviz.gui.controls.form import column
+from linviz.gui.controls.model_section import ModelSection
+from linviz.gui.controls.runs_section import RunsSection
+from linviz.gui.session import Session
+
+
+class Controls(QScrollArea):
+    def __init__(self, session: Session) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.data, self.model, self.runs = DataSection(session), ModelSection(session), RunsSection(session)
+        content = QWidget()
+        column(content, self.data, self.model, self.runs, spacing=12, margin=10).addStretch()
+        self.setWidget(content)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(300)
+        session.scene_changed.connect(self.refresh)
+        session.results_changed.connect(self.runs.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        for section in (self.data, self.model, self.runs):
+            section.refresh()
+
+    def inputs(self) -> list[QWidget]:
+        """What Tab can reach, from top to bottom."""
+        reachable = [
+            widget
+            for widget in self.findChildren(QWidget)
+            if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        ]
+        return sorted(reachable, key=lambda widget: self._reading_order(widget))
+
+    def _reading_order(self, widget: QWidget) -> tuple[int, int]:
+        centre = widget.mapTo(self, widget.rect().center())
+        return centre.y() // 4, centre.x()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        # Rows are made as the settings change, so the order in which they were made is not the order on screen.
+        inputs, focused = self.inputs(), self.focusWidget()
+        if focused not in inputs:
+            return super().focusNextPrevChild(forward)
+        target = inputs[(inputs.index(focused) + (1 if forward else -1)) % len(inputs)]
+        target.setFocus(Qt.FocusReason.TabFocusReason)
+        self.ensureWidgetVisible(target)
+        return True

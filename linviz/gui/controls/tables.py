@@ -1,0 +1,136 @@
+"""Tables of text that is computed on demand, so that their length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from linviz.files.csv_out import inert
+from linviz.files.tables.numbers import read_number
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROW_HEIGHT = 22
+MOST_COPIED = 20_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    headings: Sequence[str] = ()
+    rows: int = 0
+    # Text, or a bool for a tick box.
+    cell: Callable[[int, int], str | bool] = lambda row, column: ""
+    row_name: Callable[[int], str] = lambda row: str(row + 1)
+    # The columns that can be changed, and what takes the row, the column and the new text or tick.
+    editable: Sequence[int] = ()
+    edit: Callable[[int, int, Any], Any] = lambda row, column, value: None
+
+
+class _Model(QAbstractTableModel):
+    sheet = Sheet()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.sheet.rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.sheet.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role != Role.DisplayRole or section >= (self.columnCount() if across else self.rowCount()):
+            return None
+        return self.sheet.headings[section] if across else self.sheet.row_name(section)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role not in (Role.DisplayRole, Role.EditRole, Role.CheckStateRole):
+            return None
+        cell = self.sheet.cell(index.row(), index.column())
+        if isinstance(cell, bool):
+            return (Qt.CheckState.Checked if cell else Qt.CheckState.Unchecked) if role == Role.CheckStateRole else None
+        return None if role == Role.CheckStateRole else cell
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if index.column() not in self.sheet.editable:
+            return flags
+        ticks = isinstance(self.sheet.cell(index.row(), index.column()), bool)
+        return flags | (Qt.ItemFlag.ItemIsUserCheckable if ticks else Qt.ItemFlag.ItemIsEditable)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        value = Qt.CheckState(value) == Qt.CheckState.Checked if role == Role.CheckStateRole else str(value).strip()
+        if value != self.sheet.cell(index.row(), index.column()):
+            self.sheet.edit(index.row(), index.column(), value)
+        return True
+
+    def show(self, sheet: Sheet) -> None:
+        """Rows come and go at the end, so that the cursor and an open editor stay where they are."""
+        old, root = self.sheet, QModelIndex()
+        if list(old.headings) != list(sheet.headings):
+            self.beginResetModel()
+            self.sheet = sheet
+            self.endResetModel()
+            return
+        if sheet.rows > old.rows:
+            self.beginInsertRows(root, old.rows, sheet.rows - 1)
+        elif sheet.rows < old.rows:
+            self.beginRemoveRows(root, sheet.rows, old.rows - 1)
+        self.sheet = sheet
+        if sheet.rows != old.rows:
+            self.endInsertRows() if sheet.rows > old.rows else self.endRemoveRows()
+
+
+class SheetView(QTableView):
+    def __init__(self, name: str, most_rows: int | None = None) -> None:
+        """With `most_rows` it is only as tall as its rows, up to that many."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model, self._most_rows = _Model(self), most_rows
+        self.setModel(self._model)
+        self.setWordWrap(False)
+        self.setEditTriggers(self.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setMinimumSectionSize(58)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self._model.show(sheet)
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+        if self._most_rows is not None:
+            self.setFixedHeight(ROW_HEIGHT * (min(sheet.rows, self._most_rows) + 1) + 4)
+
+    def selected_rows(self) -> list[int]:
+        spans = (range(part.top(), part.bottom() + 1) for part in self.selectionModel().selection().toList())
+        return sorted({row for span in spans for row in span})
+
+    def text(self) -> str:
+        """Tab-separated, for a spreadsheet."""
+        sheet, columns = self.sheet, range(len(self.sheet.headings))
+        rows = (
+            [sheet.row_name(row), *(str(sheet.cell(row, column)).replace("−", "-") for column in columns)]
+            for row in range(min(sheet.rows, MOST_COPIED))
+        )
+        cut = [[f"Only the first {MOST_COPIED:,} rows are copied."]] if sheet.rows > MOST_COPIED else []
+        return "\n".join("\t".join(map(_pasteable, cells)) for cells in [["", *sheet.headings], *rows, *cut])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            QGuiApplication.clipboard().setText(self.text())
+        else:
+            super().keyPressEvent(event)
+
+
+def _pasteable(cell: str) -> str:
+    return cell if read_number(cell) else str(inert(" ".join(cell.split())))

@@ -1,0 +1,168 @@
+"""Basic inputs. Each reports only what the user does, never what the program sets, and has an accessible name."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QStandardItemModel,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QSizePolicy, QSlider, QStyle, QToolButton, QWidget
+
+from linviz.gui.style import setup, tooltip
+from linviz.views.shapes import pen
+from linviz.views.theme import font
+
+_HANDLE = 14
+
+
+class Choice(QComboBox):
+    chosen = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(maxVisibleItems=30)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setView(QListView())
+        self._items: Sequence[tuple[str, Any]] = ()
+        self.activated.connect(lambda index: self.chosen.emit(self._items[index][1]))
+
+    def fill(self, items: Sequence[tuple[str, Any]]) -> None:
+        """Texts with their values. An item whose value is `...` is a heading."""
+        if items != self._items:
+            self._items = items
+            self.clear()
+            self.addItems([text for text, _ in items])
+            for index, (_, value) in enumerate(items):
+                if value is ...:
+                    self.describe(index, "", enabled=False)
+                    self.setItemData(index, font(10, bold=True), Qt.ItemDataRole.FontRole)
+
+    def describe(self, index: int, text: str, enabled: bool = True) -> None:
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        model.item(index).setEnabled(enabled)
+        model.item(index).setToolTip(tooltip(text))
+
+    def values(self) -> list[Any]:
+        return [value for _, value in self._items]
+
+    def select(self, value: Any) -> None:
+        values = self.values()
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # The wheel scrolls the dock; it must not change whatever passes under the pointer.
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        x, y = self.width() - 11, self.height() / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(self.palette().placeholderText().color().name(), 1.4))
+            painter.drawPolyline([QPointF(x - 3.5, y - 1.5), QPointF(x, y + 2), QPointF(x + 3.5, y - 1.5)])
+
+
+class Slider(QSlider):
+    """The handle jumps to a click."""
+
+    # The position, and a token that stays the same for one drag or one held key.
+    moved = Signal(int, object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._gesture = object()
+        self.danger: tuple[float, str] | None = None
+        self.actionTriggered.connect(lambda _: self.moved.emit(self.sliderPosition(), self._gesture))
+
+    def mark(self, danger: tuple[float, str] | None) -> None:
+        """Colour the groove from this share of the way on."""
+        self.danger = danger
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = object()
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            x = round(event.position().x() - _HANDLE / 2)
+            self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width() - _HANDLE))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat():
+            self._gesture = object()
+        super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.danger is not None and self.danger[0] < 1:
+            x, middle = _HANDLE / 2 + max(self.danger[0], 0) * (self.width() - _HANDLE), self.height() / 2
+            with QPainter(self) as painter:
+                painter.fillRect(QRectF(x - 1, middle + 3, 2, 7), QColor(self.danger[1]))
+                painter.fillRect(QRectF(x, middle + 8, self.width() - x, 2), QColor(self.danger[1]))
+
+
+class Entry(QLineEdit):
+    entered = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        """Unless the user is typing."""
+        self._shown = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text().strip())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing typed, Undo belongs to the scene.
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            assert isinstance(event, QKeyEvent)
+            if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+                return False
+        return super().event(event)
+
+
+def tool_button(text: str, tip: str, clicked: Callable[[], Any], parent: QWidget | None = None) -> QToolButton:
+    button = setup(QToolButton(parent), text=text, accessibleName=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.setToolTip(tooltip(tip))
+    button.clicked.connect(lambda: clicked())
+    return button

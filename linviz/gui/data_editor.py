@@ -1,0 +1,86 @@
+"""The chosen columns as a table to type in."""
+
+import math
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from linviz.core.errors import InputError
+from linviz.core.table import Column
+from linviz.core.wording import no_such
+from linviz.gui.controls.editors import shown_number, typed_number
+from linviz.gui.controls.form import column
+from linviz.gui.controls.tables import Sheet, SheetView
+from linviz.gui.session import Session
+from linviz.gui.style import label
+from linviz.scene import Scene
+from linviz.scene.edits import with_view
+from linviz.scene.points import add_row, delete_rows, set_cells
+
+
+class DataEditor(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.view, self.delete = session, SheetView("Data"), QPushButton("Delete Rows")
+        self.view.setTabKeyNavigation(True)
+        self.delete.clicked.connect(self._delete)
+        footer = QHBoxLayout()
+        footer.addWidget(label("Type in the last row to add a point; Tab moves on.", "note", wrap=True), 1)
+        footer.addWidget(self.delete)
+        layout = column(self, self.view)
+        layout.setContentsMargins(0, 6, 0, 0)
+        layout.addLayout(footer)
+        session.scene_changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def start_typing(self) -> None:
+        self.view.setCurrentIndex(self.view.model().index(self.view.sheet.rows - 1, 0))
+        self.view.setFocus()
+
+    def _refresh(self) -> None:
+        scene = self._session.scene
+        if scene.formula is not None or not self.isVisible():
+            self.view.show_sheet(Sheet())
+            return
+        columns, rows = [scene.table[name] for name in (*scene.features, scene.target)], scene.table.rows
+
+        def cell(row: int, position: int) -> str:
+            (value,) = columns[position].cells(slice(row, row + 1)) or [None]
+            return "" if value is None else value if isinstance(value, str) else shown_number(value)
+
+        def change(scene: Scene, row: int, chosen: Column, text: str) -> Scene:
+            cells = {chosen.name: _value(chosen, text)}
+            # A typed point may lie anywhere, so both spaces are fitted again.
+            refitted = with_view(scene, feature_box=None, model_box=None) if rows > 1 else scene
+            return add_row(refitted, cells) if row == rows else set_cells(refitted, row, cells)
+
+        def edit(row: int, position: int, text: str) -> None:
+            self._session.edit("Edit data", lambda scene: change(scene, row, columns[position], text), own=True)
+
+        names = [chosen.name for chosen in columns]
+        self.view.show_sheet(
+            Sheet(names, rows + 1, cell, lambda row: str(row + 1) if row < rows else "+", range(len(names)), edit)
+        )
+
+    def _delete(self) -> None:
+        if rows := [row for row in self.view.selected_rows() if row < self.view.sheet.rows - 1]:
+            self._session.edit("Delete rows", lambda scene: delete_rows(scene, rows))
+
+
+def _value(chosen: Column, text: str) -> float:
+    if not text:
+        return math.nan
+    if not chosen.numeric:
+        for name, value in sorted(chosen.classes.items(), key=lambda item: item[0] != text):
+            if name.casefold() == text.casefold():
+                return value
+        raise InputError(no_such("class", text, chosen.classes))
+    try:
+        value = float(typed_number(text))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"“{text}” is not a number.")
+    return value

@@ -1,0 +1,41 @@
+"""What the larger dialogs share."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QWidget
+
+from linviz.gui.faults import explain
+from linviz.gui.style import label, setup
+
+
+class TaskDialog(QDialog):
+    """A dialog that hands work to the worker: it has a line for news, a progress bar, and two buttons."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.news, self.trouble = label(kind="muted", wrap=True), label(kind="alarm", wrap=True)
+        self.bar = setup(QProgressBar(maximum=1000, textVisible=False), accessibleName="Progress")
+        self.go, self.cancel = QPushButton(verb, default=True), QPushButton("Cancel", autoDefault=False)
+        self.cancel.clicked.connect(self.reject)
+        self.footer = QHBoxLayout()
+        for widget in (self.news, self.trouble, self.bar, self.cancel, self.go):
+            self.footer.addWidget(widget, widget in (self.news, self.trouble, self.bar))
+        self.say("")
+
+    def _only(self, shown: QWidget) -> None:
+        for widget in (self.news, self.trouble, self.bar):
+            widget.setVisible(widget is shown)
+        self.go.setEnabled(shown is self.news)
+
+    def say(self, text: str) -> None:
+        self.news.setText(text)
+        self._only(self.news)
+
+    def fail(self, error: Exception) -> None:
+        self.trouble.setText(explain(error))
+        self._only(self.trouble)
+
+    def show_progress(self, fraction: float) -> None:
+        self.bar.setValue(round(1000 * fraction))
+        self._only(self.bar)

@@ -1,0 +1,178 @@
+"""The one dialog for every export, with a preview."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QWidget
+
+from linviz.core.errors import InputError
+from linviz.core.wording import count
+from linviz.core.work import Work
+from linviz.engine import Engine
+from linviz.gui.controls.form import Form, Row, column
+from linviz.gui.controls.widgets import Choice, Entry, tool_button
+from linviz.gui.dialogs.base import TaskDialog
+from linviz.gui.dialogs.messages import ask
+from linviz.gui.session import Session
+from linviz.gui.style import label
+from linviz.scene import Scene
+from linviz.views.arrangement import panel_kinds
+from linviz.views.export import Export, export_work
+from linviz.views.export.camera import Camera
+from linviz.views.export.settings import FILMS, STILLS
+from linviz.views.export.writing import in_the_way
+from linviz.views.theme import Theme
+
+SLOT = "export"
+PREVIEW = (608, 380)
+FORMATS = {"": "PNG frames", ".png": "PNG picture", ".svg": "SVG", ".pdf": "PDF", ".gif": "Looping GIF", ".mp4": "MP4"}
+SIZES = {
+    "720p slide": (1280, 720),
+    "1080p slide": (1920, 1080),
+    "1440p slide": (2560, 1440),
+    "4K slide": (3840, 2160),
+    "4:3 slide": (1600, 1200),
+    "Square": (1080, 1080),
+}
+
+
+def snapshot(scene: Scene, settings: Export, engine: Engine, scale: float = 1.0) -> Work[tuple[QImage, int]]:
+    """The export's last frame, and how many frames it has."""
+    camera = Camera(scene, settings, engine)
+    yield from camera.focus(0)
+    steps = settings.steps(camera.results.last_step, scene.step)
+    yield from camera.focus(steps[-1])
+    return camera.image(steps[-1], scale), len(steps)
+
+
+class ExportDialog(TaskDialog):
+    def __init__(self, parent: QWidget, session: Session, theme: Theme, out: Path) -> None:
+        super().__init__(parent, "Export", "Export")
+        self._session, self._scene, self._engine = session, session.scene, Engine()
+        self.settings = Export(out=out, theme=theme.name, colour_map=theme.colour_map)
+        self.format, self.panel, self.preset = Choice("Format"), Choice("Panels"), Choice("Size")
+        self.pixels, self.place = Entry("Size in pixels"), Entry("Save to")
+        self.form = Form(("theme", "colour_map", "first", "last", "frames", "fps"))
+        self.picture, self.copy = label(), QPushButton("Copy Picture", autoDefault=False)
+        self.format.fill([(title, ending) for ending, title in FORMATS.items()])
+        self.panel.fill([("All", ()), *((kind.title, (kind.name,)) for kind in panel_kinds(self._scene))])
+        self.preset.fill(list(SIZES.items()))
+        self.preset.setPlaceholderText("Custom")
+        self._lay_out()
+        self.format.chosen.connect(self._choose_format)
+        self.panel.chosen.connect(lambda panels: self._edit(panels=panels))
+        self.preset.chosen.connect(lambda size: self._edit(size=size))
+        self.pixels.entered.connect(lambda size: self._edit(size=size))
+        self.place.entered.connect(self._choose_place)
+        self.form.edited.connect(lambda field, value, _: self._edit(**{field: value}))
+        self.go.clicked.connect(self._ask_and_export)
+        self.copy.clicked.connect(self._copy)
+        self.finished.connect(lambda: session.worker.cancel(SLOT))
+        self.finished.connect(lambda: session.worker.cancel("preview"))
+        self._choose_format(self.settings.format)
+
+    def _lay_out(self) -> None:
+        self._side, body = QWidget(), QHBoxLayout()
+        self._side.setFixedWidth(310)
+        rows = Row("Format", self.format), Row("Panels", self.panel), Row("Size", self.preset, self.pixels, even=True)
+        column(self._side, *rows, self.form).addStretch()
+        self.picture.setFixedSize(*PREVIEW)
+        self.picture.setAccessibleName("Preview")
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        body.addWidget(self._side)
+        body.addWidget(self.picture)
+        self._place_row = Row("Save to", self.place, tool_button("Browse…", "Choose where to save", self._browse))
+        self.footer.insertWidget(3, self.copy)
+        layout = column(self, spacing=10, margin=12)
+        layout.addLayout(body)
+        layout.addWidget(self._place_row)
+        layout.addLayout(self.footer)
+
+    def _choose_format(self, ending: str) -> None:
+        out = self.settings.out
+        stem = out.name.removesuffix(out.suffix if self.settings.format else "-frames")
+        # A picture is of the step on screen, unless that is still the start.
+        step = self._session.playback.step if ending in STILLS else 0
+        self._edit(out=out.with_name(stem + (ending or "-frames")), first=0, last=step or None)
+
+    def _choose_place(self, text: str) -> None:
+        if text:
+            path, ending = Path(text).expanduser(), self.settings.format
+            self._edit(out=path if path.suffix.lower() in STILLS + FILMS else Path(f"{path}{ending}"))
+
+    def _browse(self) -> None:
+        out, ending = self.settings.out, self.settings.format
+        if ending:
+            quiet = QFileDialog.Option.DontConfirmOverwrite
+            self._choose_place(QFileDialog.getSaveFileName(self, "Export", str(out), f"*{ending}", options=quiet)[0])
+        else:
+            self._choose_place(QFileDialog.getExistingDirectory(self, "Folder for the frames", str(out.parent)))
+
+    def _edit(self, **changes: Any) -> None:
+        try:
+            settings = self.settings = self.settings.edit(**changes)
+        except InputError as error:
+            self._session.worker.cancel("preview")
+            self.fail(error)
+            return
+        self.format.select(settings.format)
+        self.panel.select(settings.panels)
+        self.preset.select(settings.size)
+        self.pixels.show_text("{}x{}".format(*settings.size))
+        self.place.show_text(str(settings.out))
+        self.form.show_settings(settings)
+        self.form.rows["last"].name.setText("Step" if settings.format in STILLS else "Up to step")
+        self.say("")
+        scale = self.devicePixelRatioF() * min(room / side for room, side in zip(PREVIEW, settings.size, strict=True))
+        work = snapshot(self._scene, settings, self._engine, scale)
+        self._session.worker.submit("preview", work, self._show_preview, self.fail)
+
+    def _show_preview(self, preview: tuple[QImage, int]) -> None:
+        image, frames = preview
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.picture.setPixmap(QPixmap.fromImage(image))
+        length = f", {frames / self.settings.fps:.3g} seconds" if self.settings.format in FILMS else ""
+        self.news.setText("" if self.settings.format in STILLS else count(frames, "frame") + length)
+
+    def _copy(self) -> None:
+        work = snapshot(self._scene, self.settings, self._engine)
+        self._session.worker.submit("copy", work, lambda found: copied(self._session, found[0]), self._session.complain)
+        self.accept()
+
+    def _ask_and_export(self) -> None:
+        try:
+            obstacle = in_the_way(self.settings)
+        except InputError as error:
+            self.fail(error)
+            return
+        if obstacle:
+            ask(self, obstacle, {"Replace": lambda: self._export(overwrite=True)})
+        else:
+            self._export(overwrite=False)
+
+    def _export(self, overwrite: bool) -> None:
+        work = export_work(self._scene, self.settings.edit(overwrite=overwrite))
+        self._set_busy(True)
+        self.show_progress(0)
+        self._session.worker.submit(SLOT, work, self._finish, self._give_up, progress=self.show_progress)
+
+    def _set_busy(self, busy: bool) -> None:
+        for widget in (self._side, self._place_row, self.copy):
+            widget.setEnabled(not busy)
+
+    def _give_up(self, error: Exception) -> None:
+        self._set_busy(False)
+        self.fail(error)
+        self.go.setEnabled(True)
+
+    def _finish(self, paths: list[Path]) -> None:
+        what = "" if self.settings.format else f"{count(len(paths), 'frame')} to "
+        self._session.told.emit(f"Wrote {what}{self.settings.out}", False)
+        self.accept()
+
+
+def copied(session: Session, image: QImage) -> None:
+    QGuiApplication.clipboard().setImage(image)
+    session.told.emit("The picture is on the clipboard.", False)

@@ -1,0 +1,87 @@
+"""The built-in lessons as pictures, by topic."""
+
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QKeyEvent, QPixmap
+from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
+
+from linviz.core.work import Work, quietly
+from linviz.engine import Engine
+from linviz.files.lessons import built_in_lesson, lessons
+from linviz.gui.controls.form import column
+from linviz.gui.dialogs.export import snapshot
+from linviz.gui.session import Session
+from linviz.gui.style import label, setup, tooltip
+from linviz.views.export import Export
+from linviz.views.theme import Theme
+
+SLOT = "gallery"
+THUMBNAIL = QSize(224, 112)
+COLUMNS = 4
+
+
+class Gallery(QDialog):
+    def __init__(self, parent: QWidget, session: Session, theme: Theme, choose: Callable[[str], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Lessons")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._session, self._theme, self._choose = session, theme, choose
+        self.cards: dict[str, QToolButton] = {}
+        content, scroll = QWidget(), setup(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
+        layout = column(content, margin=14)
+        for topic, entries in groupby(lessons(), lambda entry: entry.group):
+            grid = QGridLayout()
+            grid.setColumnStretch(COLUMNS, 1)
+            for index, entry in enumerate(entries):
+                grid.addWidget(self._card(entry.name, entry.title, entry.summary), *divmod(index, COLUMNS))
+            layout.addWidget(label(topic.upper(), "heading"))
+            layout.addLayout(grid)
+            layout.addSpacing(10)
+        scroll.setWidget(content)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
+        column(self, scroll)
+        self.resize(COLUMNS * (THUMBNAIL.width() + 20) + 46, min(parent.height() - 40, 860))
+        self.finished.connect(lambda: session.worker.cancel(SLOT))
+        self._draw(list(self.cards))
+
+    def _card(self, name: str, title: str, summary: str) -> QToolButton:
+        blank = QPixmap(THUMBNAIL)
+        blank.fill(QColor(self._theme.grid))
+        card = self.cards[name] = setup(QToolButton(), text=title, icon=QIcon(blank), iconSize=THUMBNAIL)
+        card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        card.setToolTip(tooltip(summary))
+        card.setAccessibleDescription(summary)
+        card.clicked.connect(lambda: self._pick(name))
+        return card
+
+    def _pick(self, name: str) -> None:
+        self.accept()
+        self._choose(name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(card := self.focusWidget(), QToolButton):
+            card.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _draw(self, names: list[str]) -> None:
+        """One after the other, from the top."""
+
+        def show(image: QImage) -> None:
+            self.cards[names[0]].setIcon(QIcon(QPixmap.fromImage(image)))
+            self._draw(names[1:])
+
+        if names:
+            work = _thumbnail(names[0], self._theme, self.devicePixelRatioF())
+            self._session.worker.submit(SLOT, work, show, self._session.complain)
+
+
+def _thumbnail(name: str, theme: Theme, ratio: float) -> Work[QImage]:
+    scene = built_in_lesson(name).scene()
+    panels = ("model", "curve" if scene.formula else "feature")
+    settings = Export(out=Path("a.png"), size=(896, 448), panels=panels, theme=theme.name, colour_map=theme.colour_map)
+    image, _ = yield from quietly(snapshot(scene, settings, Engine(), max(ratio / 2, 0.5)))
+    return image.scaled(THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)

@@ -1,0 +1,158 @@
+"""The preview of a table, in which its reading is corrected and its columns are chosen."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
+
+from linviz.core.errors import InputError
+from linviz.core.table import Table
+from linviz.core.wording import count
+from linviz.core.work import Work, at_once
+from linviz.engine import Engine
+from linviz.engine.report import describe
+from linviz.files.tables import Read, Reading, read_table
+from linviz.files.tables.grid import SEPARATORS
+from linviz.gui.controls.editors import shown_number
+from linviz.gui.controls.form import Form, Row, column
+from linviz.gui.controls.tables import Sheet, SheetView
+from linviz.gui.controls.widgets import Choice
+from linviz.gui.dialogs.base import TaskDialog
+from linviz.gui.style import label, setup, tooltip
+from linviz.gui.worker import Worker
+from linviz.scene import Scene
+from linviz.scene.edits import new_scene
+
+SLOT = "table"
+
+
+class TableImport(TaskDialog):
+    def __init__(self, parent: QWidget, worker: Worker, source: Path | str, use: Callable[[Scene], None]) -> None:
+        super().__init__(parent, source.name if isinstance(source, Path) else "Pasted cells", "Open")
+        self._worker, self._source, self._reading = worker, source, Reading()
+        self._table: Table | None = None
+        self._scene: Scene | None = None
+        self.preview, self.form = SheetView("Preview"), Form(("separator", "decimal", "header"))
+        self.sheet, self.target, self.positive = Choice("Sheet"), Choice("Target"), Choice("Positive class")
+        self.features = setup(QListWidget(), accessibleName="Features")
+        self._sheet_row, self._positive_row = Row("Sheet", self.sheet), Row("Positive", self.positive)
+        self.preview.horizontalHeader().setMinimumSectionSize(120)
+        side, body = QWidget(), QHBoxLayout()
+        side.setFixedWidth(290)
+        reading = (label("READING", "heading"), self._sheet_row, self.form)
+        chosen = (label("COLUMNS", "heading"), Row("Target", self.target), self._positive_row, label("Features"))
+        column(side, *reading, *chosen, self.features)
+        body.addWidget(side)
+        body.addWidget(self.preview, 1)
+        layout = column(self, spacing=10, margin=12)
+        layout.addLayout(body, 1)
+        layout.addLayout(self.footer)
+        self.resize(940, 520)
+        self.form.edited.connect(lambda field, value, _: self._read(**{field: value}))
+        self.sheet.chosen.connect(lambda name: self._read(sheet=name, header=None))
+        self.target.chosen.connect(
+            lambda name: self._choose(target=name, features=[f for f in self._ticked() if f != name])
+        )
+        self.positive.chosen.connect(lambda name: self._choose(**self._columns(), positive=name))
+        self.features.itemChanged.connect(lambda _: self._tick())
+        self.go.clicked.connect(self.accept)
+        self.accepted.connect(lambda: use(self._scene) if self._scene else None)
+        self.finished.connect(lambda: worker.cancel(SLOT))
+        self._sheet_row.hide()
+        self._positive_row.hide()
+        self._read()
+
+    def _read(self, **corrections: Any) -> None:
+        try:
+            self._reading = self._reading.edit(**corrections)
+        except InputError as error:
+            self.fail(error)
+            return
+        self._table = self._scene = None
+        self.form.show_settings(self._reading)
+        self.show_progress(0)
+        work = read_table(self._source, self._reading)
+        self._worker.cancel(SLOT)
+        self._worker.submit(SLOT, work, self._show_table, self.fail, progress=self.show_progress)
+
+    def _show_table(self, read: Read) -> None:
+        table = self._table = read.table
+        separator = next((name for name, mark in SEPARATORS.items() if mark == read.grid.separator), None)
+        self.form.show_settings(self._reading, automatic=Reading(separator=separator, header=read.layout.header))
+        self.form.rows["separator"].setVisible(separator is not None)
+        self.sheet.fill([(name, name) for name in read.grid.sheets])
+        self.sheet.select(read.grid.sheet)
+        self._sheet_row.setVisible(len(read.grid.sheets) > 1)
+
+        def cell(row: int, position: int) -> str:
+            shown = table.columns[position]
+            (value,) = shown.cells(slice(row, row + 1))
+            return (
+                "…"
+                if shown.doubt
+                else ""
+                if value is None
+                else value
+                if isinstance(value, str)
+                else shown_number(value)
+            )
+
+        self.preview.show_sheet(Sheet(table.names, table.rows, cell))
+        self.target.fill([(name, name) for name in table.names])
+        self.target.select(None)
+        with QSignalBlocker(self.features):
+            self.features.clear()
+            for each in table.columns:
+                item = QListWidgetItem(each.name, self.features)
+                item.setCheckState(Qt.CheckState.Unchecked)
+                item.setToolTip(tooltip(each.doubt or ""))
+        self._choose()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.features.item(row) for row in range(self.features.count())]
+
+    def _ticked(self) -> list[str]:
+        return [item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked]
+
+    def _columns(self) -> dict[str, Any]:
+        return {"target": self.target.currentText(), "features": self._ticked()}
+
+    def _tick(self) -> None:
+        if self._ticked():
+            self._choose(**self._columns(), positive=self._scene.positive if self._scene else None)
+        else:
+            self._worker.cancel(SLOT)
+            self.fail(InputError("Choose at least one feature."))
+
+    def _choose(self, **given: Any) -> None:
+        if (table := self._table) is not None:
+            self.go.setEnabled(False)
+            self._worker.cancel(SLOT)
+            self._worker.submit(SLOT, _tried(table, given), self._show_scene, self.fail)
+
+    def _show_scene(self, tried: tuple[Scene, list[str]]) -> None:
+        scene = self._scene = tried[0]
+        self.target.select(scene.target)
+        classes = list(scene.table[scene.target].classes)
+        unlabelled = (
+            [("none: predict the number", None)] if scene.table[scene.target].numeric and len(classes) > 2 else []
+        )
+        self.positive.fill([*unlabelled, *((name, name) for name in classes)])
+        self.positive.select(scene.positive_label)
+        self._positive_row.setVisible(scene.classifies or 0 < len(classes) < scene.table.rows / 3)
+        with QSignalBlocker(self.features):
+            for item in self._items():
+                item.setCheckState(Qt.CheckState.Checked if item.text() in scene.features else Qt.CheckState.Unchecked)
+        self.say(" ".join(tried[1]))
+
+
+def _tried(table: Table, given: dict[str, Any]) -> Work[tuple[Scene, list[str]]]:
+    def attempt() -> tuple[Scene, list[str]]:
+        scene = new_scene(table, **{name: value for name, value in given.items() if value})
+        design = Engine().problem(scene).design
+        assert design is not None
+        return scene, [f"{count(design.rows, 'row')}: {describe(scene)}.", *design.notes, *table.notes]
+
+    return at_once(attempt)

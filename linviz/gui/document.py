@@ -1,0 +1,72 @@
+"""The open lesson, its history of edits, and whether it is worth saving."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from linviz.scene import Lesson, Scene
+
+MAX_UNDO = 200
+
+
+class State(NamedTuple):
+    lesson: Lesson
+    # The position of the scene on screen.
+    position: int
+    # Whether it holds something of the user's own (a file, typed points, a caption), not just a built-in.
+    own: bool
+
+
+class Document:
+    def __init__(self, lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
+        self.state, self.path = State(lesson, 0, own), path
+        # What closing would not lose; None if that is nothing.
+        self.safe: Lesson | None = lesson
+        self._undo: list[tuple[str, State]] = []
+        self._redo: list[tuple[str, State]] = []
+        self._gesture: object = None
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.state.lesson
+
+    @property
+    def scene(self) -> Scene:
+        return self.lesson.scenes[self.state.position]
+
+    @property
+    def unsaved(self) -> bool:
+        return (self.state.own or self.path is not None) and self.lesson is not self.safe
+
+    def with_scene(self, scene: Scene) -> Lesson:
+        scenes = list(self.lesson.scenes)
+        scenes[self.state.position] = scene
+        return self.lesson.edit(scenes=scenes)
+
+    def change(self, label: str, state: State, gesture: object = None) -> None:
+        """Changes with the same `gesture` are undone together."""
+        if gesture is None or gesture != self._gesture:
+            self._undo = [*self._undo[-MAX_UNDO:], (label, self.state)]
+        self.state, self._gesture, self._redo = state, gesture, []
+
+    def saved(self, lesson: Lesson, path: Path) -> None:
+        self.safe, self.path = lesson, path
+
+    def go_to(self, position: int) -> None:
+        self.state, self._gesture = self.state._replace(position=position), None
+
+    @property
+    def labels(self) -> tuple[str | None, str | None]:
+        """Of what undo and redo would do."""
+        return self._undo[-1][0] if self._undo else None, self._redo[-1][0] if self._redo else None
+
+    def undo(self) -> None:
+        self._move(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._move(self._redo, self._undo)
+
+    def _move(self, source: list[tuple[str, State]], target: list[tuple[str, State]]) -> None:
+        if source:
+            label, state = source.pop()
+            target.append((label, self.state))
+            self.state, self._gesture = state, None

@@ -1,0 +1,136 @@
+"""The dock that explains the numbers: the objective, this step's arithmetic, and each row's share."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
+from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabWidget, QWidget
+
+from linviz.core.wording import number
+from linviz.core.work import at_once
+from linviz.engine import Results
+from linviz.engine.explanation import Ledger, ledger, objective_latex
+from linviz.gui.controls.form import column
+from linviz.gui.controls.tables import Sheet, SheetView
+from linviz.gui.data_editor import DataEditor
+from linviz.gui.session import Session
+from linviz.gui.style import label, setup
+from linviz.views.theme import font
+
+Explanation = tuple[list[bytes], str, Ledger | None]
+
+
+@lru_cache(maxsize=32)
+def typeset(latex: str, colour: str) -> bytes:
+    from ziamath.config import config
+    from ziamath.zmath import Latex
+
+    # Qt draws nothing from SVG 2's <symbol>.
+    config.svg2 = False
+    return str(Latex(latex, size=17, color=colour).svg()).encode()
+
+
+def worked_step(results: Results, step: int) -> str:
+    trace = results.trace
+    if (working := trace.working(results.problem, step)) is None:
+        return trace.note or f"Step {trace.steps:,} is the last."
+    spaced = any(len(block) > 1 for block in working.blocks)
+    body = ("\n\n" if spaced else "\n").join("\n".join(block) for block in working.blocks)
+    losses = " → ".join(number(loss, 6) for loss in trace.losses[step : step + 2])
+    return f"Step {step:,} to {step + 1:,}\n\n{body}\n\nJ: {losses}"
+
+
+class Formula(QWidget):
+    """Lines of typeset mathematics, shrunk if they are too wide."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Objective")
+        self._lines: list[bytes] = []
+        self._renderers: list[QSvgRenderer] = []
+
+    def show_lines(self, lines: list[bytes]) -> None:
+        if lines != self._lines:
+            self._lines, self._renderers = lines, [QSvgRenderer(QByteArray(line)) for line in lines]
+            self.setFixedHeight(round(sum(line.viewBoxF().height() + 8 for line in self._renderers)))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            y = 4.0
+            for line in self._renderers:
+                size: QSizeF = line.viewBoxF().size() * min(1.0, self.width() / max(line.viewBoxF().width(), 1))
+                line.render(painter, QRectF((self.width() - size.width()) / 2, y, size.width(), size.height()))
+                y += size.height() + 8
+
+
+class Explain(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(minimumWidth=330)
+        self._session = session
+        self.formula, self.tabs = Formula(), setup(QTabWidget(), accessibleName="Explanations")
+        self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(14))
+        self.points, self.totals = SheetView("Each row's loss"), label(wrap=True)
+        self.step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.data = DataEditor(session)
+        self.copy_step, self.copy_points = QPushButton("Copy"), QPushButton("Copy")
+        self.copy_step.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.step.toPlainText()))
+        self.copy_points.clicked.connect(
+            lambda: QGuiApplication.clipboard().setText(f"{self.points.text()}\n\n{self.totals.text()}")
+        )
+        self.tabs.addTab(_page(self.step, label(), self.copy_step), "This step")
+        self.tabs.addTab(_page(self.points, self.totals, self.copy_points), "Points")
+        self.tabs.addTab(self.data, "Data")
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        column(self, self.formula, self.tabs, margin=8)
+        session.playback.changed.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        results, step = self._session.results, self._session.playback.step
+        if not self.isVisible():
+            return
+        if results is None:
+            self._session.worker.cancel("explain")
+            self._show(([], "", None))
+            return
+        colour = self.palette().text().color().name()
+
+        def explanation() -> Explanation:
+            lines = [typeset(line, colour) for line in objective_latex(results.scene)]
+            return lines, worked_step(results, step), ledger(results, step)
+
+        self._session.worker.submit("explain", at_once(explanation), self._show, self._session.complain)
+
+    def _show(self, explanation: Explanation) -> None:
+        lines, text, found = explanation
+        self.formula.show_lines(lines)
+        if text != self.step.toPlainText():
+            scrolled = self.step.verticalScrollBar().value()
+            self.step.setPlainText(text)
+            self.step.verticalScrollBar().setValue(scrolled)
+        self.totals.setText("\n".join(found.lines) if found else "There are no rows.")
+        self.points.show_sheet(_sheet(found) if found else Sheet())
+
+
+def _sheet(found: Ledger) -> Sheet:
+    values = list(found.columns.values())
+    return Sheet(
+        list(found.columns),
+        len(found.origin),
+        lambda row, column: f"{values[column][row] + 0.0:.5g}".replace("-", "−"),
+        lambda row: str(found.origin[row] + 1),
+    )
+
+
+def _page(body: QWidget, footer: QWidget, button: QPushButton) -> QWidget:
+    page, row = QWidget(), QHBoxLayout()
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    row.addWidget(footer, 1)
+    row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
+    layout = column(page, body)
+    layout.setContentsMargins(0, 6, 0, 0)
+    layout.addLayout(row)
+    return page

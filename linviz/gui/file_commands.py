@@ -1,0 +1,195 @@
+"""Opening, saving and exporting, and asking before work is lost."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from linviz.core.errors import InputError
+from linviz.core.work import Work, at_once, quietly
+from linviz.engine import Engine
+from linviz.files.csv_out import write_columns, write_traces
+from linviz.files.lessons import built_in_lesson
+from linviz.files.scene_file import SUFFIX, read_lesson, write_lesson
+from linviz.files.sources import is_scene_file
+from linviz.gui.dialogs.messages import ask, tell
+from linviz.gui.document import Document
+from linviz.gui.faults import explain
+from linviz.gui.preferences import Preferences
+from linviz.gui.recovery import Recovery
+from linviz.gui.session import Session
+from linviz.scene import Lesson, Scene
+
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
+
+
+class FileCommands:
+    def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
+        self._window, self._session, self._preferences = window, session, preferences
+        self.recovery = Recovery(session)
+
+    def _fail(self, error: Exception) -> None:
+        tell(self._window, explain(error))
+
+    def _suggestion(self, ending: str) -> Path:
+        document, recent = self._session.document, self._preferences.recent
+        if document.path is not None:
+            return document.path.with_name(document.path.stem + ending)
+        title = document.lesson.title or ("formula" if document.scene.formula else document.scene.table.title)
+        folder = recent[0].parent if recent else Path.cwd()
+        return folder / ((re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scene") + ending)
+
+    def after_asking(self, then: Callable[[], Any]) -> None:
+        """Do something that would lose unsaved work, once that is saved or given up."""
+        if self._session.document.unsaved:
+            ask(self._window, "Save your changes first?", {"Save": lambda: self.save(then), "Don't Save": then})
+        else:
+            then()
+
+    def open(self) -> None:
+        kinds = f"Scenes and tables (*{SUFFIX} {_TABLES});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self._window, "Open", str(self._suggestion("").parent), kinds)[0]:
+            self.open_path(Path(name))
+
+    def open_path(self, path: Path) -> None:
+        def show(document: Document) -> None:
+            self._preferences.remember(path)
+            self.after_asking(lambda: self._session.open(document))
+
+        if is_scene_file(path):
+            work = at_once(lambda: Document(read_lesson(path), path))
+            self._session.worker.submit("open", work, show, self._fail)
+        else:
+            self._import(path, lambda scene: show(Document(Lesson(scenes=(scene,)), own=True)))
+
+    def open_lesson(self, name: str) -> None:
+        self.after_asking(lambda: self._session.open(Document(built_in_lesson(name))))
+
+    def use_table(self) -> None:
+        """Another table in this scene, where Open would start a new document."""
+        kinds = f"Tables ({_TABLES});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self._window, "Open a Table", str(self._suggestion("").parent), kinds)[
+            0
+        ]:
+            self._import(Path(name), lambda scene: self._session.replace("Data set", scene, own=True))
+
+    def paste(self) -> None:
+        self.receive(QGuiApplication.clipboard().mimeData())
+
+    def receive(self, content: QMimeData | None) -> None:
+        """What is pasted or dropped: a file, or cells."""
+        files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
+        if files:
+            self.open_path(Path(files[0]))
+        elif content is not None and content.text().strip():
+            self._import(content.text(), lambda scene: self._session.replace("Paste", scene, own=True))
+        else:
+            self._session.complain(InputError("There are no cells on the clipboard. Copy some from a spreadsheet."))
+
+    def _import(self, source: Path | str, use: Callable[[Scene], None]) -> None:
+        from linviz.gui.dialogs.table_import import TableImport
+
+        TableImport(self._window, self._session.worker, source, use).open()
+
+    def save(self, then: Callable[[], Any] | None = None) -> None:
+        if (path := self._session.document.path) is None:
+            self.save_as(then)
+        else:
+            self._write(path, then)
+
+    def save_as(self, then: Callable[[], Any] | None = None) -> None:
+        self._choose_file("Save As", SUFFIX, lambda path: self._write(path, then))
+
+    def _choose_file(self, title: str, ending: str, then: Callable[[Path], None], suggested: str = "") -> None:
+        suggestion = str(self._suggestion(suggested + ending))
+        if not (name := QFileDialog.getSaveFileName(self._window, title, suggestion, f"*{ending}")[0]):
+            return
+        path = Path(name if name.lower().endswith(ending) else name + ending)
+        # The file dialog has asked about the name as typed, not about this one.
+        if path != Path(name) and path.exists():
+            ask(self._window, f"{path} exists.", {"Replace": lambda: then(path)})
+        else:
+            then(path)
+
+    def _write(self, path: Path, then: Callable[[], Any] | None) -> None:
+        session = self._session
+        document, saved, lesson = (
+            session.document,
+            session.document.lesson,
+            session.document.with_scene(session.snapshot()),
+        )
+
+        def write() -> Path:
+            write_lesson(lesson, path)
+            return path
+
+        def finish(_: Path) -> None:
+            document.saved(saved, path)
+            self._preferences.remember(path)
+            session.scene_changed.emit()
+            session.told.emit(f"Saved {path}", False)
+            if then is not None:
+                then()
+
+        session.worker.submit(f"save {path}", at_once(write), finish, self._fail)
+
+    def export(self, ending: str) -> None:
+        from linviz.gui.dialogs.export import ExportDialog
+
+        ExportDialog(self._window, self._session, self._preferences.theme, self._suggestion(ending or "-frames")).open()
+
+    def copy_picture(self) -> None:
+        from linviz.gui.dialogs.export import copied, snapshot
+        from linviz.views.export import Export
+
+        session, theme = self._session, self._preferences.theme
+        settings = Export(out=Path("a.png"), theme=theme.name, colour_map=theme.colour_map, last=session.playback.step)
+        work = snapshot(session.scene, settings, Engine())
+        session.worker.submit("copy", work, lambda found: copied(session, found[0]), session.complain)
+
+    def export_trace(self) -> None:
+        scene = self._session.scene
+
+        def work(path: Path) -> Work[Path]:
+            numbers = yield from quietly(Engine().numbers(scene))
+            return (yield from write_traces(numbers.traces, scene.names, path))
+
+        self._export_csv("Export Trace", "-trace", work)
+
+    def export_data(self) -> None:
+        scene = self._session.scene
+        columns = [scene.table[name] for name in (*scene.features, scene.target)]
+        self._export_csv("Export Data", "-data", lambda path: write_columns(columns, path))
+
+    def _export_csv(self, title: str, suggested: str, work: Callable[[Path], Work[Path]]) -> None:
+        def start(path: Path) -> None:
+            told = self._session.told
+            self._session.worker.submit(
+                f"save {path}",
+                work(path),
+                lambda path: told.emit(f"Wrote {path}", False),
+                self._fail,
+                progress=lambda fraction: told.emit(f"Writing {path}: {fraction:.0%}", False),
+            )
+
+        self._choose_file(title, ".csv", start, suggested)
+
+    def offer_recovery(self) -> None:
+        if (orphan := self.recovery.orphan()) is None:
+            return
+
+        def show(lesson: Lesson) -> None:
+            self.recovery.adopt(orphan)
+            document = Document(lesson, own=True)
+            document.safe = None
+            self._session.open(document)
+
+        def recover() -> None:
+            self._session.worker.submit("open", at_once(lambda: read_lesson(orphan)), show, self._fail)
+
+        answers = {"Recover": recover, "Discard": lambda: orphan.unlink(missing_ok=True)}
+        ask(self._window, "linviz did not close properly last time, and there was unsaved work.", answers, "Later")

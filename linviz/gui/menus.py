@@ -1,0 +1,69 @@
+"""The menu bar, built from the table of commands and kept in step with the scene."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from linviz.gui.actions import Command
+from linviz.gui.preferences import Preferences
+from linviz.gui.session import Session
+
+
+class Menus:
+    def __init__(self, window: QMainWindow, session: Session, commands: Iterable[Command]) -> None:
+        self._window, self._session = window, session
+        self._commands = {command.name: command for command in commands}
+        self._menus: dict[tuple[str, ...], QMenu] = {}
+        self.actions = {name: self._add(command) for name, command in self._commands.items()}
+
+    def _menu(self, path: tuple[str, ...]) -> QMenu:
+        if path not in self._menus:
+            owner = self._menu(path[:-1]) if len(path) > 1 else self._window.menuBar()
+            self._menus[path] = QMenu(path[-1], self._window)
+            self._menus[path].aboutToShow.connect(self.refresh)
+            owner.addMenu(self._menus[path])
+        return self._menus[path]
+
+    def _add(self, command: Command) -> QAction:
+        *path, text = command.place.removeprefix("-").split("/")
+        menu, action = self._menu(tuple(path)), QAction(text, self._window, checkable=command.checked is not None)
+        keys = [[QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in command.keys]
+        action.setShortcuts([sequence for sequences in keys for sequence in sequences])
+        action.setStatusTip(command.tip)
+        action.triggered.connect(lambda: self._run(command))
+        if command.place.startswith("-"):
+            menu.addSeparator()
+        menu.addAction(action)
+        # Also on the window, so that the keys work while presenter mode hides the menu bar.
+        self._window.addAction(action)
+        return action
+
+    def _run(self, command: Command) -> None:
+        command.run()
+        self.refresh()
+
+    def add_recent(self, preferences: Preferences, open_path: Callable[[Path], Any]) -> None:
+        recent = QMenu("Open &Recent", self._window)
+
+        def fill() -> None:
+            recent.clear()
+            for path in preferences.recent:
+                recent.addAction(str(path).replace("&", "&&"), partial(open_path, path))
+            if recent.isEmpty():
+                recent.addAction("Nothing yet").setEnabled(False)
+
+        recent.aboutToShow.connect(fill)
+        file_menu = self._menu(("&File",))
+        file_menu.insertMenu(file_menu.actions()[1], recent)
+
+    def refresh(self) -> None:
+        for name, command in self._commands.items():
+            checked = command.checked is not None and command.checked()
+            self.actions[name].setChecked(checked)
+            self.actions[name].setEnabled(checked or command.applies is None or command.applies(self._session.scene))
+        for name, what in zip(("undo", "redo"), self._session.document.labels, strict=True):
+            self.actions[name].setText(f"&{name.capitalize()} {what or ''}".strip())

@@ -1,0 +1,140 @@
+"""Ties the document to the engine: every edit goes in here, and results come out."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from linviz.core.errors import InputError
+from linviz.engine import Engine, Results
+from linviz.gui.document import Document, State
+from linviz.gui.faults import explain
+from linviz.gui.playback import Playback
+from linviz.gui.worker import Worker
+from linviz.scene import Lesson, Scene
+from linviz.scene.edits import revise, with_view
+
+
+class Session(QObject):
+    scene_changed = Signal()
+    # The scene has really changed, and not only been shown again after a refusal.
+    edited = Signal()
+    results_changed = Signal()
+    # A sentence for the user, and whether it is bad news.
+    told = Signal(str, bool)
+
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self.worker, self.playback, self._engine = Worker(self), Playback(self), Engine()
+        # The newest results; they may be for an earlier scene. Without any, `obstacle` may say why.
+        self.results: Results | None = None
+        self.obstacle: str | None = None
+        self._sliced_at = 0
+        self.playback.changed.connect(self._follow_step)
+        self.open(document)
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    @property
+    def current(self) -> Results | None:
+        """The results, if they are for the scene as it is now."""
+        return self.results if self.results is not None and self.results.scene is self.scene else None
+
+    def open(self, document: Document) -> None:
+        self.document = document
+        self.show_scene(0)
+
+    def show_scene(self, position: int, play: bool = False) -> None:
+        if 0 <= position < len(self.document.lesson.scenes):
+            self.document.go_to(position)
+            self.worker.cancel("scene")
+            self.playback.open_at(self.scene.step, play and not self.scene.step)
+            self._announce()
+
+    def edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None, own: bool = False) -> bool:
+        """Apply `change`; if it is refused, say why and keep the scene. `own` marks it as work worth saving."""
+        before = self._held_still()
+        try:
+            after = change(before)
+        except InputError as error:
+            self.told.emit(str(error), True)
+            self.scene_changed.emit()
+            return False
+        if after == before:
+            self.scene_changed.emit()
+        else:
+            self.edit_lesson(label, self.document.with_scene(after), gesture=gesture, own=own)
+        return True
+
+    def edit_lesson(
+        self, label: str, lesson: Lesson, position: int | None = None, gesture: object = None, own: bool = True
+    ) -> None:
+        state = self.document.state
+        position = state.position if position is None else position
+        self.document.change(label, State(lesson, position, state.own or own), gesture)
+        self._announce()
+
+    def revise(self, label: str, **changes: Any) -> bool:
+        return self.edit(label, lambda scene: revise(scene, **changes))
+
+    def replace(self, label: str, scene: Scene, own: bool = False) -> None:
+        """Start afresh on another scene, in a way that can be undone."""
+        self.worker.cancel("scene")
+        self.playback.open_at(0)
+        self.edit_lesson(label, self.document.with_scene(scene), own=own)
+
+    def undo(self) -> None:
+        self.document.undo()
+        self._announce()
+
+    def redo(self) -> None:
+        self.document.redo()
+        self._announce()
+
+    def snapshot(self) -> Scene:
+        """The scene, opening at the current step."""
+        return self.scene.edit(step=self.playback.step)
+
+    def close(self) -> None:
+        self.playback.seek(0)
+        self.worker.stop()
+
+    def complain(self, error: BaseException) -> None:
+        self.told.emit(explain(error), True)
+
+    def _held_still(self) -> Scene:
+        """The scene with its fitted range made explicit, so that an edit moves the picture and not the axes."""
+        results = self.current
+        if results is None or self.scene.view.model_box is not None or not results.plane.box.drawable:
+            return self.scene
+        return with_view(self.scene, model_box=results.plane.box)
+
+    def _announce(self) -> None:
+        self._compute()
+        self.scene_changed.emit()
+        self.edited.emit()
+
+    def _compute(self) -> None:
+        self._sliced_at = self.playback.wanted
+        work = self._engine.results(self.scene, self._sliced_at)
+        self.worker.submit("scene", work, self._receive, partial(self._fail, self.scene), self._receive)
+
+    def _receive(self, results: Results) -> None:
+        self.results, self.obstacle = results, None
+        self.results_changed.emit()
+        self.playback.set_range(results.ready_step, results.last_step)
+
+    def _fail(self, scene: Scene, error: Exception) -> None:
+        if scene is self.scene:
+            self.results, self.obstacle = None, explain(error)
+            self.results_changed.emit()
+            self.playback.set_range(0, 0)
+
+    def _follow_step(self) -> None:
+        results, step = self.current, self.playback.wanted
+        if results and results.follows_step and not np.array_equal(results.theta(step), results.theta(self._sliced_at)):
+            self._compute()

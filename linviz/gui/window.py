@@ -1,0 +1,181 @@
+"""The main window: it puts the parts together."""
+
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QStatusTipEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from linviz.gui.actions import commands
+from linviz.gui.controls.form import column
+from linviz.gui.controls.panel import Controls
+from linviz.gui.dialogs.help import show_about, show_help
+from linviz.gui.dock import Dock
+from linviz.gui.document import Document
+from linviz.gui.explain import Explain
+from linviz.gui.figure_view import FigureView
+from linviz.gui.file_commands import FileCommands
+from linviz.gui.lesson_editor import LessonEditor
+from linviz.gui.menus import Menus
+from linviz.gui.preferences import Preferences
+from linviz.gui.session import Session
+from linviz.gui.status import Status
+from linviz.gui.style import apply_style
+from linviz.gui.transport import Transport
+from linviz.scene.points import blank_scene
+
+
+class Window(QMainWindow):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.preferences = Preferences(self)
+        self._style()
+        self.session = session = Session(self, document)
+        self.view, self.status = FigureView(session), Status(session)
+        self.controls, self.explain, self.lesson_editor = Controls(session), Explain(session), LessonEditor(session)
+        self.files = FileCommands(self, session, self.preferences)
+        self.docks = {
+            "controls": self._dock("Controls", self.controls, Qt.DockWidgetArea.LeftDockWidgetArea),
+            "explain": self._dock("Explanations", self.explain, Qt.DockWidgetArea.RightDockWidgetArea),
+            "lesson": self._dock("Lesson", self.lesson_editor, Qt.DockWidgetArea.RightDockWidgetArea),
+        }
+        self.menus = Menus(self, session, commands(self))
+        self.menus.add_recent(self.preferences, self.files.open_path)
+        self.transport, centre = Transport(session, self.menus.actions), QWidget()
+        column(centre, self.view, self.transport, spacing=0).setStretch(0, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._may_close, self._before_presenting = False, (QByteArray(), QByteArray())
+        self.view.hinted.connect(self.status.hint)
+        self.controls.data.table_wanted.connect(self.files.use_table)
+        self.preferences.look_changed.connect(self._show_look)
+        session.scene_changed.connect(self._show_scene)
+        self._restore_layout()
+        self._show_look()
+        self._show_scene()
+        self.view.setFocus()
+
+    def _dock(self, title: str, content: QWidget, area: Qt.DockWidgetArea) -> Dock:
+        dock = Dock(title, content, self.view)
+        self.addDockWidget(area, dock)
+        dock.setVisible(content is self.controls)
+        return dock
+
+    def _restore_layout(self) -> None:
+        geometry, state = (self.preferences.store.value(key) for key in ("geometry", "state"))
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableGeometry().size()
+            self.resize((room * 0.85).expandedTo(QSize(1280, 720)).boundedTo(room))
+            if room.width() < 1400 or room.height() < 800:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        if isinstance(state, QByteArray):
+            self.restoreState(state)
+
+    def _style(self) -> None:
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        apply_style(application, self.preferences.theme)
+
+    def _show_look(self) -> None:
+        theme = self.controls.runs.theme = self.preferences.theme
+        self._style()
+        self.view.set_look(theme, self.view.presenting)
+        self.transport.set_theme(theme)
+        self.controls.runs.refresh()
+        self.explain.refresh()
+
+    def _show_scene(self) -> None:
+        document, scene = self.session.document, self.session.scene
+        name = document.path.name if document.path else document.lesson.title or (scene.formula and "Formula")
+        self.setWindowTitle(f"{name or scene.table.title}{' •' * document.unsaved} – linviz".replace("[*]", "[*][*]"))
+        self.menus.refresh()
+
+    def toggle_dock(self, name: str, shown: bool | None = None) -> None:
+        """The two on the right share their place."""
+        shown = not self.docks[name].isVisible() if shown is None else shown
+        for other in ("explain", "lesson") if name != "controls" else ():
+            self.docks[other].hide()
+        self.docks[name].setVisible(shown)
+
+    def toggle_tool(self, tool: Any) -> None:
+        self.view.set_tool("move" if self.view.tool == tool else tool)
+
+    def start_blank(self, classes: bool) -> None:
+        self.session.replace("New data", blank_scene(classes))
+        self.view.set_tool("draw")
+
+    def edit_data(self) -> None:
+        self.toggle_dock("explain", True)
+        self.explain.tabs.setCurrentWidget(self.explain.data)
+        self.explain.data.start_typing()
+
+    def toggle_presenting(self) -> None:
+        presenting = not self.view.presenting
+        if presenting:
+            self._before_presenting = self.saveGeometry(), self.saveState()
+            for dock in self.docks.values():
+                dock.hide()
+        else:
+            self.restoreState(self._before_presenting[1])
+        self.menuBar().setVisible(not presenting)
+        self.status.setVisible(not presenting)
+        self.view.set_look(self.preferences.theme, presenting)
+        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)
+        self.view.setFocus()
+
+    def show_gallery(self) -> None:
+        from linviz.gui.dialogs.gallery import Gallery
+
+        Gallery(self, self.session, self.preferences.theme, self.files.open_lesson).open()
+
+    def show_help(self) -> None:
+        show_help(self, self.menus.actions.values())
+
+    def show_about(self) -> None:
+        show_about(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.view.tool != "move":
+            self.view.set_tool("move")
+        elif self.view.alone:
+            self.view.enlarge(None)
+        elif self.view.presenting:
+            self.toggle_presenting()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        inputs = self.controls.inputs() if self.view.hasFocus() and forward else []
+        if inputs:
+            inputs[0].setFocus(Qt.FocusReason.TabFocusReason)
+        return bool(inputs) or super().focusNextPrevChild(forward)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QStatusTipEvent):
+            self.status.hint(event.tip())
+            return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.receive(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.document.unsaved and not self._may_close:
+            event.ignore()
+            self.files.after_asking(self._close_anyway)
+            return
+        layout = self._before_presenting if self.view.presenting else (self.saveGeometry(), self.saveState())
+        for key, value in zip(("geometry", "state"), layout, strict=True):
+            self.preferences.store.setValue(key, value)
+        self.session.close()
+        self.files.recovery.close()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)

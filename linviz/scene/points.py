@@ -1,0 +1,75 @@
+"""Edits of a scene's rows. A row is given by its position in the table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.core.arrays import Array, Indices
+from linviz.core.errors import InputError
+from linviz.core.generators import Generator
+from linviz.core.table import Column, Table
+from linviz.scene.edits import with_view
+from linviz.scene.model import Scene
+from linviz.scene.view import MAX_EARLIER, Box, View
+
+_EDITED = " (edited)"
+OWN_POINTS = "Your points"
+
+
+def blank_scene(classes: bool) -> Scene:
+    """No rows yet, on a canvas from 0 to 10."""
+    nothing = np.empty(0)
+    columns = [Column("x1", nothing), Column("x2", nothing), Column("class", nothing, ("A", "B"))]
+    table = Table(OWN_POINTS, tuple(columns if classes else [Column("x", nothing), Column("y", nothing)]))
+    chosen = {"features": table.names[:-1], "target": table.names[-1], "loss": "log" if classes else "squared"}
+    return Scene.make({"data": table, **chosen, "view": View(feature_box=Box(0, 10, 0, 10))})
+
+
+def _with_values(scene: Scene, change: Callable[[Column], Array]) -> Scene:
+    table = scene.table
+    changed = [(column, change(column)) for column in table.columns]
+    columns = tuple(column if values is column.values else replace(column, values=values) for column, values in changed)
+    title = table.title if table.title == OWN_POINTS else table.title.removesuffix(_EDITED) + _EDITED
+    # Said outright, or a new class could become the natural positive one.
+    edited = scene.edit(data=replace(table, title=title, columns=columns, notes=()), positive=scene.positive_label)
+    return with_view(edited, earlier=())
+
+
+def set_cells(scene: Scene, row: int, cells: Mapping[str, float]) -> Scene:
+    def change(column: Column) -> Array:
+        if column.name not in cells:
+            return column.values
+        values = column.values.copy()
+        values[row] = cells[column.name]
+        return values
+
+    return _with_values(scene, change)
+
+
+def add_row(scene: Scene, cells: Mapping[str, float]) -> Scene:
+    """Columns that are not given get a gap."""
+    return _with_values(scene, lambda column: np.append(column.values, cells.get(column.name, np.nan)))
+
+
+def delete_rows(scene: Scene, rows: Sequence[int] | Indices) -> Scene:
+    return _with_values(scene, lambda column: np.delete(column.values, rows))
+
+
+def class_value(scene: Scene, positive: bool) -> float:
+    """What the target column holds for the positive class, or for a negative one."""
+    classes, label = scene.table[scene.target].classes, scene.positive_label
+    return next(value for name, value in classes.items() if (name == label) == positive)
+
+
+def relabel(scene: Scene, row: int) -> Scene:
+    was_positive = scene.table[scene.target].values[row] == class_value(scene, True)
+    return set_cells(scene, row, {scene.target: class_value(scene, not was_positive)})
+
+
+def resample(scene: Scene) -> Scene:
+    """Draw another sample, and keep this one's fit on screen."""
+    if not isinstance(scene.data, Generator):
+        raise InputError("Only a generated data set can be sampled again.")
+    earlier = (*scene.view.earlier, scene.data.seed)[-MAX_EARLIER:]
+    return with_view(scene.edit(data=scene.data.edit(seed=(scene.data.seed + 1) % 2**32)), earlier=earlier)

@@ -26,6 +26,7 @@ from linviz.files.scene_file import write_lesson
 from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
 from linviz.scene.edits import with_view
+from linviz.scene.overlays import solid_spaces
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -132,6 +133,7 @@ def export(source: str | None, **options: Any) -> None:
     overlays = options.pop("overlay")
     scene = _open(source, options).scene()
     scene = with_view(scene, overlays=(*scene.view.overlays, *overlays))
+    _notify(["3D is exported from the window only; this is the flat picture."] if solid_spaces(scene) else [])
     paths = _with_progress(export_work(scene, settings), "Exporting")
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 

@@ -87,6 +87,13 @@ class Expression:
                         slopes[position] = self._simplified(np.add, slopes[position], term)
         return slopes.get(node, zero)
 
+    def is_constant(self, node: int) -> bool:
+        return isinstance(self._nodes[node], float)
+
+    @property
+    def has_corners(self) -> bool:
+        return any(isinstance(node, tuple) and node[0] in (np.absolute, np.sign) for node in self._nodes)
+
     def evaluator(self, nodes: Sequence[int]) -> Callable[[Sequence[Any]], list[Any]]:
         """A function from the variables' values (numbers or arrays) to the values of `nodes`."""
         start = [node if isinstance(node, float) else None for node in self._nodes]
@@ -136,6 +143,8 @@ class Expression:
         contents = [self._nodes[argument] for argument in arguments]
         if function is np.multiply and 0.0 in contents:
             return self._add(0.0)
+        if function is np.power and contents[1] in (0.0, 1.0):
+            return arguments[0] if contents[1] else self._add(1.0)
         if neutral in contents:
             return arguments[1 - contents.index(neutral)]
         return self._apply(function, *arguments)

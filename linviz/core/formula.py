@@ -17,7 +17,7 @@ EXTENT = 3.0
 class FormulaObjective(Objective):
     rows = 0
     cost = 20
-    convex = quadratic = flat = sparse = False
+    flat = sparse = False
     curved = True
 
     def __init__(self, text: str) -> None:
@@ -29,6 +29,10 @@ class FormulaObjective(Objective):
         self._held = np.zeros(len(self.names))
         self._free = np.arange(len(self.names))
         self.l1 = np.zeros(len(self.names))
+        hessian = self.hessian(self._held)
+        constant = all(map(expression.is_constant, bends)) and bool(np.isfinite(hessian).all())
+        # Only a bowl counts as quadratic: a saddle or a plane has no minimum to solve for.
+        self.convex = self.quadratic = constant and not expression.has_corners and np.linalg.eigvalsh(hessian)[0] > 0
 
     def _variables(self, theta: Array) -> list[Array]:
         variables: list[Any] = list(self._held)
@@ -53,6 +57,8 @@ class FormulaObjective(Objective):
         return fixed
 
     def stiffness(self, theta: Array, batch: int | None = None) -> float:
+        if self.quadratic:
+            return float(np.linalg.eigvalsh(self.hessian(theta))[-1])
         # Descent only visits points below its start, so only their curvature counts.
         around = theta + self.reach(theta) * Random(0).uniform(-1, 1, (60, len(theta)))
         below = np.vstack([theta, around[self.values(around) <= self.value(theta)]])

@@ -29,8 +29,9 @@ class Numbers:
         return self.trace.thetas[self.trace.at(step)]  # type: ignore[no-any-return]
 
     def next_batch(self, step: int) -> Indices | None:
-        """The training rows that the selected run uses to get from `step` to the next, if not all."""
-        seen = self.trace.seen[step + 1] if step < self.trace.steps else None
+        """The rows that the selected run uses to get from `step` to the next, if not all; after its last, those."""
+        trace = self.trace
+        seen = trace.seen[trace.at(step + 1)] if step < trace.steps or trace.status == "finished" else None
         return seen.rows if seen else None
 
     @property

@@ -13,7 +13,7 @@ from linviz.gui import run_commands
 from linviz.gui.lesson_editor import add_scene
 from linviz.scene import Scene
 from linviz.scene.edits import toggle_overlay, with_view
-from linviz.scene.overlays import OVERLAYS
+from linviz.scene.overlays import OVERLAYS, SOLIDS
 from linviz.scene.points import resample
 from linviz.views.theme import MapName
 
@@ -134,6 +134,10 @@ def _view(window: "Window") -> Iterator[Command]:
         yield Command(
             f"alone-{name}", f"{'-' * (digit == 1)}&View/{title} Alone", enlarge, (str(digit),), checked=alone
         )
+    for space, about in SOLIDS.items():
+        solid = partial(lambda space: space in window.session.scene.view.solid, space)
+        toggle = partial(window.toggle_solid, space)
+        yield Command(f"solid-{space}", f"&View/{about.title}", toggle, (about.key,), about.tip, about.applies, solid)
     yield Command(
         "present", "&View/P&resenter Mode", window.toggle_presenting, ("F5",), checked=lambda: view.presenting
     )

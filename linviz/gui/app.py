@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QIcon
 
@@ -40,7 +41,8 @@ def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
         finally:
             sys.excepthook = hook
             # After Ctrl+C the window is still open; its recovery copy is left for the next launch.
-            session.worker.stop()
+            if shiboken6.isValid(session):
+                session.close()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.linear import LinearObjective
+from linviz.core.losses.base import logit
 from linviz.core.optimum.least_squares import natural_axes
 from linviz.core.wording import number, rounded
 from linviz.gui.gestures import REACH, Cursor, Handle, Tool, panning, tidy
@@ -144,8 +145,7 @@ def _bending(session: Session, panel: FeatureSpace, grabbed: Array) -> Callable[
         terms, taken = panel.design.feature_map(np.array([point, grabbed])[:, :features])
         wanted = scene.cut if features == 2 else point[1]
         if features == 1 and scene.loss.squashed:
-            probability = min(max(wanted, 0.01), 0.99)
-            wanted = np.log(probability / (1 - probability))
+            wanted = logit(min(max(wanted, 0.01), 0.99))
         axes = natural_axes(problem.free_objective)
         direction = axes @ (taken[problem.free] @ axes)
         if (leverage := terms[problem.free] @ direction) > 0.05 * taken[problem.free] @ direction:

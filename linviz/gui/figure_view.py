@@ -14,7 +14,7 @@ from linviz.core.wording import number, symbols
 from linviz.core.work import at_once
 from linviz.engine import Results
 from linviz.gui.feature_gestures import drawing_handle, feature_handle
-from linviz.gui.gestures import Handle, Tool, curve_handle, lambda_handle, model_handle, set_box
+from linviz.gui.gestures import Handle, Tool, curve_handle, lambda_handle, model_handle, set_box, turn, turning_handle
 from linviz.gui.session import Session
 from linviz.scene import Box
 from linviz.views.arrangement import panel_kinds
@@ -26,6 +26,7 @@ from linviz.views.learning_curve import LearningCurve
 from linviz.views.model_space import ModelSpace
 from linviz.views.panel import Moment, Panel, Plot, Pointer
 from linviz.views.side_plots import AgainstLambda
+from linviz.views.solid import Solid
 from linviz.views.theme import LIGHT, Theme
 
 # Pixels that the pointer may slip during a click, and seconds of rest that end a scroll gesture.
@@ -39,7 +40,7 @@ class FigureView(QWidget):
         super().__init__(accessibleName="Figure", focusPolicy=Qt.FocusPolicy.StrongFocus, mouseTracking=True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(480, 320)
-        self._session, self._figure, self._laid_out = session, Figure(), False
+        self._session, self._figure, self._laid_out = session, Figure(session.renderer), False
         self.theme, self.presenting, self.pointer = LIGHT, False, Pointer()
         self.tool: Tool = "move"
         # The one panel that is shown enlarged.
@@ -65,9 +66,12 @@ class FigureView(QWidget):
         self.update()
 
     def steer(self, factor: float, move: tuple[int, int] = (0, 0)) -> None:
-        """Zoom or pan from the keyboard: model space, or feature space while that is alone."""
+        """Zoom or pan from the keyboard: model space, or feature space while that is alone. In 3D, turn."""
         panel = self.figure.panel(self.alone or "model") if self.figure else None
-        if isinstance(panel, ModelSpace | FeatureSpace):
+        solid = self.figure is not None and any(isinstance(each, Solid) for each in self.figure.panels)
+        if solid and any(move):
+            turn(self._session, self._session.scene.view.eye, -10.0 * move[0], 10.0 * move[1])
+        elif isinstance(panel, ModelSpace | FeatureSpace):
             self._reframe(panel, [(0.5 + by / 8 - factor / 2, 0.5 + by / 8 + factor / 2) for by in move])
 
     def lay_out_again(self) -> None:
@@ -124,7 +128,7 @@ class FigureView(QWidget):
 
     def _handle(self, position: QPointF, shift: bool = False) -> tuple[Handle, Frame] | None:
         panel, session = self.panel_at(position), self._session
-        frame = panel.frame if isinstance(panel, Plot) else self._blank().frame if session.obstacle else None
+        frame = panel.frame if isinstance(panel, Plot | Solid) else self._blank().frame if session.obstacle else None
         if frame is None or not frame.rect.contains(position / self.zoom):
             return None
         point = self._point(frame, position)
@@ -135,6 +139,8 @@ class FigureView(QWidget):
                 return model_handle(session, panel, point), frame
             if isinstance(panel, FeatureSpace):
                 return feature_handle(session, panel, point, self.tool, shift), frame
+        if isinstance(panel, Solid):
+            return turning_handle(session, point), frame
         if isinstance(panel, LearningCurve):
             return curve_handle(session, panel, point), frame
         return (lambda_handle(session), frame) if isinstance(panel, AgainstLambda) else None

@@ -148,7 +148,7 @@ class FileCommands:
 
         session, theme = self._session, self._preferences.theme
         settings = Export(out=Path("a.png"), theme=theme.name, colour_map=theme.colour_map, last=session.playback.step)
-        work = snapshot(session.scene, settings, Engine())
+        work = snapshot(session, session.scene, settings, Engine())
         session.worker.submit("copy", work, lambda found: copied(session, found[0]), session.complain)
 
     def export_trace(self) -> None:

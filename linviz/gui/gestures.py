@@ -121,3 +121,18 @@ def lambda_handle(session: Session) -> Handle:
         session.edit("λ", lambda scene: scene.edit(lam=rounded(at[0])), gesture)
 
     return Handle("Click or drag to choose λ", Cursor.PointingHandCursor, click=choose, drag=choose)
+
+
+def turn(session: Session, eye: tuple[float, float], around: float, up: float, gesture: object = None) -> None:
+    moved = (eye[0] + around) % 360, min(max(eye[1] + up, 0.0), 89.0)
+    session.edit("Turn", lambda scene: with_view(scene, eye=moved), gesture)
+
+
+def turning_handle(session: Session, grabbed: Array) -> Handle:
+    """Positions are pixels here."""
+    eye, gesture = session.scene.view.eye, object()
+
+    def drag(at: Array) -> None:
+        turn(session, eye, float(grabbed[0] - at[0]) / 2, float(at[1] - grabbed[1]) / 2, gesture)
+
+    return Handle("Drag to turn · Shift and the arrow keys do too", Cursor.OpenHandCursor, drag=drag)

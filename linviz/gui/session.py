@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from linviz.core.errors import InputError
 from linviz.engine import Engine, Results
@@ -15,6 +15,8 @@ from linviz.gui.playback import Playback
 from linviz.gui.worker import Worker
 from linviz.scene import Lesson, Scene
 from linviz.scene.edits import revise, with_view
+from linviz.scene.overlays import solid_spaces
+from linviz.views.mesh import Renderer
 
 
 class Session(QObject):
@@ -28,6 +30,7 @@ class Session(QObject):
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
         self.worker, self.playback, self._engine = Worker(self), Playback(self), Engine()
+        self.renderer = Renderer(self)
         # The newest results; they may be for an earlier scene. Without any, `obstacle` may say why.
         self.results: Results | None = None
         self.obstacle: str | None = None
@@ -101,6 +104,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self.playback.seek(0)
+        self.renderer.close()
         self.worker.stop()
 
     def complain(self, error: BaseException) -> None:
@@ -114,6 +118,8 @@ class Session(QObject):
         return with_view(self.scene, model_box=results.plane.box)
 
     def _announce(self) -> None:
+        if solid_spaces(self.scene) and not self.renderer.ready():
+            QTimer.singleShot(0, self, lambda: self.told.emit(self.renderer.obstacle, True))
         self._compute()
         self.scene_changed.emit()
         self.edited.emit()

@@ -22,6 +22,8 @@ from linviz.gui.session import Session
 from linviz.gui.status import Status
 from linviz.gui.style import apply_style
 from linviz.gui.transport import Transport
+from linviz.scene.edits import with_view
+from linviz.scene.overlays import SOLIDS
 from linviz.scene.points import blank_scene
 
 
@@ -101,6 +103,14 @@ class Window(QMainWindow):
 
     def toggle_tool(self, tool: Any) -> None:
         self.view.set_tool("move" if self.view.tool == tool else tool)
+
+    def toggle_solid(self, space: str) -> None:
+        session, solid = self.session, {space} ^ set(self.session.scene.view.solid)
+        if space not in solid or session.renderer.ready():
+            session.edit("3D", lambda scene: with_view(scene, solid=sorted(solid)))
+        else:
+            self.menus.actions[f"solid-{space}"].setText(f"{SOLIDS[space].title} (no OpenGL here)")
+            session.told.emit(session.renderer.obstacle, True)
 
     def start_blank(self, classes: bool) -> None:
         self.session.replace("New data", blank_scene(classes))

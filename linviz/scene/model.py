@@ -1,6 +1,5 @@
 """The scene, and the checks that make every scene computable."""
 
-import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -14,6 +13,7 @@ from linviz.core.generators import GENERATORS, Generator
 from linviz.core.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS
 from linviz.core.linear import Reduction
 from linviz.core.losses import LOSSES, Loss
+from linviz.core.losses.base import logit
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
 from linviz.core.settings import Hint, Settings
@@ -119,7 +119,7 @@ class Scene(Settings):
     @property
     def cut(self) -> float:
         """The score from which on the positive class is predicted."""
-        return math.log(self.threshold / (1 - self.threshold)) if self.probabilistic else 0.0
+        return logit(self.threshold) if self.probabilistic else 0.0
 
     @property
     def run(self) -> Run:

@@ -65,3 +65,16 @@ OVERLAYS: dict[Overlay, About] = {
     "lambda": About("Weights and Loss Against λ", "Two more plots.", _data),
     "loss-shape": About("Loss of One Row", "The loss over residual or margin, beside its rivals.", _data, "L"),
 }
+
+
+# The spaces that can be three-dimensional.
+SOLIDS: dict[str, About] = {
+    "model": About("Model Space in 3D", "The loss as a landscape.", _plane, "4"),
+    "feature": About(
+        "Feature Space in 3D", "The model as a sheet over two features.", lambda s: len(s.features) == 2, "5"
+    ),
+}
+
+
+def solid_spaces(scene: Scene) -> list[str]:
+    return [name for name in scene.view.solid if SOLIDS[name].applies(scene)]

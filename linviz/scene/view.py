@@ -76,6 +76,9 @@ class View(Settings):
     ] = "steps"
     curve_log: Annotated[bool, Hint("Log scale", "The learning curve's vertical axis.")] = True
     overlays: Annotated[tuple[Overlay, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ()
+    # The spaces that the window shows in three dimensions, and the azimuth and elevation, in degrees, of the eye.
+    solid: tuple[Literal["model", "feature"], ...] = ()
+    eye: tuple[float, Annotated[float, Field(ge=0, le=89)]] = (305.0, 30.0)
     # The chord's ends on the plane; None runs it from the start to the optimum.
     chord: tuple[Point, Point] | None = None
     # The seeds of a generated data set's earlier samples, whose fits stay faintly on screen.

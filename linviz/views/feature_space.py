@@ -61,7 +61,7 @@ class FeatureSpace(Plot):
         theme, classes = self.theme, self.design.classes
         shown: list[Shape] = []
         if classes is not None:
-            prefix = f"{self.design.target} " if self.scene.table[self.scene.target].numeric else ""
+            prefix = f"{self.design.target} = " if self.scene.table[self.scene.target].numeric else ""
             shown += [Marks(NOWHERE, point_marker(theme, 1, label), role=prefix + classes[label]) for label in (1, 0)]
             shown.append(Marks(NOWHERE, self._ring(theme.alarm), role="mistake"))
         elif self.design.test is not None:
@@ -69,7 +69,7 @@ class FeatureSpace(Plot):
         if self.design.test is not None:
             shown.append(Marks(NOWHERE, self.held_out_marker(), role="held out"))
         if self.results.next_batch(0) is not None:
-            shown.append(Marks(NOWHERE, self._ring(self.colour, "square"), role="next batch"))
+            shown.append(Marks(NOWHERE, self._ring(self.colour, "square"), role="batch"))
         return shown
 
     def held_out_marker(self) -> Marker:
@@ -119,7 +119,7 @@ class FeatureSpace(Plot):
                 yield Lines(self.outline(theta), faded(self.colour, 0.55 - 0.45 * age / TRAIL), 1.2, role="trail")
         for trace, colour in self.shown_runs():
             line = self.outline(trace.thetas[trace.at(moment.step)])
-            yield Lines(line, colour, 3.0 * theme.weight, halo=theme.paper, role="model")
+            yield Lines(line, colour, 3.0 * theme.weight, role="model")
         ghost = pointer.ghost if pointer.step is None else results.theta(pointer.step)
         if ghost is not None:
             yield Lines(self.outline(ghost), faded(theme.ink, 0.55), 2.2, role="ghost")

@@ -9,9 +9,12 @@ from PySide6.QtCore import QRect, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from linviz.engine import Results
+from linviz.scene.overlays import solid_spaces
 from linviz.views.arrangement import arrange, panel_kinds
+from linviz.views.mesh import Renderer
 from linviz.views.panel import Moment, Panel
 from linviz.views.shapes import is_raster, paint_in_device_pixels, wrapped, write
+from linviz.views.solid_spaces import Landscape, Sheet
 from linviz.views.theme import Theme
 
 MARGIN = 10
@@ -30,7 +33,9 @@ class _Layer:
 class Figure:
     """Its units are pixels at a zoom of 1. It may be painted from any one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, renderer: Renderer | None = None) -> None:
+        """Without a renderer, spaces that are meant to be three-dimensional are drawn flat."""
+        self._renderer = renderer
         self.panels: list[Panel] = []
         self._layers: dict[str, _Layer] = {}
         self._caption: list[str] = []
@@ -46,8 +51,13 @@ class Figure:
             rect.setTop(rect.top() + CAPTION_LINE * len(self._caption) + 10)
         kinds = [kind for kind in panel_kinds(results.scene) if kind.name in names or not names]
         places = arrange(kinds, rect, len(results.shown))
-        self.panels = [kind(results, theme, place) for kind, place in places.items()]
+        self.panels = [self._make(kind, results, place) for kind, place in places.items()]
         self._layers = {name: layer for name, layer in self._layers.items() if name in {k.name for k in kinds}}
+
+    def _make(self, kind: type[Panel], results: Results, place: QRectF) -> Panel:
+        if self._renderer is not None and kind.name in solid_spaces(results.scene) and self._renderer.ready():
+            return (Landscape if kind.name == Landscape.name else Sheet)(results, self._theme, place, self._renderer)
+        return kind(results, self._theme, place)
 
     def panel(self, name: str) -> Panel | None:
         return next((panel for panel in self.panels if panel.name == name), None)

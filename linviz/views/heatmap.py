@@ -1,7 +1,6 @@
 """Model space over two parameters: the loss as a heatmap, with its colour bar."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -9,13 +8,15 @@ from PySide6.QtGui import QPainter
 
 from linviz.core.relief import UNDEFINED, Relief
 from linviz.core.shading import Shading
+from linviz.core.wording import number, rounded
 from linviz.scene import Box
 from linviz.views import model_overlays
 from linviz.views.frame import Axis, Tick, pixel_frame
+from linviz.views.geometry import NOWHERE
 from linviz.views.model_space import ModelSpace
 from linviz.views.panel import LINE, TICK_SIZE, Moment
-from linviz.views.shapes import Align, Lines, Picture, Shape, pen, write
-from linviz.views.theme import colour_table, faded
+from linviz.views.shapes import Align, Lines, Marker, Marks, Picture, Shape, pen, write
+from linviz.views.theme import colour_table, faded, text_width
 
 
 class Heatmap(ModelSpace):
@@ -25,12 +26,6 @@ class Heatmap(ModelSpace):
     def axes(self) -> tuple[Axis, Axis]:
         left, right, bottom, top = self.results.plane.box
         return Axis(left, right, self.axis_label(0)), Axis(bottom, top, self.axis_label(1))
-
-    def subtitle(self) -> str:
-        if not self.results.sliced:
-            return super().subtitle()
-        others = "this step" if self.results.follows_step else "the optimum"
-        return f"{self.scene.loss.title} · others at {others}, path projected"
 
     def still(self) -> Iterator[Shape]:
         if (relief := self.results.relief) is not None:
@@ -43,7 +38,9 @@ class Heatmap(ModelSpace):
         return model_overlays.moving(self, moment)
 
     def key(self) -> Sequence[Shape]:
-        return [*super().key(), *model_overlays.key(self)]
+        others = "this step" if self.results.follows_step else "the optimum"
+        caveat = Marks(NOWHERE, Marker("circle", 0, None), role=f"slice at {others}, path projected")
+        return [*super().key(), *([caveat] if self.results.sliced else []), *model_overlays.key(self)]
 
     def paint_still(self, painter: QPainter) -> None:
         super().paint_still(painter)
@@ -64,24 +61,38 @@ class Heatmap(ModelSpace):
         room = self.rect.right() - bar.right() - 5
         write(painter, QRectF(bar.left(), plot.bottom() + LINE + 1, room + 16, LINE), "loss J", self.theme.ink, 13)
         last = np.inf
-        for value, label in _bar_ticks(shading, plot.height() / 48):
+        for value, label in _bar_ticks(shading, plot.height() / 48, relief.crisp):
             y = plot.bottom() - plot.height() * float(shading.position(np.array(value)))
             if last - y >= LINE:
                 painter.setPen(pen(self.theme.muted))
                 painter.drawLine(QLineF(bar.right(), y, bar.right() + 3, y))
                 place = QRectF(bar.right() + 5, min(y, plot.bottom() - 4) - LINE / 2, room, LINE)
-                write(painter, place, label, self.theme.muted, TICK_SIZE - (len(label) > 7), Align.AlignLeft)
+                write(
+                    painter,
+                    place,
+                    label,
+                    self.theme.muted,
+                    min(TICK_SIZE, int(TICK_SIZE * room / text_width(label, TICK_SIZE))),
+                    Align.AlignLeft,
+                )
                 last = y
 
 
-def _bar_ticks(shading: Shading, most: float) -> list[Tick]:
-    """Round losses, about evenly spread along the bar."""
-    if shading.floor == shading.low:
-        return Axis(shading.low, shading.high, log=True).ticks(most)
-    edges = shading.value(np.linspace(0, 1, max(2, round(most)) + 1))
-    return [ticks[0] for low, high in pairwise(edges) if low < high and (ticks := Axis(low, high).ticks(2))]
+def _bar_ticks(shading: Shading, most: float, level: bool) -> list[Tick]:
+    """Round losses along the bar. `level` is for plateaus, whose heights are evenly spaced."""
+    if shading.low >= 0 and not level:
+        ticks = Axis(max(shading.low, shading.floor / 2), shading.high, log=True).ticks(1.3 * most)
+    else:
+        ticks = Axis(shading.low, shading.high).ticks(most * (0.8 if level else 2))
+    return [(value, _brief(value) if abs(value) >= 1e5 else label) for value, label in ticks]
 
 
 def _box(relief: Relief) -> Box:
     x, y = relief.surface.x, relief.surface.y
     return Box(x[0], x[-1], y[0], y[-1])
+
+
+def _brief(value: float) -> str:
+    return next(
+        number(value, digits, whole=5) for digits in range(1, 18) if rounded(value, digits) == rounded(value, 12)
+    )

@@ -16,6 +16,7 @@ MOST_POINTS = 20_000
 THIN_FROM = 1500
 DOTTED_UP_TO = 300
 MOST_SEGMENTS = 3000
+MOST_REJECTED = 400
 
 
 class History:
@@ -41,15 +42,17 @@ class History:
     def _seen(self, points: Array) -> Array:
         return self._place(self._expand(points.reshape(-1, points.shape[-1])), None)
 
-    def between(self, first: int, last: int) -> Iterator[Shape]:
+    def between(self, first: int, last: int, offshoots: bool = True) -> Iterator[Shape]:
         """What is left behind from step `first` to step `last`."""
         last, colour = self._trace.at(last), self._colour
         if last <= first:
             return
         seen = [item for item in self._trace.seen[first + 1 : last + 1 : self._stride] if item is not None]
-        if len(rejected := self._segments([item.rejected for item in seen], last - first)):
-            yield Lines(strokes(rejected[::2], rejected[1::2]), faded(colour, 0.6), 0, role="rejected")
-            yield Marks(rejected[1::2], Marker("circle", 4, PAPER, faded(colour, 0.7), 0.9), role="rejected")
+        if offshoots and len(rejected := self._segments([item.rejected for item in seen], last - first)):
+            yield Lines(strokes(rejected[::2], rejected[1::2]), faded(colour, 0.75), 0, role="rejected")
+            yield Marks(
+                rejected[1::2], Marker("circle", 3.6, faded(PAPER, 0.8), faded(colour, 0.6), 0.7), role="rejected"
+            )
         if len(walked := self._segments([item.walked for item in seen], 0)):
             yield Lines(strokes(walked[::2], walked[1::2]), colour, 1.6, halo=PAPER, role="walked")
         if not any(item.kept is not None for item in seen):
@@ -64,12 +67,12 @@ class History:
         return Lines(points, self._colour, 2.2 * self._theme.weight, halo=PAPER, role="path")
 
     def _segments(self, found: list[Array | None], steps: int) -> Array:
-        """The segments' ends in turn. Given the `steps` that they span, only their share of MOST_SEGMENTS."""
+        """The segments' ends in turn. Given the `steps` that they span, only their share of MOST_REJECTED."""
         parts = [part for part in found if part is not None]
         if not parts:
             return NOWHERE
         segments = np.concatenate(parts)
-        share = max(1, MOST_SEGMENTS * steps // self._steps) if steps else MOST_SEGMENTS
+        share = max(1, MOST_REJECTED * steps // self._steps) if steps else MOST_SEGMENTS
         return self._seen(segments[:: -(-len(segments) // share) or 1]) if len(segments) else NOWHERE
 
     def now(self, step: int) -> Iterator[Shape]:

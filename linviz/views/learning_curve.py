@@ -56,7 +56,9 @@ class LearningCurve(Plot):
             # A run that blew up leaves the top, and does not flatten the others.
             losses = [np.minimum(curve, 10 * max(np.abs(other).max() for other in sound)) for curve in losses]
         if optimum is not None and optimum.exists:
-            losses.append(np.array([optimum.loss]))
+            # An exact fit's loss is rounding, and would stretch a log scale over thirty powers of ten.
+            lowest = min((curve.min() for curve in losses), default=0.0)
+            losses.append(np.array([0.0 if 0 < optimum.loss < 1e-4 * lowest else optimum.loss]))
         end = max([*ends, 0.0]) or 1.0
         across = Axis(-0.015 * end, 1.015 * end, _LABELS[view.curve_axis], whole=view.curve_axis != "epochs")
         return across, loss_axis(np.concatenate([np.empty(0), *losses]), "loss J", view.curve_log)

@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.linear import LinearObjective
+from linviz.core.losses.base import logit
 from linviz.core.relief import Relief, contour_lines, filled_outlines
 from linviz.core.rows import sample
 from linviz.core.surface import compute_surface
@@ -152,7 +153,7 @@ def _row_line(plot: Plot, part: int, position: int) -> Shape:
     assert results.canvas is not None
     rows = results.canvas.parts[part].rows
     terms, target = rows.matrix[position], rows.targets[position]
-    level = scene.cut if scene.classifies else np.log(target / (1 - target)) if scene.loss.squashed else target
+    level = scene.cut if scene.classifies else logit(target) if scene.loss.squashed else target
     line = level_line(
         terms[results.plane.axes], level - terms @ results.plane.at, np.array(box[::2]), np.array(box[1::2])
     )

@@ -78,7 +78,8 @@ class ModelSpace(Plot):
 
     def _history(self, first: int, last: int) -> Iterator[Shape]:
         for history in self.histories:
-            yield from history.between(first, last)
+            # Only the run on top shows what it rejected, or a race would drown in it.
+            yield from history.between(first, last, offshoots=history is self.histories[-1])
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         yield from self._history(self.chunks(moment.step) * self._chunk, moment.step)

@@ -40,7 +40,12 @@ class OneFeature(FeatureSpace):
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
-        yield from self.points(np.empty(0))
+        yield from () if self._few else self.points(np.empty(0))
+
+    @property
+    def _few(self) -> bool:
+        """A few points lie over the model; a cloud would hide it, and is too slow to draw in every frame."""
+        return len(self.train.x) <= 60
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         theta = self.results.theta(moment.step)
@@ -48,6 +53,7 @@ class OneFeature(FeatureSpace):
             yield from self._regions(theta)
         yield from self._residuals(theta)
         yield from self.models(moment)
+        yield from self.points(theta) if self._few else ()
         yield from self.highlights(moment)
         heights, frame = self.outline(theta)[:, 1], self.frame
         if (above := bool((heights > frame.y.high).all())) or (heights < frame.y.low).all():

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from linviz.core.arrays import Array
@@ -15,7 +15,7 @@ from linviz.core.training import Trace
 from linviz.engine import Results
 from linviz.views.frame import Axis, Frame, Tick, pixel_frame
 from linviz.views.geometry import strokes, xy
-from linviz.views.shapes import Align, Area, Arrows, Lines, Marks, Shape, pen, rectangles, write
+from linviz.views.shapes import Align, Area, Arrows, Lines, Marks, Shape, paint_clipped, pen, rectangles, write
 from linviz.views.theme import Theme, text_width
 
 TICK_SIZE = 12
@@ -119,7 +119,7 @@ class Plot(Panel):
     @cached_property
     def frame(self) -> Frame:
         x, y = self.axes()
-        top = self.rect.top() + LINE + 8 + (LINE if self.keyed else 0)
+        top = self.rect.top() + LINE + 8 + (2 + (LINE - 2) * len(self._key_lines) if self.keyed else 0)
         height = max(self.rect.bottom() - top - (2 * LINE + 2 if x.label else LINE + 4), 10)
         widest = max((text_width(label, TICK_SIZE) for _, label in y.ticks(height / 38)), default=0)
         # In steps, so that the plot does not shift with every digit while it is panned.
@@ -151,24 +151,15 @@ class Plot(Panel):
 
     def paint_still(self, painter: QPainter) -> None:
         self.paint_heading(painter, self.title, self.subtitle())
-        self._paint_shapes(painter, self.still())
+        paint_clipped(painter, self.still(), self.frame)
         self._paint_axes(painter)
         self._paint_key(painter)
 
     def paint_settled(self, painter: QPainter, chunk: int) -> None:
-        self._paint_shapes(painter, self.settled(chunk))
+        paint_clipped(painter, self.settled(chunk), self.frame)
 
     def paint_moving(self, painter: QPainter, moment: Moment) -> None:
-        self._paint_shapes(painter, self.moving(moment))
-
-    def _paint_shapes(self, painter: QPainter, shapes: Iterable[Shape]) -> None:
-        painter.save()
-        try:
-            painter.setClipRect(self.frame.rect.adjusted(0.5, 0.5, -0.5, -0.5), Qt.ClipOperation.IntersectClip)
-            for shape in shapes:
-                shape.paint(painter, self.frame)
-        finally:
-            painter.restore()
+        paint_clipped(painter, self.moving(moment), self.frame)
 
     def _paint_axes(self, painter: QPainter) -> None:
         frame, rect, theme, (across, up) = self.frame, self.frame.rect, self.theme, self.ticks
@@ -195,20 +186,31 @@ class Plot(Panel):
         write(painter, QRectF(0, 0, rect.height() + 28, LINE), frame.y.label, theme.ink, 13, Align.AlignHCenter)
         painter.restore()
 
+    @cached_property
+    def _key_lines(self) -> list[list[tuple[Shape, float]]]:
+        """Each entry with its width. A key with a line of its own may take more."""
+        lines: list[list[tuple[Shape, float]]] = [[]]
+        for shape in self.key():
+            width = min(text_width(shape.role, 12), 260) + 32
+            if self.keyed and len(lines) < 3 and sum(w for _, w in lines[-1]) + width > self.rect.width() + 6:
+                lines.append([])
+            lines[-1].append((shape, width))
+        return lines
+
     def _paint_key(self, painter: QPainter) -> None:
-        """In its own line, or at the right of the heading: never over the plot."""
-        shapes = self.key()
-        widths = [text_width(shape.role, 12) + 34 for shape in shapes]
-        room = self.rect.width() - (4 if self.keyed else text_width(f"{self.title} {self.subtitle()}", 15))
-        squeeze = min(1.0, room / max(sum(widths), 1))
-        x = self.rect.right() - squeeze * sum(widths)
-        if self.keyed:
-            x = min(x, self.frame.rect.left())
-        y, frame = self.rect.top() + LINE / 2 + 3 + (LINE + 1 if self.keyed else 0), pixel_frame(self.rect)
-        for shape, width in zip(shapes, widths, strict=True):
-            _sample(shape, x, y).paint(painter, frame)
-            write(painter, QRectF(x + 22, y - LINE / 2, squeeze * width - 24, LINE), shape.role, self.theme.muted, 12)
-            x += squeeze * width
+        """Below the heading or at its right: never over the plot."""
+        room = self.rect.width() - (0 if self.keyed else text_width(f"{self.title} {self.subtitle()}", 15, True) + 8)
+        frame, y = pixel_frame(self.rect), self.rect.top() + LINE / 2 + 3 + (LINE + 1 if self.keyed else 0)
+        for line in self._key_lines:
+            x = self.rect.right() + 6 - sum(width for _, width in line)
+            if x < self.rect.right() - room and not self.keyed:
+                return
+            x = max(min(x, self.frame.rect.left() - 4), self.rect.left()) if self.keyed else x
+            for shape, width in line:
+                _sample(shape, x, y).paint(painter, frame)
+                write(painter, QRectF(x + 22, y - LINE / 2, width - 30, LINE), shape.role, self.theme.muted, 12)
+                x += width
+            y += LINE - 2
 
 
 def _sample(shape: Shape, x: float, y: float) -> Shape:

@@ -16,8 +16,8 @@ from linviz.views.shapes import Align, Marker, Marks, pen, wrapped, write
 from linviz.views.theme import GOLD, INK, text_width
 
 _HEADINGS = {"r2": "R²", "accuracy": "accuracy", "test_loss": "held out"}
-_CELL = 74
-_LABEL = 110
+_CELL = 70
+_LABEL = 118
 
 
 class Row(NamedTuple):
@@ -121,9 +121,12 @@ class Readout(Panel):
     def _paint_cells(self, painter: QPainter, y: float, height: float, cells: list[str], colour: str) -> None:
         for position, cell in enumerate(cells, -len(cells)):
             place = QRectF(self.rect.right() - 6 + position * _CELL, y, _CELL, height)
-            write(painter, place, cell, colour, 13 if len(cell) < 9 else 12, Align.AlignRight)
+            write(painter, place, cell, colour, 13 if text_width(cell, 13) < _CELL - 7 else 12, Align.AlignRight)
 
 
 def _short(value: float, digits: int) -> str:
     """As many of the digits as fit in a cell."""
-    return next((text for most in range(digits, 1, -1) if len(text := number(value, most)) <= 9), number(value, 2))
+    return next(
+        (text for most in range(digits, 1, -1) if text_width(text := number(value, most), 12) < _CELL - 7),
+        number(value, 2),
+    )

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Literal
@@ -29,6 +30,16 @@ class Shape(ABC):
 
     @abstractmethod
     def paint(self, painter: QPainter, frame: Frame) -> None: ...
+
+
+def paint_clipped(painter: QPainter, shapes: Iterable[Shape], frame: Frame) -> None:
+    painter.save()
+    try:
+        painter.setClipRect(frame.rect.adjusted(0.5, 0.5, -0.5, -0.5), Qt.ClipOperation.IntersectClip)
+        for shape in shapes:
+            shape.paint(painter, frame)
+    finally:
+        painter.restore()
 
 
 def pen(colour: str | None, width: float = 1.0) -> QPen:

@@ -26,14 +26,14 @@ class LossShape(Plot):
     name, title = "loss", "Loss of one row"
 
     def subtitle(self) -> str:
-        return self.scene.loss.title
+        return self.scene.loss.name
 
     @cached_property
     def _reach(self) -> float:
         assert self.problem.design is not None
         rows = self.problem.design.train.rows
         spread = float(np.sqrt(rows.variation / len(rows)))
-        return 3.5 if self.scene.classifies else 1.0 if self.scene.loss.squashed else 2 * spread or 1.0
+        return 3.5 if self.scene.classifies else 1.0 if self.scene.loss.squashed else 3 * spread or 1.0
 
     def _cost(self, loss: Loss, x: Array) -> Array:
         if self.scene.classifies:
@@ -62,7 +62,9 @@ class LossShape(Plot):
     def _name(self, loss: Loss, curve: Array, turn: int) -> Iterator[Shape]:
         """Where the curve enters the plot; curves that run level are named above and below in turn."""
         inside = curve[curve[:, 1] <= self.frame.y.value(0.92 - 0.15 * turn)]
-        if len(inside):
+        if len(inside) and turn % 2 and not self.scene.classifies:
+            yield Label(inside[-1], loss.name, self.theme.muted, (1.0, 1.0), size=10)
+        elif len(inside):
             anchor = (0.0, 0.0 if loss.squashed and not loss.convex else 0.85)
             yield Label(inside[0], loss.name, self.theme.muted, anchor, size=10)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from linviz.core.arrays import Array
 from linviz.core.design import Part
+from linviz.core.losses.base import logit
 from linviz.core.relief import contour_lines, filled_outlines
 from linviz.core.wording import number
 from linviz.views.feature_space import FeatureSpace, point_marker
@@ -23,7 +24,7 @@ BANDS = 16
 
 
 @cache
-def _ramp(theme: Theme, strength: float) -> tuple[int, ...]:
+def class_ramp(theme: Theme, strength: float) -> tuple[int, ...]:
     """From the negative class's colour through the paper's to the positive class's."""
     low, paper, high = (
         np.array(QColor(name).getRgb())[:3] for name in (theme.classes[0], theme.paper, theme.classes[1])
@@ -56,16 +57,23 @@ class TwoFeatures(FeatureSpace):
 
     def field(self, shares: Array, strength: float) -> Shape:
         shades = np.nan_to_num(255 * np.clip(shares, 0, 1)).astype(np.uint8)
-        return Picture(shades, _ramp(self.theme, strength), self.canvas.box, role="field")
+        return Picture(shades, class_ramp(self.theme, strength), self.canvas.box, role="field")
 
-    def labelled(self, theta: Array, score: float, text: str, role: str) -> Iterator[Shape]:
-        line = self.level(theta, score)
-        yield Lines(line, self.theme.muted, 1.0, role=role)
-        for piece in sorted(pieces(line), key=len)[-1:]:
-            # Near the top of the line, and so clear of the middle where the points are.
-            ends = piece[[0, -1]] if piece[0, 1] > piece[-1, 1] else piece[[-1, 0]]
-            point = piece[piece[:, 1].argmax()] if len(piece) > 3 else 0.93 * ends[0] + 0.07 * ends[1]
-            yield Label(point, text, self.theme.muted, ground=faded(self.theme.paper, 0.85), size=11, role=role)
+    def labelled(self, theta: Array, levels: dict[str, float], role: str) -> tuple[list[Shape], list[Shape]]:
+        """Lines at these scores, and their labels: each further along its line than the last, so that none collide."""
+        lines: list[Shape] = []
+        labels: list[Shape] = []
+        for turn, (text, score) in enumerate(levels.items()):
+            line = self.level(theta, score)
+            lines.append(Lines(line, self.theme.muted, 1.0, role=role))
+            for piece in sorted(pieces(line), key=len)[-1:]:
+                piece = piece if piece[0, 1] >= piece[-1, 1] else piece[::-1]
+                share = (0.05 + 0.08 * (turn % 2) if len(piece) < 4 else 0.1 + 0.23 * (turn % 4)) * (len(piece) - 1)
+                point = np.array([np.interp(share, np.arange(len(piece)), values) for values in piece.T])
+                labels.append(
+                    Label(point, text, self.theme.ink, ground=faded(self.theme.paper, 0.8), size=11, role=role)
+                )
+        return lines, labels
 
 
 class Regions(TwoFeatures):
@@ -84,18 +92,21 @@ class Regions(TwoFeatures):
             self.results.theta(moment.step),
             self.scene.view.overlays,
         )
+        labels: list[Shape] = []
         if scene.probabilistic and "probabilities" in overlays:
             yield self.field(scene.loss.predict(self.scores(theta)), 0.4)
-            for p in PROBABILITIES:
-                yield from self.labelled(theta, float(np.log(p / (1 - p))), f"{p:.0%}", "probability")
+            lines, labels = self.labelled(theta, {f"{p:.0%}": logit(p) for p in PROBABILITIES}, "probability")
+            yield from lines
         else:
             x, y, scores = self._grid(theta)
             for label, values in enumerate((scores - np.nextafter(scene.cut, -1e9), scene.cut - scores)):
                 yield Area(filled_outlines(x, y, values, 0.0), faded(theme.classes[label], 0.13), role="region")
         if "margins" in overlays:
             yield Lines(contour_lines(*self._grid(theta), [-1.0, 1.0]), self.colour, 1.4, dashed=True, role="margins")
-        yield from self.points(theta)
-        yield from self.models(moment)
+        layers = self.models(moment), self.points(theta)
+        for layer in layers if len(self.train.x) <= 60 else layers[::-1]:
+            yield from layer
+        yield from labels
         if "normal" in overlays and scene.degree == 1:
             yield from self._normal(theta)
         yield from self.highlights(moment)
@@ -120,7 +131,7 @@ class ColourField(TwoFeatures):
         return Axis(low, high) if high - low > 1e-12 * abs(low) else Axis(low - abs(low) - 1, low + abs(low) + 1)
 
     def _colour(self, share: float) -> str:
-        return QColor(_ramp(self.theme, 0.9)[round(255 * share)]).name()
+        return QColor(class_ramp(self.theme, 0.9)[round(255 * share)]).name()
 
     def key(self) -> Sequence[Shape]:
         targets = self._targets
@@ -135,13 +146,14 @@ class ColourField(TwoFeatures):
         return contour_lines(*self._grid(theta), [self._score(value) for value, _ in self._targets.ticks(5)])
 
     def _score(self, prediction: float) -> float:
-        return float(np.log(np.divide(prediction, 1 - prediction))) if self.scene.loss.squashed else prediction
+        return logit(prediction) if self.scene.loss.squashed else prediction
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         theta, pointer = self.results.theta(moment.step), moment.pointer
         yield self.field(self._targets.share(self.scene.loss.predict(self.scores(theta))), 0.9)
-        for value, label in self._targets.ticks(5):
-            yield from self.labelled(theta, self._score(value), label, "prediction")
+        levels = {label: self._score(value) for value, label in self._targets.ticks(5)}
+        lines, labels = self.labelled(theta, levels, "prediction")
+        yield from lines
         for index, part in enumerate(self.canvas.parts):
             bands = np.rint((BANDS - 1) * np.clip(self._targets.share(part.rows.targets), 0, 1))
             size = point_marker(self.theme, len(self.train.x)).size + 1
@@ -149,6 +161,7 @@ class ColourField(TwoFeatures):
                 fill = self._colour(band / (BANDS - 1))
                 marker = Marker("diamond" if index else "circle", size, fill, self.theme.muted, 0.8)
                 yield Marks(part.x[bands == band], marker, role="held out" if index else "points")
+        yield from labels
         if (ghost := pointer.ghost if pointer.step is None else self.results.theta(pointer.step)) is not None:
             yield Lines(self.outline(ghost), faded(self.theme.ink, 0.55), 1.6, dashed=True, role="ghost")
         yield from self.highlights(moment)

@@ -29,6 +29,9 @@ class Weights(Plot):
         goal = [optimum.theta] if optimum is not None and optimum.exists else []
         return np.array([np.zeros(thetas.shape[1]), thetas.min(axis=0), thetas.max(axis=0), *goal])
 
+    def subtitle(self) -> str:
+        return "without b" if self._shown < len(self.problem.names) else ""
+
     def axes(self) -> tuple[Axis, Axis]:
         names = symbols(self.problem.names)[: self._shown]
         stride = -(-len(names) * 28 // max(int(self.rect.width()) - 60, 28))

@@ -1,5 +1,6 @@
 """What every loss provides."""
 
+import math
 from abc import abstractmethod
 from typing import Annotated, ClassVar, Literal
 
@@ -67,6 +68,11 @@ def halved(latex: str, half: bool) -> str:
 
 def sigmoid(z: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(np.minimum(-z, 700.0))))
+
+
+def logit(p: float) -> float:
+    """The score at which σ is p; NaN unless 0 < p < 1."""
+    return math.log(p / (1 - p)) if 0 < p < 1 else math.nan
 
 
 def deviation(y: Array) -> float:

@@ -206,4 +206,5 @@ class Descent(Optimizer):
 
     def label(self) -> str:
         eta = "" if self.eta is None else f", η = {number(self.eta)}"
-        return self.title + eta + ("" if self.batch is None else f", batch {self.batch}")
+        schedule = "" if self.schedule == "constant" else f" ({self.schedule})"
+        return self.title + eta + schedule + ("" if self.batch is None else f", batch {self.batch}")

@@ -13,8 +13,8 @@ class NormalEquation(Optimizer):
     name, title, rank = "normal-equation", "Normal equation", 105
 
     def refusal(self, objective: Objective) -> str | None:
-        if not objective.quadratic:
-            return "solves squared losses only; use Newton's method or gradient descent"
+        if not (objective.quadratic and objective.rows):
+            return "solves squared losses on data only; use Newton's method or gradient descent"
         if objective.sparse:
             return "has no form for an L1 penalty; use coordinate descent"
         return None

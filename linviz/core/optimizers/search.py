@@ -49,7 +49,8 @@ class Search(Optimizer):
         return Working([trials, *super().working(objective, move).blocks])
 
     def label(self) -> str:
-        return self.title + ("" if self.radius is None else f", radius {number(self.radius)}")
+        kind = "radius" if self.moves == "fixed" else self.moves
+        return self.title + ("" if self.radius is None else f", {kind} {number(self.radius)}")
 
 
 class PopulationSearch(Search):

@@ -38,9 +38,11 @@ SIZES = {
 }
 
 
-def snapshot(scene: Scene, settings: Export, engine: Engine, scale: float = 1.0) -> Work[tuple[QImage, int]]:
+def snapshot(
+    session: Session, scene: Scene, settings: Export, engine: Engine, scale: float = 1.0
+) -> Work[tuple[QImage, int]]:
     """The export's last frame, and how many frames it has."""
-    camera = Camera(scene, settings, engine)
+    camera = Camera(scene, settings, engine, session.renderer)
     yield from camera.focus(0)
     steps = settings.steps(camera.results.last_step, scene.step)
     yield from camera.focus(steps[-1])
@@ -126,7 +128,7 @@ class ExportDialog(TaskDialog):
         self.form.rows["last"].name.setText("Step" if settings.format in STILLS else "Up to step")
         self.say("")
         scale = self.devicePixelRatioF() * min(room / side for room, side in zip(PREVIEW, settings.size, strict=True))
-        work = snapshot(self._scene, settings, self._engine, scale)
+        work = snapshot(self._session, self._scene, settings, self._engine, scale)
         self._session.worker.submit("preview", work, self._show_preview, self.fail)
 
     def _show_preview(self, preview: tuple[QImage, int]) -> None:
@@ -137,7 +139,7 @@ class ExportDialog(TaskDialog):
         self.news.setText("" if self.settings.format in STILLS else count(frames, "frame") + length)
 
     def _copy(self) -> None:
-        work = snapshot(self._scene, self.settings, self._engine)
+        work = snapshot(self._session, self._scene, self.settings, self._engine)
         self._session.worker.submit("copy", work, lambda found: copied(self._session, found[0]), self._session.complain)
         self.accept()
 
@@ -153,7 +155,7 @@ class ExportDialog(TaskDialog):
             self._export(overwrite=False)
 
     def _export(self, overwrite: bool) -> None:
-        work = export_work(self._scene, self.settings.edit(overwrite=overwrite))
+        work = export_work(self._scene, self.settings.edit(overwrite=overwrite), self._session.renderer)
         self._set_busy(True)
         self.show_progress(0)
         self._session.worker.submit(SLOT, work, self._finish, self._give_up, progress=self.show_progress)

@@ -75,13 +75,13 @@ class Gallery(QDialog):
             self._draw(names[1:])
 
         if names:
-            work = _thumbnail(names[0], self._theme, self.devicePixelRatioF())
+            work = _thumbnail(self._session, names[0], self._theme, self.devicePixelRatioF())
             self._session.worker.submit(SLOT, work, show, self._session.complain)
 
 
-def _thumbnail(name: str, theme: Theme, ratio: float) -> Work[QImage]:
+def _thumbnail(session: Session, name: str, theme: Theme, ratio: float) -> Work[QImage]:
     scene = built_in_lesson(name).scene()
     panels = ("model", "curve" if scene.formula else "feature")
     settings = Export(out=Path("a.png"), size=(896, 448), panels=panels, theme=theme.name, colour_map=theme.colour_map)
-    image, _ = yield from quietly(snapshot(scene, settings, Engine(), max(ratio / 2, 0.5)))
+    image, _ = yield from quietly(snapshot(session, scene, settings, Engine(), max(ratio / 2, 0.5)))
     return image.scaled(THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)

@@ -13,6 +13,7 @@ from linviz.scene import Scene
 from linviz.views.arrangement import panel_kinds
 from linviz.views.export.settings import Export
 from linviz.views.figure import Figure
+from linviz.views.mesh import Renderer
 from linviz.views.panel import Moment
 from linviz.views.theme import THEMES
 
@@ -20,11 +21,11 @@ from linviz.views.theme import THEMES
 class Camera:
     results: Results
 
-    def __init__(self, scene: Scene, settings: Export, engine: Engine | None = None) -> None:
+    def __init__(self, scene: Scene, settings: Export, engine: Engine, renderer: Renderer | None) -> None:
         names = [kind.name for kind in panel_kinds(scene)]
         if unknown := [name for name in settings.panels if name not in names]:
             raise InputError(f"This scene has no panel “{unknown[0]}”. Choose from: {listing(names)}.")
-        self._scene, self._settings, self._engine, self._figure = scene, settings, engine or Engine(), Figure()
+        self._scene, self._settings, self._engine, self._figure = scene, settings, engine, Figure(renderer)
         self._theme = replace(THEMES[settings.theme], colour_map=settings.colour_map)
         self._focused: int | None = None
         # The layout is that of a small screen, enlarged: text and lines keep their share of the picture.

@@ -20,6 +20,7 @@ from linviz.views.export.camera import Camera
 from linviz.views.export.folder import frame_name, frames_in, replacing_frames
 from linviz.views.export.png import encode_png
 from linviz.views.export.settings import STILLS, Export
+from linviz.views.mesh import Renderer
 from linviz.views.theme import font_family
 
 # Frames that may wait for their encoder.
@@ -34,13 +35,13 @@ def in_the_way(settings: Export) -> str | None:
     return f"{settings.out} holds {frames:,} frames already." if frames else None
 
 
-def export_work(scene: Scene, settings: Export) -> Work[list[Path]]:
+def export_work(scene: Scene, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
     """Call this on the main thread; the work that it returns can be driven from another."""
     application(display=False)
     font_family()
     if not settings.overwrite and (obstacle := in_the_way(settings)):
         raise InputError(f"{obstacle} Add --overwrite (in Python, overwrite=True) to replace.")
-    return _export(scene, settings)
+    return _export(scene, settings, renderer)
 
 
 def export_now(scene: Scene, settings: Export) -> list[Path]:
@@ -50,12 +51,13 @@ def export_now(scene: Scene, settings: Export) -> list[Path]:
 def picture(scene: Scene) -> bytes:
     """A small PNG of the scene's end."""
     application(display=False)
-    return finish(_still(Camera(scene, settings := Export(out=Path("picture.png"), size=(1100, 660))), settings))
+    settings = Export(out=Path("picture.png"), size=(1100, 660))
+    return finish(_still(Camera(scene, settings, Engine(), None), settings))
 
 
-def _export(scene: Scene, settings: Export) -> Work[list[Path]]:
+def _export(scene: Scene, settings: Export, renderer: Renderer | None) -> Work[list[Path]]:
     engine = Engine()
-    camera = Camera(scene, settings, engine)
+    camera = Camera(scene, settings, engine, renderer)
     engine.check(scene)
     if settings.format in STILLS:
         data = yield from _still(camera, settings)

@@ -7,7 +7,7 @@ from linviz.core.objective import Objective
 from linviz.core.optimizers import Optimizer, Seen, Step
 from linviz.core.settings import Hint
 from linviz.core.surface import Surface
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.scene import Lesson, Run, Scene
 
 __version__ = "0.1.0.dev0"

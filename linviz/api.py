@@ -12,7 +12,7 @@ from linviz.core.errors import InputError
 from linviz.core.limits import MAX_SURFACE_SIDE
 from linviz.core.optimum.reference import Optimum
 from linviz.core.surface import Surface, compute_surface
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.core.wording import no_such
 from linviz.core.work import finish
 from linviz.engine import Engine

@@ -38,7 +38,7 @@ class LinearObjective(Objective):
         self.rows, self.cost = len(self.data), len(self.summary)
         self.convex = self.loss.convex
         self.quadratic = self.loss.shape == "quadratic"
-        self.curved = self.loss.shape in ("quadratic", "smooth")
+        self.curved = self.loss.shape not in ("step", "linear")
         self.flat = self.loss.shape == "step"
         self.sparse = bool(self.l1.any())
         self.penalized = self.sparse or bool(self.l2.any())

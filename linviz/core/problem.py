@@ -47,8 +47,9 @@ class Problem:
         """The same model in the data's units."""
         return theta if self.design is None else self.design.feature_map.to_raw(theta)
 
-    def measure(self, thetas: Array) -> dict[str, Array]:
-        return self.judge.measure(thetas) if self.judge else {}
+    def readings(self, thetas: Array) -> dict[str, Array]:
+        """The loss and each metric, for each model."""
+        return {"loss": self.objective.values(thetas), **(self.judge.measure(thetas) if self.judge else {})}
 
     def refusal(self, optimizer: Optimizer, steps: int) -> str | None:
         """Why `optimizer` cannot run here, in the one sentence that the window, the CLI and Python all show."""

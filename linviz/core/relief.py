@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from linviz.core.arrays import Array, Indices
 from linviz.core.objective import Objective
 from linviz.core.optimum.multistart import is_minimum, polish
-from linviz.core.shading import SHADES, Shading
+from linviz.core.shading import DEPTH, SHADES, Shading
 from linviz.core.surface import Surface, compute_surface
 from linviz.core.work import Subwork, Work
 
@@ -35,7 +35,7 @@ class Relief:
 
 def compute_relief(objective: Objective, axes: Indices, at: Array, x: Array, y: Array, lowest: float) -> Work[Relief]:
     """`lowest` is a loss that the colours must reach down to, so that they hold still as a slice moves."""
-    work, minima = compute_surface(objective, axes, at, x, y), np.empty((0, len(axes) + 1))
+    work, minima = compute_surface(objective, axes, at, x, y, preview=True), np.empty((0, len(axes) + 1))
     while True:
         try:
             preview = next(work)
@@ -52,7 +52,7 @@ def compute_relief(objective: Objective, axes: Indices, at: Array, x: Array, y: 
 def _relief(objective: Objective, surface: Surface, lowest: float, minima: Array) -> Relief:
     values = surface.values
     if objective.rows:
-        shading = Shading.of(values, lowest, depth=4 if objective.flat else 1000)
+        shading = Shading.of(values, lowest, depth=4 if objective.flat else DEPTH)
     else:
         # A formula's zero means nothing, and a pole must not take all the colours.
         finite = values[np.isfinite(values)]

@@ -12,6 +12,7 @@ from linviz.core.arrays import Array, Indices, triangle_of
 
 # Scores computed at a time: few enough that the temporaries stay in the processor's cache.
 BLOCK = 16_000
+_ONES = np.ones(BLOCK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +22,15 @@ class Rows:
     matrix: Array
     targets: Array
     offset: Array | None = None
+    # How many rows each stands for in `sum`, if not one.
+    weights: Array | None = None
 
     def __len__(self) -> int:
         return len(self.targets)
 
     def __getitem__(self, rows: Indices | slice) -> "Rows":
-        return Rows(self.matrix[rows], self.targets[rows], None if self.offset is None else self.offset[rows])
+        offset = None if self.offset is None else self.offset[rows]
+        return Rows(self.matrix[rows], self.targets[rows], offset, None if self.weights is None else self.weights[rows])
 
     def scores(self, theta: Array) -> Array:
         """(parameters,) to (rows,), or (models, parameters) to (models, rows)."""
@@ -44,9 +48,9 @@ class Rows:
         sums = np.zeros(len(thetas))
         for first in range(0, len(self), BLOCK):
             part = self[first : first + BLOCK]
-            ones, models = np.ones(len(part)), BLOCK // len(part)
+            weights, models = _ONES[: len(part)] if part.weights is None else part.weights, BLOCK // len(part)
             for at in range(0, len(thetas), models):
-                sums[at : at + models] += pointwise(part.scores(thetas[at : at + models]), part.targets) @ ones
+                sums[at : at + models] += pointwise(part.scores(thetas[at : at + models]), part.targets) @ weights
         return sums
 
     @cached_property

@@ -7,6 +7,8 @@ import numpy as np
 from linviz.core.arrays import Array
 
 SHADES = 256
+# The largest ratio of losses that the colours span.
+DEPTH = 1000.0
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Shading:
     floor: float
 
     @classmethod
-    def of(cls, values: Array, lowest: float = np.inf, depth: float = 1000) -> "Shading":
+    def of(cls, values: Array, lowest: float = np.inf, depth: float = DEPTH) -> "Shading":
         """A scale over the finite `values`, and down to `lowest`, that spans a ratio of at most `depth`."""
         finite = values[np.abs(values) < 1e300]
         low, high = (min(float(finite.min()), lowest), float(finite.max())) if finite.size else (0.0, 1.0)
@@ -36,7 +38,3 @@ class Shading:
 
     def value(self, position: Array) -> Array:
         return self.low + self.floor * np.expm1(position * self._span)
-
-    def shade_at(self, values: Array) -> Array:
-        """How much the loss changes from one shade to the next."""
-        return (np.maximum(values - self.low, 0) + self.floor) * self._span / SHADES

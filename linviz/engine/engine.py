@@ -10,7 +10,8 @@ from linviz.core.errors import InputError
 from linviz.core.optimum.reference import SKETCH, estimate, find_optimum
 from linviz.core.problem import Problem
 from linviz.core.relief import Relief
-from linviz.core.training import Trace, train
+from linviz.core.trace import Trace
+from linviz.core.training import train
 from linviz.core.work import Job, Progress, Work
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from linviz.core.arrays import Array, Indices
 from linviz.core.optimum.reference import Optimum
 from linviz.core.problem import Problem
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.scene import Scene
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from linviz.core.arrays import Array
 from linviz.core.features import SCALED
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.core.wording import count, listing, number
 from linviz.engine.numbers import Numbers
 from linviz.scene import Scene
@@ -40,8 +40,8 @@ def _model(numbers: Numbers, theta: Array, loss: float, metrics: Mapping[str, fl
 
 
 def _step(numbers: Numbers, trace: Trace, step: int) -> dict[str, Any]:
-    metrics = {name: values[step] for name, values in trace.metrics.items()}
-    return _model(numbers, trace.thetas[step], trace.losses[step], metrics)
+    metrics = trace.reading(step)
+    return _model(numbers, trace.thetas[step], metrics.pop("loss"), metrics)
 
 
 def report(numbers: Numbers) -> dict[str, Any]:
@@ -56,7 +56,7 @@ def report(numbers: Numbers) -> dict[str, Any]:
             "status": trace.status,
             "steps": trace.steps,
             **_step(numbers, trace, trace.steps),
-            "best": {"step": (lowest := int(trace.losses.argmin())), **_step(numbers, trace, lowest)},
+            "best": {"step": (lowest := int(trace.outline.argmin())), **_step(numbers, trace, lowest)},
             "note": trace.note,
         }
         for trace in numbers.traces

@@ -33,11 +33,11 @@ def typeset(latex: str, colour: str) -> bytes:
 
 def worked_step(results: Results, step: int) -> str:
     trace = results.trace
-    if (working := trace.working(results.problem, step)) is None:
+    if (working := trace.working(step)) is None:
         return trace.note or f"Step {trace.steps:,} is the last."
     spaced = any(len(block) > 1 for block in working.blocks)
     body = ("\n\n" if spaced else "\n").join("\n".join(block) for block in working.blocks)
-    losses = " → ".join(number(loss, 6) for loss in trace.losses[step : step + 2])
+    losses = " → ".join(number(loss, 6) for loss in trace.readings(slice(step, step + 2))["loss"])
     return f"Step {step:,} to {step + 1:,}\n\n{body}\n\nJ: {losses}"
 
 
@@ -66,10 +66,10 @@ class Formula(QWidget):
 
 class Explain(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(minimumWidth=330)
+        super().__init__(minimumWidth=340)
         self._session = session
         self.formula, self.tabs = Formula(), setup(QTabWidget(), accessibleName="Explanations")
-        self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(14))
+        self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(13))
         self.points, self.totals = SheetView("Each row's loss"), label(wrap=True)
         self.step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.data = DataEditor(session)

@@ -80,7 +80,7 @@ def model_handle(session: Session, panel: ModelSpace, point: Array) -> Handle:
             return Handle("Drag this end of the chord.", Cursor.SizeAllCursor, drag=move_end)
     for index in reversed(results.shown):
         other = results.traces[index]
-        if frame.nearest(panel.place(other.thetas[:1], other.losses[:1]), point, REACH + 2) is not None:
+        if frame.nearest(panel.place(other.thetas[:1], other.outline[:1]), point, REACH + 2) is not None:
 
             def drag_start(at: Array, index: int = index) -> None:
                 session.edit("Start", lambda scene: with_start(with_view(scene, run=index), values(at)), gesture)
@@ -89,7 +89,7 @@ def model_handle(session: Session, panel: ModelSpace, point: Array) -> Handle:
     guessing = points_field(results.scene.run.optimizer) is not None
     pan, shown = panning(session, "model", frame, point), trace.at(session.playback.step) + 1
     stride = 1 + shown // 20_000
-    near = frame.nearest(panel.place(trace.thetas[:shown:stride], trace.losses[:shown:stride]), point, REACH / 2)
+    near = frame.nearest(panel.place(trace.thetas[:shown:stride], trace.outline[:shown:stride]), point, REACH / 2)
     if near is not None and not guessing:
         step = near * stride
         return _step_handle(step, lambda _: session.playback.seek(step), pan)

@@ -24,10 +24,11 @@ def is_index(column: Column, table: Table) -> bool:
 
 
 def guess_target(table: Table, features: Sequence[str]) -> str:
-    """The column named like a target, or else the last that could be one."""
+    """The column named like a target, or else two labels in the first column, or else the last that could be one."""
     candidates = _candidates(table, features, _usable)
     named = [column for column in candidates if column.name.casefold() in _TARGET_NAMES]
-    return (named or candidates)[-1].name
+    two_labels = [column for column in candidates[:1] if not column.numeric and len(column.classes) == 2]
+    return (named or two_labels or candidates)[-1].name
 
 
 def guess_features(table: Table, target: str) -> tuple[str, ...]:

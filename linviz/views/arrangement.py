@@ -58,7 +58,10 @@ def arrange(kinds: Sequence[type[Panel]], rect: QRectF, runs: int) -> dict[type[
     for row, strip in zip(rows, _split(rect, heights, across=False), strict=True):
         widths = [1.1 if kind.name == "model" else 1.0 for kind in row]
         if row is not large:
-            widths = [(1.0 if len(row) == 2 else 2.2) if kind is Readout else 1.1 for kind in row]
+            widths = [
+                (max(1.0, 480 / max(rect.width() - 440, 200)) if len(row) == 2 else 2.2) if kind is Readout else 1.1
+                for kind in row
+            ]
         places |= zip(row, _split(strip, widths, across=True), strict=True)
     return places
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.optimizers import Seen
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.views.geometry import NOWHERE, strokes
 from linviz.views.shapes import Lines, Marker, Marks, Shape
 from linviz.views.theme import INK, PAPER, Theme, faded
@@ -37,7 +37,7 @@ class History:
         self._thin = steps > (THIN_FROM if noisy else 20 * THIN_FROM)
 
     def points(self, rows: slice | list[int]) -> Array:
-        return self._place(self._trace.thetas[rows], self._trace.losses[rows])
+        return self._place(self._trace.thetas[rows], self._trace.outline[rows])
 
     def _seen(self, points: Array) -> Array:
         return self._place(self._expand(points.reshape(-1, points.shape[-1])), None)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.arrays import Array
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.views.frame import Axis, loss_axis
 from linviz.views.geometry import NOWHERE, xy
 from linviz.views.panel import Moment, Plot
@@ -39,7 +39,7 @@ class LearningCurve(Plot):
         return [
             (xy(self.spent(trace, rows), losses[rows]), colour, held_out, trace)
             for trace, colour in self.shown_runs()
-            for held_out, losses in ((True, trace.metrics.get("test_loss")), (False, trace.losses))
+            for held_out, losses in ((True, trace.outlines.get("test_loss")), (False, trace.outline))
             if losses is not None
             for rows in [_extremes(losses)]
         ]
@@ -70,7 +70,7 @@ class LearningCurve(Plot):
         return [Lines(self.horizontal(optimum.loss), self.theme.muted, 1.0, dashed=True, role=optimum.kind)]
 
     def key(self) -> Sequence[Shape]:
-        held_out = "test_loss" in self.results.trace.metrics
+        held_out = "test_loss" in self.results.trace.recorded
         return [Lines(NOWHERE, self.colour, 1.6, dashed=True, role="held out")] if held_out else self._optimum()
 
     def still_key(self) -> tuple[Any, ...]:
@@ -94,7 +94,7 @@ class LearningCurve(Plot):
             for trace, colour in self.shown_runs() if step is not None else ():
                 row = trace.at(step or 0)
                 marker = Marker("circle", 9, *((theme.paper, colour) if hovered else (colour, theme.paper)), 1.6)
-                point = xy(self.spent(trace, row), max(trace.losses[row], frame.y.low))
+                point = xy(self.spent(trace, row), max(trace.outline[row], frame.y.low))
                 yield Marks(point, marker, role="hovered step" if hovered else "step")
 
 

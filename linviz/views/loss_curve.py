@@ -47,7 +47,7 @@ class LossCurve(ModelSpace):
         if (chord := results.extras.chord) is not None:
             yield from model_overlays.chord(xy(chord.ends[:, 0], chord.losses[[0, -1]]))
         theta, (axis,) = results.theta(moment.step), results.plane.axes
-        slope, loss = self.problem.objective.gradient(theta)[axis], results.trace.losses[results.trace.at(moment.step)]
+        slope, loss = self.problem.objective.gradient(theta)[axis], results.trace.outline[results.trace.at(moment.step)]
         x = np.array([frame.x.low, frame.x.high])
         yield Lines(xy(x, loss + slope * (x - theta[axis])), self.theme.ink, 1.4, dashed=True, role="tangent")
         top = np.array([frame.x.value(0.5), frame.y.high])

@@ -80,6 +80,7 @@ class Renderer(QObject):
             return QImage()
         colours = np.column_stack([mesh.colours.reshape(-1, 3), np.ones(len(vertices))])
         self._item.setMeshData(vertexes=np.nan_to_num(vertices), faces=faces, vertexColors=colours)
+        self._item.show()
         self._widget.resize(size / self._widget.devicePixelRatioF())
         image: QImage = self._widget.grabFramebuffer()
         image.reinterpretAsFormat(QImage.Format.Format_ARGB32_Premultiplied)
@@ -106,6 +107,8 @@ def _canvas() -> tuple[Any, Any]:
     canvas.setBackgroundColor((0, 0, 0, 0))
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     canvas.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    # The item cannot be painted until it has a mesh.
+    item.hide()
     canvas.addItem(item)
     canvas.show()
     return canvas, item

@@ -37,7 +37,7 @@ def key(plot: Plot) -> Iterator[Shape]:
         yield PENALTY
     styles = {"gradient": GRADIENT, "penalty-path": PENALTY_PATH, "batch-contours": BATCH}
     yield from (style for name, style in styles.items() if name in view.overlays)
-    if "parts" in view.overlays and (working := results.trace.working(plot.problem, min(1, results.trace.steps - 1))):
+    if "parts" in view.overlays and (working := results.trace.working(min(1, results.trace.steps - 1))):
         parts = working.parts or {}
         size = max((float(np.abs(part).max()) for part in parts.values()), default=0)
         yield from (PARTS[name] for name, part in parts.items() if np.abs(part).max() > 1e-9 * size)
@@ -126,7 +126,7 @@ def _field(plot: Plot, relief: Relief) -> Shape:
 
 
 def _parts(plot: Plot, step: int) -> Iterator[Shape]:
-    working, axes = plot.results.trace.working(plot.problem, step), plot.results.plane.axes
+    working, axes = plot.results.trace.working(step), plot.results.plane.axes
     tail = plot.results.theta(step)[axes]
     for name, part in (working.parts or {}).items() if working else ():
         whole = np.zeros(len(plot.problem.names))

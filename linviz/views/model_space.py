@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.features import SCALED
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.core.wording import number, symbols
 from linviz.engine.report import objective_words
 from linviz.views.geometry import NOWHERE
@@ -128,7 +128,7 @@ class ModelSpace(Plot):
         trace = self.results.trace
         if trace.status in ("diverged", "refused") and step >= trace.steps:
             text = f"Diverged after step {trace.steps:,}" if trace.status == "diverged" else "This run cannot start"
-            start = self.frame.pixels(self.place(trace.thetas[:1], trace.losses[:1]))[0]
+            start = self.frame.pixels(self.place(trace.thetas[:1], trace.outline[:1]))[0]
             side = float(start[0] < self.frame.rect.center().x())
             top = start[1] > self.frame.rect.center().y()
             corner = np.array([self.frame.x.value(side), self.frame.y.value(float(top))])

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from linviz.core.arrays import Array
-from linviz.core.training import Trace
+from linviz.core.trace import Trace
 from linviz.engine import Results
 from linviz.views.frame import Axis, Frame, Tick, pixel_frame
 from linviz.views.geometry import strokes, xy

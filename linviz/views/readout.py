@@ -31,7 +31,7 @@ class Readout(Panel):
 
     @cached_property
     def _metrics(self) -> list[str]:
-        return [name for name in _HEADINGS if name in self.results.trace.metrics]
+        return [name for name in _HEADINGS if name in self.results.trace.recorded]
 
     @cached_property
     def _parameters(self) -> list[int]:
@@ -55,8 +55,8 @@ class Readout(Panel):
         rows, optimum = [], self.results.optimum
         for index in sorted(self.results.shown):
             trace, colour = self.results.traces[index], self.theme.runs[self.scene.runs[index].colour]
-            at = trace.at(step)
-            cells = self._cells(trace.thetas[at], trace.losses[at], {k: v[at] for k, v in trace.metrics.items()})
+            reading = trace.reading(step)
+            cells = self._cells(trace.thetas[trace.at(step)], reading["loss"], reading)
             label = trace.optimizer.label()
             if text_width(label, 12) > self._label_width:
                 label = label.replace(trace.optimizer.title, trace.optimizer.name)

@@ -24,9 +24,9 @@ class Loss(Member):
     family = LOSSES
     # "fractions" takes classes, or numbers in [0, 1].
     targets: ClassVar[Literal["numbers", "classes", "fractions"]] = "numbers"
-    # "quadratic" is a multiple of (z − y)²; "linear" is straight on both sides of `kink`; "step" is level on both
-    # sides of z = 0; "smooth" is anything else with a continuous slope.
-    shape: ClassVar[Literal["quadratic", "smooth", "linear", "step"]] = "smooth"
+    # "quadratic" is a multiple of (z − y)². Between its `knots` a "step" is level, a "linear" loss is straight and
+    # joined, and a "spline" is quadratic with a continuous slope. "smooth" is anything else with a continuous slope.
+    shape: ClassVar[Literal["quadratic", "step", "linear", "spline", "smooth"]] = "smooth"
     convex: ClassVar[bool] = True
     # Whether the model predicts σ(z) rather than z.
     squashed: ClassVar[bool] = False
@@ -45,9 +45,9 @@ class Loss(Member):
         nudge = 1e-5 * (1 + np.abs(z))
         return np.asarray((self.slope(z + nudge, y) - self.slope(z - nudge, y)) / (2 * nudge))
 
-    def kink(self, y: Array) -> Array:
-        """The score at which a "linear" loss bends."""
-        return y
+    def knots(self, y: Array) -> list[Array]:
+        """The scores at which the pieces meet, from the lowest up. A "linear" loss has one."""
+        return [y]
 
     def stiffness(self, y: Array) -> float:
         """The curvature that a step size must allow for: the largest there is, or a stand-in where there are kinks."""

@@ -12,6 +12,7 @@ class Huber(Loss):
     """½r² up to |r| = δ, then δ(|r| − ½δ), with r = z − y."""
 
     name, title, rank = "huber", "Huber", 3
+    shape = "spline"
 
     delta: Annotated[float, Field(gt=0), Hint("δ", "The residual at which squared turns linear.", (0.01, 1000))] = 1.0
 
@@ -24,6 +25,9 @@ class Huber(Loss):
 
     def curvature(self, z: Array, y: Array) -> Array:
         return (np.abs(z - y) <= self.delta).astype(float)
+
+    def knots(self, y: Array) -> list[Array]:
+        return [y - self.delta, y + self.delta]
 
     def stiffness(self, y: Array) -> float:
         # With δ far below the residuals, this is the absolute loss times δ.

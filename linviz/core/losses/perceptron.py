@@ -18,8 +18,8 @@ class Perceptron(Loss):
         # A row on the boundary pulls too, or descent would never leave zero.
         return np.where(y * z <= 0, -y, 0.0)
 
-    def kink(self, y: Array) -> Array:
-        return np.zeros_like(y)
+    def knots(self, y: Array) -> list[Array]:
+        return [np.zeros_like(y)]
 
     def latex(self) -> str:
         return r"\max(0, -t_i z_i)"

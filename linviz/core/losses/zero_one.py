@@ -18,5 +18,8 @@ class ZeroOne(Loss):
     def slope(self, z: Array, y: Array) -> Array:
         return np.zeros_like(z)
 
+    def knots(self, y: Array) -> list[Array]:
+        return [np.zeros_like(y)]
+
     def latex(self) -> str:
         return r"[\mathrm{sign}(z_i) \neq t_i]"

@@ -33,7 +33,10 @@ class CoordinateDescent(Optimizer):
         point[index] = lowest
         if not objective.quadratic and not objective.value(point) <= objective.value(theta):
             point = theta
-        return Step(point, ((index + 1) % len(theta), stride), evaluations=max(evaluations, 1))
+        # On separable classes the loss fades until only rounding is left to follow.
+        faded = objective.rows and not objective.quadratic and objective.value(point) < 1e-30
+        end = "Converged: the loss is zero to all its digits." if faded else None
+        return Step(point, ((index + 1) % len(theta), stride), evaluations=max(evaluations, 1), end=end)
 
     def remark(self, objective: Objective) -> str | None:
         if objective.flat:

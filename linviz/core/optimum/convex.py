@@ -48,7 +48,7 @@ class _Split:
         self.jumps = objective.l1[self.sparse] / objective.factor / lengths[self.sparse]
         self.tilt = np.zeros(self.basis.shape[1])
         if not objective.curved:
-            bend = self.loss.kink(self.targets)
+            (bend,) = self.loss.knots(self.targets)
             left, right = (self.loss.slope(bend + side * (1 + np.abs(bend)), self.targets) for side in (-1, 1))
             self.normals = np.vstack([self.normals, self.matrix])
             self.levels = np.append(self.levels, bend - self.offset)
@@ -74,11 +74,17 @@ class _Split:
         triangle = triangle_of(np.vstack([*roots, floor * np.eye(len(v))]))
         return -np.linalg.solve(triangle, np.linalg.solve(triangle.T, gradient))
 
-    def advance(self, v: Array, mu: float, tether: float) -> Array:
-        """The Newton step from v, cut or stretched to about the bottom of its line."""
-        direction = self.newton(v, self.gradient(v, mu, tether), mu, tether)
-        length = downhill_root(lambda t: float(self.gradient(v + t * direction, mu, tether) @ direction), 0, 1, 0.4)
-        return length * direction
+    def advance(self, v: Array, mu: float, tether: float) -> tuple[Array, float]:
+        """The Newton step from v, cut or stretched to about the bottom of its line; and about what it gains."""
+        gradient = self.gradient(v, mu, tether)
+        direction = self.newton(v, gradient, mu, tether)
+        first = float(gradient @ direction)
+
+        def slope(length: float) -> float:
+            return float(self.gradient(v + length * direction, mu, tether) @ direction) if length else first
+
+        length = downhill_root(slope, 0, 1, 0.4)
+        return length * direction, -length * first
 
 
 def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:
@@ -97,7 +103,7 @@ def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
     objective, early = split.objective, v
     may_escape = objective.classifies and objective.loss.squashed and not objective.l2.any()
     for step in range(5 * NEWTON_STEPS):
-        move = split.advance(v, 1.0, 0.0)
+        move, _ = split.advance(v, 1.0, 0.0)
         v = v + move
         early = v if step < 4 else early
         if may_escape and step >= 3 and any(_escapes(split, direction) for direction in (v, move)):
@@ -118,14 +124,17 @@ def _follow(split: _Split, v: Array, scale: float) -> Subwork[Array]:
     before = v
     for stage, rounding in enumerate(ROUNDINGS):
         # The tether keeps v finite where a whole region is optimal, as with the hinge loss on separable data.
-        mu, tether = rounding * scale, 1e-3 * rounding**2 * float(split.jumps.max()) / scale
+        mu, jumps = rounding * scale, split.jumps
+        tether = max(1e-3 * rounding * float(jumps.min()), 1e-14 * float(jumps.sum())) / scale
         # The path of minima is nearly straight in μ.
         before, v = v, v + (v - before) / 10 if stage > 1 else v
         for _ in range(NEWTON_STEPS):
-            move = split.advance(v, mu, tether)
+            move, gain = split.advance(v, mu, tether)
             v = v + move
             yield
-            if np.linalg.norm(move) <= max(0.05 * mu, 1e-15 * float(np.linalg.norm(v))):
+            # Along a direction in which J is level, rounding keeps v moving but gains nothing.
+            level = abs(gain) <= 1e-6 * mu * jumps.min()
+            if level or np.linalg.norm(move) <= max(0.05 * mu, 1e-15 * float(np.linalg.norm(v))):
                 break
     return v
 

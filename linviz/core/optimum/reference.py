@@ -43,7 +43,7 @@ def find_optimum(problem: Problem) -> Work[Optimum]:
     objective = problem.free_objective
     minimum = yield from _minimum(objective)
     theta = problem.expand(minimum.theta) + 0.0
-    metrics = {name: float(values[0]) for name, values in problem.measure(theta[None]).items()}
+    metrics = {name: float(values[0]) for name, values in problem.readings(theta[None]).items()}
     kind: Literal["optimum", "best found", "none"]
     if not minimum.attained:
         kind, note = "none", _why_none(objective)
@@ -52,7 +52,7 @@ def find_optimum(problem: Problem) -> Work[Optimum]:
     else:
         unique = not isinstance(objective, LinearObjective) or objective.sparse or least_squares(objective)[1]
         kind, note = "optimum", None if unique else "The features are linearly dependent, so many models are optimal."
-    return Optimum(kind, theta, problem.objective.value(theta), metrics, note)
+    return Optimum(kind, theta, metrics.pop("loss"), metrics, note)
 
 
 def _minimum(objective: Objective) -> Subwork[Minimum]:

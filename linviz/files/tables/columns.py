@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +49,7 @@ class _Cells:
             if type(cell) in (int, float):
                 numbers[at] = cell
             else:
-                codes[at] = self.texts.setdefault(str(cell).strip(), len(self.texts))
+                codes[at] = self.texts.setdefault(normalize("NFC", str(cell).strip()), len(self.texts))
         self.numbers.append(numbers[positions])
         self.codes.append(codes[positions])
         if len(self.texts) > 10 * MAX_LABELS:

@@ -79,7 +79,9 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
     order = list(rows)
     with_numbers = [row for row in rows.values() if _numbers(row)]
     if not with_numbers:
-        return order[0 if after_header else min(1, len(order) - 1)]
+        if len(order) == 1 and not after_header:
+            raise InputError("The table has a header but no rows of data.")
+        return order[0 if after_header else 1]
     numbers = Counter(index for row in with_numbers for index in _numbers(row))
     words = Counter(index for row in with_numbers for index in _words(row))
     numeric = {index for index, times in numbers.items() if times >= words[index]}
@@ -88,7 +90,8 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
     for position, (index, row) in enumerate(rows.items()):
         figures, names = _numbers(row) & numeric, _words(row) & numeric
         later = [rows[other] for other in order[position + 1 :]]
-        if named and (figures or not _words(row)):
+        ruled = all(set(cell) <= set("-=–") for cell in row)
+        if named and (figures or not (_words(row) or ruled)):
             # Below a header even a flawed row is data, so that its flaw is reported and not passed over.
             if not _header_follows(row, later, numeric, extent):
                 return index

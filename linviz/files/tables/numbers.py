@@ -17,7 +17,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _SPACERS = re.compile(r"[\s'’]")
-_DASHES = str.maketrans("−–", "--")
+_PLAIN = str.maketrans("−–－＋．，０１２３４５６７８９", "---+.,0123456789")
 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -49,7 +49,7 @@ def is_gap(text: str) -> bool:
 
 
 def read_number(text: str) -> Number | None:
-    match = _NUMBER.fullmatch(text.translate(_DASHES))
+    match = _NUMBER.fullmatch(text.translate(_PLAIN))
     if match is None or bool(match["close"]) != bool(match["open"] or match["inner"] == "("):
         return None
     digits = _SPACERS.sub("", match["digits"])

@@ -26,9 +26,9 @@ def decode(data: bytes, name: str) -> str:
     from bs4 import UnicodeDammit
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text[:_SAMPLE]:
+    if text is None or text.count("\0", 0, 4000) > 3:
         raise InputError(f"{name} is neither a text table nor a workbook. Save it as CSV or xlsx.")
-    return text
+    return text.replace("\0", "")
 
 
 class TextGrid(Grid):

@@ -74,7 +74,7 @@ class GuessTable(SheetView):
         if field is None:
             return
         guesses, free = getattr(scene.run.optimizer, field), scene.free_names
-        losses = results.trace.losses[1:] if results else ()
+        losses = results.trace.outline[1:] if results else ()
 
         def cell(row: int, column: int) -> str:
             if column == len(free):

@@ -8,14 +8,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
 
-from linviz.core.work import Work, quietly
+from linviz.core.work import Work
 from linviz.engine import Engine
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.gui.controls.form import column
-from linviz.gui.dialogs.export import snapshot
 from linviz.gui.session import Session
 from linviz.gui.style import label, setup, tooltip
 from linviz.views.export import Export
+from linviz.views.export.camera import Camera
 from linviz.views.theme import Theme
 
 SLOT = "gallery"
@@ -75,13 +75,15 @@ class Gallery(QDialog):
             self._draw(names[1:])
 
         if names:
-            work = _thumbnail(self._session, names[0], self._theme, self.devicePixelRatioF())
+            work = _thumbnail(names[0], self._theme, self.devicePixelRatioF())
             self._session.worker.submit(SLOT, work, show, self._session.complain)
 
 
-def _thumbnail(session: Session, name: str, theme: Theme, ratio: float) -> Work[QImage]:
+def _thumbnail(name: str, theme: Theme, ratio: float) -> Work[QImage]:
     scene = built_in_lesson(name).scene()
     panels = ("model", "curve" if scene.formula else "feature")
     settings = Export(out=Path("a.png"), size=(896, 448), panels=panels, theme=theme.name, colour_map=theme.colour_map)
-    image, _ = yield from quietly(snapshot(session, scene, settings, Engine(), max(ratio / 2, 0.5)))
-    return image.scaled(THUMBNAIL * ratio, mode=Qt.TransformationMode.SmoothTransformation)
+    camera = Camera(scene, settings, Engine(), None)
+    yield from camera.focus(0)
+    yield from camera.focus(step := scene.step or camera.results.last_step)
+    return camera.thumbnail(step, THUMBNAIL * ratio)

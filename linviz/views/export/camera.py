@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtCore import QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QTransform
 
 from linviz.core.errors import InputError
 from linviz.core.wording import listing
@@ -14,7 +14,7 @@ from linviz.views.arrangement import panel_kinds
 from linviz.views.export.settings import Export
 from linviz.views.figure import Figure
 from linviz.views.mesh import Renderer
-from linviz.views.panel import Moment
+from linviz.views.panel import Moment, Plot
 from linviz.views.theme import THEMES
 
 
@@ -45,6 +45,20 @@ class Camera:
         with QPainter(device) as painter:
             painter.scale(scale * self._zoom, scale * self._zoom)
             self._figure.paint(painter, Moment(step))
+
+    def thumbnail(self, step: int, size: QSize) -> QImage:
+        """The plots alone, side by side, without axes or text."""
+        whole, thumbnail = self.image(step), QImage(size, QImage.Format.Format_RGB32)
+        thumbnail.fill(QColor(self._theme.paper))
+        plots = [panel.frame.rect for panel in self._figure.panels if isinstance(panel, Plot)]
+        cell = QSize(size.width() // len(plots), size.height())
+        with QPainter(thumbnail) as painter:
+            for index, rect in enumerate(plots):
+                part = whole.copy(QTransform.fromScale(self._zoom, self._zoom).mapRect(rect).toAlignedRect())
+                painter.drawImage(
+                    index * cell.width(), 0, part.scaled(cell, mode=Qt.TransformationMode.SmoothTransformation)
+                )
+        return thumbnail
 
     def image(self, step: int, scale: float = 1.0) -> QImage:
         width, height = self._settings.size

@@ -1,0 +1,13 @@
+"""`python -m tests.benchmarks [surface|steps|table|export|launch|window|memory|wide ...]`
+
+Prints each figure beside its baseline, measured in the same run. The window's figures need a display.
+"""
+
+import importlib
+import sys
+
+PARTS = ("surface", "steps", "table", "export", "launch", "window", "memory", "wide")
+
+for name in sys.argv[1:] or PARTS:
+    print(f"\n{name}")
+    importlib.import_module(f"tests.benchmarks.{name}").main()

@@ -1,0 +1,34 @@
+"""From starting Python to the first painted heatmap, against a bare pyqtgraph window."""
+
+from tests.benchmarks.timing import best, python, row
+
+BARE = """
+import os, PySide6.QtWidgets, pyqtgraph as pg
+class Plot(pg.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        os._exit(0)
+app = pg.mkQApp()
+plot = Plot()
+plot.resize(1280, 720)
+plot.show()
+app.exec()
+"""
+OURS = """
+import os, sys
+from linviz.cli import main
+from linviz.views.figure import Figure
+paint = Figure.paint
+def painted(figure, *arguments):
+    paint(figure, *arguments)
+    if figure.panel("model").results.relief is not None:
+        os._exit(0)
+Figure.paint = painted
+main()
+"""
+
+
+def main():
+    row(
+        "launch to painted heatmap", best(lambda: python("-c", OURS), 5), best(lambda: python("-c", BARE), 5), at_most=2
+    )

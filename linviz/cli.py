@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import io
 import json
 import sys
@@ -87,6 +88,8 @@ def commands() -> None:
 @_scene_options
 def show(source: str | None, **options: Any) -> None:
     """Open the window. The word `show` may be left out."""
+    # The window collects for itself, and a collection during the imports only delays the first picture.
+    gc.disable()
     from linviz.gui.app import launch
 
     changed = any(options[name] for name in options if name not in ("save", "overwrite"))

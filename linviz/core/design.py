@@ -68,23 +68,22 @@ def make_design(
     if not len(kept):
         raise InputError(f"No row is complete: values are missing in {gaps}." if gaps else "The table has no rows.")
     train, test = _split(kept, test_fraction, seed)
-    y = target.values if positive is None else np.where(target.values == target.classes[positive], 1.0, -1.0)
-    if positive is not None and not np.ptp(y[train]):
+    y = target.values if positive is None else 2.0 * (target.values == target.classes[positive]) - 1
+    if positive is not None and not np.ptp(_take(y, train)):
         raise InputError(f"The training rows hold one class of “{target.name}” only, and a classifier needs two.")
 
     def inputs(rows: Indices) -> Array:
-        return np.array([column.values[rows] for column in features]).T
+        return np.array([_take(column.values, rows) for column in features]).T
 
-    feature_map = FeatureMap.fit(inputs(train), degree, scale)
+    feature_map = FeatureMap.fit(x := inputs(train), degree, scale)
 
-    def part(rows: Indices) -> Part:
-        x = inputs(rows)
-        matrix = feature_map(x)
-        if not all(-LARGEST < values.min() <= values.max() < LARGEST for values in (matrix, y[rows])):
+    def part(x: Array, rows: Indices) -> Part:
+        matrix, targets = feature_map(x), _take(y, rows)
+        if not all(-LARGEST < values.min() <= values.max() < LARGEST for values in (matrix, targets)):
             raise InputError("The data's values, or their powers, pass 10¹⁵². Use smaller units or a lower degree.")
-        return Part(x, Rows(matrix, y[rows]), rows)
+        return Part(x, Rows(matrix, targets), rows)
 
-    training, dropped = part(train), len(y) - len(kept)
+    training, dropped = part(x, train), len(y) - len(kept)
     notes = [f"{count(dropped, 'row')} dropped for missing values in {gaps}."] if dropped else []
     return Design(
         features=tuple(column.name for column in features),
@@ -92,10 +91,14 @@ def make_design(
         classes=None if positive is None else class_names(target, positive),
         feature_map=feature_map,
         train=training,
-        test=part(test) if len(test) else None,
+        test=part(inputs(test), test) if len(test) else None,
         dropped=dropped,
         notes=(*notes, *_oddities(features, target, training)),
     )
+
+
+def _take(values: Array, rows: Indices) -> Array:
+    return values if len(rows) == len(values) else values[rows]
 
 
 def _split(rows: Indices, fraction: float, seed: int) -> tuple[Indices, Indices]:
@@ -112,12 +115,13 @@ def _oddities(features: Sequence[Column], target: Column, train: Part) -> Iterat
     if len(train.x) == 1:
         yield "There is only one training row, so many models fit it exactly."
         return
-    first_with: dict[int, str] = {}
-    for column, values in zip(features, train.x.T, strict=True):
-        twin = first_with.setdefault(hash(values.tobytes()), column.name)
+    # Columns that repeat each other agree in their sums, so only those are compared in full.
+    first_with: dict[float, int] = {}
+    for index, (column, values) in enumerate(zip(features, train.x.T, strict=True)):
+        twin = first_with.setdefault(float(values.sum() + values[0]), index)
         if not np.ptp(values):
             yield f"“{column.name}” is constant, so it says nothing about the target."
-        elif twin != column.name:
-            yield f"“{column.name}” repeats “{twin}”, so only the sum of their weights matters."
+        elif twin != index and np.array_equal(values, train.x[:, twin]):
+            yield f"“{column.name}” repeats “{features[twin].name}”, so only the sum of their weights matters."
     if not np.ptp(train.rows.targets):
         yield f"“{target.name}” is constant, so R² is undefined."

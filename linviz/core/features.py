@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations_with_replacement
 from typing import Literal
 
@@ -53,7 +54,8 @@ class FeatureMap:
         """(rows, features) to (rows, parameters): the terms, and a column of ones for b."""
         matrix = np.ones((len(x), len(self.terms) + 1), order="F")
         for index, term in enumerate(self.terms):
-            matrix[:, index] = (_product(x, term) - self.centre[index]) / self.spread[index]
+            np.subtract(_product(x, term), self.centre[index], out=matrix[:, index])
+            matrix[:, index] /= self.spread[index]
         return matrix
 
     def to_raw(self, theta: Array) -> Array:
@@ -66,10 +68,8 @@ class FeatureMap:
 
 
 def _product(x: Array, term: Term) -> Array:
-    product: Array = np.ones(len(x))
-    for index, power in Counter(term).items():
-        product *= x[:, index] ** power
-    return product
+    powers = [x[:, index] ** power if power > 1 else x[:, index] for index, power in Counter(term).items()]
+    return reduce(np.multiply, powers)
 
 
 def _centre_and_spread(values: Array, scale: Scale) -> tuple[float, float]:

@@ -41,7 +41,10 @@ class Rows:
         """These rows as seen by the `free` parameters, with the others held at their values in `theta`."""
         held = theta.copy()
         held[free] = 0
-        return Rows(np.asfortranarray(self.matrix[:, free]), self.targets, self.scores(held))
+        unchanged = np.array_equal(free, np.arange(len(theta)))
+        return Rows(
+            self.matrix if unchanged else np.asfortranarray(self.matrix[:, free]), self.targets, self.scores(held)
+        )
 
     def sum(self, pointwise: Callable[[Array, Array], NDArray[Any]], thetas: Array) -> Array:
         """Σ pointwise(score, target) over the rows, for each model in `thetas`."""
@@ -60,7 +63,7 @@ class Rows:
         for first in range(0, len(self), BLOCK):
             part = self[first : first + BLOCK]
             targets = part.targets if part.offset is None else part.targets - part.offset
-            triangle = triangle_of(np.vstack([triangle, np.column_stack([part.matrix, targets])]))
+            triangle = triangle_of(np.vstack([triangle, triangle_of(np.vstack([part.matrix.T, targets]).T)]))
         return Rows(np.asfortranarray(triangle[:, :-1]), triangle[:, -1].copy())
 
     @cached_property

@@ -1,6 +1,5 @@
 """Named columns of numbers or labels."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -72,16 +71,16 @@ class Column:
         present = self.values[~np.isnan(self.values)]
         return self.numeric and bool(((present >= 0) & (present <= 1)).all() and (present % 1).any())
 
-    @cached_property
-    def digest(self) -> bytes:
-        content = np.where(np.isnan(self.values), np.nan, self.values)
-        return hashlib.sha256(repr((self.name, self.labels)).encode() + content.tobytes()).digest()
-
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Column) and self.digest == other.digest)
+        if not isinstance(other, Column) or (self.name, self.labels) != (other.name, other.labels):
+            return False
+        ours, theirs = self.values, other.values
+        return ours is theirs or (
+            len(ours) == len(theirs) and bool(((ours == theirs) | (np.isnan(ours) & np.isnan(theirs))).all())
+        )
 
     def __hash__(self) -> int:
-        return hash(self.digest)
+        return hash((self.name, len(self.values)))
 
 
 @dataclass(frozen=True)

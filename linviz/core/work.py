@@ -1,5 +1,6 @@
 """Long computations are generators, so that whoever drives one can pause or drop it at any yield."""
 
+import threading
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from time import perf_counter
@@ -8,6 +9,10 @@ from typing import Generic, TypeAlias, TypeVar
 import numpy as np
 
 T = TypeVar("T")
+
+# The window holds this while it paints, and jobs wait at their next yield. Drawing lets go of the interpreter
+# hundreds of times, and beside a busy thread would have to queue for it each time.
+right_of_way = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Job(Generic[T]):
         # Diverging runs and poles overflow by design; results are checked for finiteness instead.
         with np.errstate(all="ignore"):
             while not self.done:
+                with right_of_way:
+                    pass
                 self._resume()
                 if perf_counter() >= deadline:
                     break

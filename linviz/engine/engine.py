@@ -73,7 +73,9 @@ class Engine:
         rough = cache.job(estimate, problem) if problem.objective.cost > SKETCH else None
         if rough and not _advance([rough]):
             return None
-        settled = _advance([*runs, optimum])
+        # Nor must the first picture of a large problem wait for anything but the runs' starts.
+        hurried = rough is not None and (self._previous is None or self._previous.problem is not problem)
+        settled = _advance(runs, 0.0) and optimum.done if hurried else _advance([*runs, optimum])
         if not (rough or optimum.done) or not all(job.latest for job in runs):
             return None
         goal = rough.result if rough else optimum.result.theta
@@ -110,8 +112,8 @@ class Engine:
         return Plane(axes, at, box.squared() if len(axes) == 2 and "equal-aspect" in scene.view.overlays else box)
 
 
-def _advance(jobs: Sequence[Job[Any]]) -> bool:
+def _advance(jobs: Sequence[Job[Any]], seconds: float = SLICE) -> bool:
     """Whether all are done, after a slice of time each."""
     for job in jobs:
-        job.advance(SLICE)
+        job.advance(seconds)
     return all(job.done for job in jobs)

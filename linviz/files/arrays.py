@@ -7,7 +7,6 @@ import numpy as np
 
 from linviz.core.errors import InputError
 from linviz.core.table import Column, Table, check_rows, distinct_names
-from linviz.files.tables.numbers import decimal_year
 
 
 def has_named_columns(data: Any) -> bool:
@@ -53,6 +52,8 @@ def _column(name: str, cells: np.ndarray[Any, Any]) -> Column:
     if cells.dtype.kind in "iuf":
         return Column(name, cells.astype(float))
     import pandas as pd
+
+    from linviz.files.tables.numbers import decimal_year
 
     positions, distinct = pd.factorize(cells)
     kind = pd.api.types.infer_dtype(distinct)

@@ -11,8 +11,8 @@ from linviz.core.wording import no_such
 from linviz.core.work import finish
 from linviz.files.datasets import dataset_scene, datasets, is_dataset, welcome_scene
 from linviz.files.lessons import built_in_lesson, lessons
+from linviz.files.reading import Reading
 from linviz.files.scene_file import SUFFIX, read_lesson
-from linviz.files.tables import Reading, read_table
 from linviz.scene import Lesson, Scene
 from linviz.scene.words import scene_from_words
 
@@ -50,4 +50,8 @@ def _find(source: str | Path, reading: Reading) -> Lesson | Scene | Table:
             raise InputError(
                 no_such("file or built-in called", name, [entry.name for entry in (*datasets(), *lessons())])
             )
-    return read_lesson(path) if is_scene_file(path) else finish(read_table(path, reading)).table
+    if is_scene_file(path):
+        return read_lesson(path)
+    from linviz.files.tables import read_table
+
+    return finish(read_table(path, reading)).table

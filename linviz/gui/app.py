@@ -49,7 +49,7 @@ def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
 def sharing_the_interpreter() -> Iterator[None]:
     """Lets the window paint while the worker computes, and keeps the worker from freeing Qt objects."""
     interval, collecting = sys.getswitchinterval(), gc.isenabled()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     gc.disable()
     try:
         yield

@@ -5,13 +5,13 @@ from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.core.arrays import Array
 from linviz.core.wording import number, symbols
-from linviz.core.work import at_once
+from linviz.core.work import at_once, right_of_way
 from linviz.engine import Results
 from linviz.gui.feature_gestures import drawing_handle, feature_handle
 from linviz.gui.gestures import Handle, Tool, curve_handle, lambda_handle, model_handle, set_box, turn, turning_handle
@@ -31,6 +31,8 @@ from linviz.views.theme import LIGHT, Theme
 
 # Pixels that the pointer may slip during a click, and seconds of rest that end a scroll gesture.
 SLIP, SCROLL_REST = 4, 0.6
+# Seconds that one frame may spend on long paths.
+PATIENCE = 0.02
 
 
 class FigureView(QWidget):
@@ -112,12 +114,12 @@ class FigureView(QWidget):
         self.lay_out_again()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with right_of_way, QPainter(self) as painter:
             painter.scale(self.zoom, self.zoom)
             if (figure := self.figure) is None:
                 self._blank().paint(painter)
-            else:
-                figure.paint(painter, Moment(self._session.playback.step, self.pointer))
+            elif not figure.paint(painter, Moment(self._session.playback.step, self.pointer), PATIENCE):
+                QTimer.singleShot(0, self, self.update)
 
     def panel_at(self, position: QPointF) -> Panel | None:
         panels = self.figure.panels if self.figure else []

@@ -55,7 +55,7 @@ class FeatureSpace(Plot):
         return " · ".join([self.scene.table.title, rows, *([f"{design.dropped:,} dropped"] if design.dropped else [])])
 
     def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), self.canvas
+        return (self.canvas,)
 
     def key(self) -> Sequence[Shape]:
         theme, classes = self.theme, self.design.classes

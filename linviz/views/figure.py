@@ -1,12 +1,14 @@
 """All panels together, painted onto a window, an image or a vector page."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSizeF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from linviz.engine import Results
 from linviz.scene.overlays import solid_spaces
@@ -22,8 +24,8 @@ CAPTION_SIZE, CAPTION_LINE, CAPTION_LINES = 15, 21, 4
 
 
 @dataclass
-class _Layer:
-    """A panel's still layer in device pixels, with so many chunks of history painted on."""
+class _Kept:
+    """A layer with all below it, in device pixels, and with so many chunks of history painted on."""
 
     key: tuple[Any, ...]
     image: QImage
@@ -37,7 +39,7 @@ class Figure:
         """Without a renderer, spaces that are meant to be three-dimensional are drawn flat."""
         self._renderer = renderer
         self.panels: list[Panel] = []
-        self._layers: dict[str, _Layer] = {}
+        self._layers: dict[str, list[_Kept]] = {}
         self._caption: list[str] = []
 
     def lay_out(self, results: Results, theme: Theme, size: QSizeF, names: Sequence[str] = ()) -> None:
@@ -62,7 +64,9 @@ class Figure:
     def panel(self, name: str) -> Panel | None:
         return next((panel for panel in self.panels if panel.name == name), None)
 
-    def paint(self, painter: QPainter, moment: Moment) -> None:
+    def paint(self, painter: QPainter, moment: Moment, patience: float = math.inf) -> bool:
+        """Whether it is complete. After `patience` seconds, the rest of a long history is left for the next call."""
+        self._deadline, complete = perf_counter() + patience, True
         painter.fillRect(QRectF(0, 0, self._size.width() + 1, self._size.height() + 1), QColor(self._theme.paper))
         _smooth(painter)
         for index, line in enumerate(self._caption):
@@ -72,36 +76,51 @@ class Figure:
         with np.errstate(all="ignore"):
             for panel in self.panels:
                 if is_raster(painter):
-                    self._paint_kept(painter, panel, moment.step)
+                    complete &= self._paint_kept(painter, panel, moment.step)
                 else:
-                    panel.paint_still(painter)
+                    for layer in panel.layers():
+                        layer.paint(painter)
                     for chunk in range(panel.chunks(moment.step)):
                         panel.paint_settled(painter, chunk)
                 panel.paint_moving(painter, moment)
+        return complete
 
-    def _paint_kept(self, painter: QPainter, panel: Panel, step: int) -> None:
-        transform = painter.deviceTransform()
+    def _paint_kept(self, painter: QPainter, panel: Panel, step: int) -> bool:
+        transform, layers, chunks = painter.deviceTransform(), panel.layers(), panel.chunks(step)
+        if not layers:
+            return True
         place: QRect = transform.mapRect(panel.rect.adjusted(-2, -2, 2, 2)).toAlignedRect()
-        key, chunks = (type(panel), self._theme, place, transform.m11(), *panel.still_key()), panel.chunks(step)
-        layer = self._layers.get(panel.name)
-        fresh = layer is None or layer.chunks > chunks or not _same(layer.key, key)
-        if layer is None or fresh:
-            layer = self._layers[panel.name] = _Layer(key, QImage(place.size(), QImage.Format.Format_RGB32))
-            layer.image.fill(QColor(self._theme.paper))
-        if fresh or layer.chunks < chunks:
-            with QPainter(layer.image) as onto:
-                _smooth(onto)
-                onto.translate(-place.topLeft())
-                onto.setTransform(transform, combine=True)
-                if fresh:
-                    panel.paint_still(onto)
-                for chunk in range(layer.chunks, chunks):
-                    panel.paint_settled(onto, chunk)
-            layer.chunks = chunks
+        transform *= QTransform.fromTranslate(-place.x(), -place.y())
+        kept = self._layers.setdefault(panel.name, [])
+        for index, layer in enumerate(layers):
+            key = (type(panel), self._theme, panel.rect, transform, *layer.key)
+            if index >= len(kept) or kept[index].chunks > chunks or not _same(kept[index].key, key):
+                image = QImage(kept[index - 1].image) if index else QImage(place.size(), QImage.Format.Format_RGB32)
+                if not index:
+                    image.fill(QColor(self._theme.paper))
+                del kept[index:]
+                with _painting(image, transform) as onto:
+                    layer.paint(onto)
+                kept.append(_Kept(key, image))
+        top = kept[len(layers) - 1]
+        while top.chunks < chunks:
+            with _painting(top.image, transform) as onto:
+                panel.paint_settled(onto, top.chunks)
+            top.chunks += 1
+            if perf_counter() > self._deadline:
+                break
         painter.save()
         paint_in_device_pixels(painter)
-        painter.drawImage(place.topLeft(), layer.image)
+        painter.drawImage(place.topLeft(), top.image)
         painter.restore()
+        return top.chunks == chunks
+
+
+def _painting(image: QImage, transform: QTransform) -> QPainter:
+    painter = QPainter(image)
+    _smooth(painter)
+    painter.setTransform(transform)
+    return painter
 
 
 def _same(first: Any, second: Any) -> bool:

@@ -63,7 +63,7 @@ class History:
 
     def _path(self, points: Array) -> Lines:
         if self._thin:
-            return Lines(points, self._colour, 0, role="path")
+            return Lines(points, self._colour, 0, dense=True, role="path")
         return Lines(points, self._colour, 2.2 * self._theme.weight, halo=PAPER, role="path")
 
     def _segments(self, found: list[Array | None], steps: int) -> Array:

@@ -74,7 +74,10 @@ class LearningCurve(Plot):
         return [Lines(NOWHERE, self.colour, 1.6, dashed=True, role="held out")] if held_out else self._optimum()
 
     def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), list(self.shown_runs()), self.results.optimum
+        return (
+            list(self.shown_runs()),
+            self.results.optimum,
+        )
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
@@ -82,7 +85,7 @@ class LearningCurve(Plot):
         for points, colour, held_out, trace in self._curves:
             noisy = trace.steps > STRETCHES and (np.diff(points[:, 1]) > 0).sum() > STRETCHES / 5
             width = 0 if noisy else (1.6 if held_out else 2.2) * self.theme.weight
-            yield Lines(points, colour, width, held_out, role="held-out loss" if held_out else "loss")
+            yield Lines(points, colour, width, held_out, dense=noisy, role="held-out loss" if held_out else "loss")
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         theme, frame, trace = self.theme, self.frame, self.results.trace

@@ -64,7 +64,10 @@ class Scores(FeatureSpace):
         return xy(np.clip(part.rows.scores(theta), *self._range), heights)
 
     def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), self.scene.cut, self.scene.view.overlays
+        return (
+            self.scene.cut,
+            self.scene.view.overlays,
+        )
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()

@@ -13,7 +13,7 @@ from linviz.core.wording import number, symbols
 from linviz.engine.report import objective_words
 from linviz.views.geometry import NOWHERE
 from linviz.views.history import History
-from linviz.views.panel import Moment, Plot
+from linviz.views.panel import Layer, Moment, Plot
 from linviz.views.shapes import Label, Marker, Marks, Shape
 from linviz.views.theme import GOLD, INK, PAPER, faded
 
@@ -55,20 +55,17 @@ class ModelSpace(Plot):
 
     @cached_property
     def _chunk(self) -> int:
-        return max(CHUNK, self.scene.steps // 100)
+        return max(CHUNK, self.scene.steps // 40)
 
     def still_key(self) -> tuple[Any, ...]:
+        results, extras, view = self.results, self.results.extras, self.scene.view
+        under = extras.second_loss, extras.unpenalized, extras.sweep, extras.earlier
+        return results.relief, results.optimum, view.overlays, *under
+
+    def layers(self) -> list[Layer]:
         # A run is known by its list of what it has seen, which stays the same object as the run grows.
         runs = [(Same(trace.seen), self._due(trace), colour) for trace, colour in self.shown_runs()]
-        results = self.results
-        return (
-            *super().still_key(),
-            results.relief,
-            [*vars(results.extras).values()],
-            results.optimum,
-            self.scene.view,
-            runs,
-        )
+        return [*super().layers(), Layer((runs, self._chunk), lambda painter: None)]
 
     def chunks(self, step: int) -> int:
         return min(step, self.results.ready_step) // self._chunk

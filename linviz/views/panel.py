@@ -1,10 +1,10 @@
-"""What all panels share: a heading, axes, and three layers that change at different rates."""
+"""What all panels share: a heading, axes, and layers that change at different rates."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -42,6 +42,12 @@ class Moment:
     pointer: Pointer = Pointer()
 
 
+class Layer(NamedTuple):
+    # Everything that it depends on, besides the theme, the size and the layers below.
+    key: tuple[Any, ...]
+    paint: Callable[[QPainter], None]
+
+
 class Panel(ABC):
     """One picture of one `Results`. It is cheap to make; the figure keeps the layers that have not changed."""
 
@@ -52,15 +58,12 @@ class Panel(ABC):
         self.results, self.scene, self.problem = results, results.scene, results.problem
         self.theme, self.rect = theme, rect
 
-    def still_key(self) -> tuple[Any, ...]:
-        """Everything that `paint_still` and `paint_settled` depend on, besides the theme and the size."""
-        return ()
-
-    def paint_still(self, painter: QPainter) -> None:  # noqa: B027 (a panel need not have this layer)
-        """What does not depend on the step."""
+    def layers(self) -> list[Layer]:
+        """What does not depend on the step, from the bottom up. A layer is painted again when its key changes."""
+        return []
 
     def chunks(self, step: int) -> int:
-        """How many chunks of history lie behind `step`. Each is painted onto the still layer once."""
+        """How many chunks of history lie behind `step`. Each is painted onto the top layer once."""
         return 0
 
     def paint_settled(self, painter: QPainter, chunk: int) -> None:  # noqa: B027
@@ -114,7 +117,15 @@ class Plot(Panel):
         return ()
 
     def still_key(self) -> tuple[Any, ...]:
-        return self.frame, self.subtitle(), [shape.role for shape in self.key()]
+        """What `still` depends on, besides the axes."""
+        return ()
+
+    def layers(self) -> list[Layer]:
+        key = [_sample_key(shape) for line in self._key_lines for shape, _ in line]
+        return [
+            Layer((self.frame, key), self._paint_furniture),
+            Layer((self.subtitle(), *self.still_key()), self.paint_still),
+        ]
 
     @cached_property
     def frame(self) -> Frame:
@@ -149,11 +160,16 @@ class Plot(Panel):
     def horizontal(self, y: float) -> Array:
         return xy(np.array([self.frame.x.low, self.frame.x.high]), y)
 
+    def _paint_furniture(self, painter: QPainter) -> None:
+        self._paint_axes(painter)
+        if self.keyed:
+            self._paint_key(painter)
+
     def paint_still(self, painter: QPainter) -> None:
         self.paint_heading(painter, self.title, self.subtitle())
+        if not self.keyed:
+            self._paint_key(painter)
         paint_clipped(painter, self.still(), self.frame)
-        self._paint_axes(painter)
-        self._paint_key(painter)
 
     def paint_settled(self, painter: QPainter, chunk: int) -> None:
         paint_clipped(painter, self.settled(chunk), self.frame)
@@ -225,3 +241,8 @@ def _sample(shape: Shape, x: float, y: float) -> Shape:
         return replace(shape, points=rectangles(xy(x + 3, y - 5), xy(x + 17, y + 5)))
     assert isinstance(shape, Lines)
     return replace(shape, points=ends, width=shape.width or 1.0)
+
+
+def _sample_key(shape: Shape) -> list[Any]:
+    """How a shape looks, wherever it is."""
+    return [value for value in vars(shape).values() if not isinstance(value, np.ndarray)]

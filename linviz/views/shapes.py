@@ -52,9 +52,9 @@ def is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
-def hairline(painter: QPainter) -> float:
+def hairline(painter: QPainter, up_to: float = 1.6) -> float:
     """One device pixel, which is many times faster than any other width; or a real width where that would vanish."""
-    return 0 if is_raster(painter) and painter.deviceTransform().m11() < 1.6 else 0.7
+    return 0 if is_raster(painter) and painter.deviceTransform().m11() < up_to else 0.7
 
 
 def _guard(frame: Frame) -> QRectF:
@@ -70,12 +70,14 @@ class Lines(Shape):
     dashed: bool = False
     # An outline that keeps the line visible on any background.
     halo: str | None = None
+    # A dense scribble needs no real width until the scale is very large.
+    dense: bool = False
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         self.stroke(painter, clipped(thinned(frame.pixels(self.points), 1.0), _guard(frame)))
 
     def stroke(self, painter: QPainter, pixels: Array) -> None:
-        width, lines = self.width or hairline(painter), pieces(pixels)
+        width, lines = self.width or hairline(painter, 3.5 if self.dense else 1.6), pieces(pixels)
         if is_raster(painter) and width and not self.dashed and (len(self.colour) == 7 or not self.width):
             # The cost of a wide line grows with the square of its self-crossings; an opaque one can be cut up unseen.
             lines = [line[at : at + 17] for line in lines for at in range(0, len(line) - 1, 16)]

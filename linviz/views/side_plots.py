@@ -47,7 +47,7 @@ class LossShape(Plot):
         return Axis(-reach, reach, "margin t·z" if scene.classifies else "residual"), Axis(-0.06 * top, top, "ℓ")
 
     def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), self.scene.loss
+        return (self.scene.loss,)
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
@@ -94,7 +94,7 @@ class ChordPlot(Plot):
         return Axis(-0.03, 1.03, "share of the way"), loss_axis(self._losses, "loss J", False)
 
     def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), self.results.extras.chord
+        return (self.results.extras.chord,)
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
@@ -110,7 +110,7 @@ class AgainstLambda(Plot):
         return Axis(low, high, "λ", log=True)
 
     def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), self.results.extras.sweep
+        return (self.results.extras.sweep,)
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         axis = self.frame.x

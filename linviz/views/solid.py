@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ from linviz.engine import Results
 from linviz.views.frame import Axis, Frame, pixel_frame
 from linviz.views.geometry import strokes
 from linviz.views.mesh import Mesh, Renderer
-from linviz.views.panel import LINE, Panel
+from linviz.views.panel import LINE, Layer, Panel
 from linviz.views.shapes import Label, Lines, Shape, paint_clipped
 from linviz.views.theme import Theme
 
@@ -45,8 +44,11 @@ class Solid(Panel):
     def frame(self) -> Frame:
         return pixel_frame(self.stage)
 
-    def still_key(self) -> tuple[Any, ...]:
-        return self.axes, self.scene.view.eye
+    def layers(self) -> list[Layer]:
+        return [Layer((self.axes, self.scene.view.eye, self.subtitle()), self._paint_box)]
+
+    def subtitle(self) -> str:
+        return "drag to turn"
 
     def cube(self, points: Array) -> Array:
         """Data units to the cube's."""
@@ -81,9 +83,9 @@ class Solid(Panel):
         painter.drawImage(self.stage, self._renderer.render(Mesh(cube @ self._turn * self._size / reach, rgb), size))
         painter.setOpacity(1.0)
 
-    def paint_box(self, painter: QPainter, subtitle: str) -> None:
+    def _paint_box(self, painter: QPainter) -> None:
         """The heading, the three far walls with their grids, and the axes along near edges."""
-        self.paint_heading(painter, self.title, subtitle)
+        self.paint_heading(painter, self.title, self.subtitle())
         far = np.where(self._towards >= 0, -HALF, HALF)
         for index, axis in enumerate(self.axes):
             ticks = axis.ticks(self._size / 36)

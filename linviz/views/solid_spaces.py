@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -15,7 +14,7 @@ from linviz.views.feature_space import point_marker
 from linviz.views.frame import Axis
 from linviz.views.geometry import strokes
 from linviz.views.history import History
-from linviz.views.panel import Moment
+from linviz.views.panel import Layer, Moment
 from linviz.views.shapes import Area, Lines, Marker, Marks, Shape
 from linviz.views.solid import Solid
 from linviz.views.theme import GOLD, INK, PAPER, colour_table, faded
@@ -34,11 +33,13 @@ class Landscape(Solid):
         across, deep = (names[axis] for axis in plane.axes)
         return Axis(*plane.box[:2], across), Axis(*plane.box[2:], deep), Axis(low, high, "loss J")
 
-    def still_key(self) -> tuple[Any, ...]:
-        return *super().still_key(), self.results.relief
+    def subtitle(self) -> str:
+        return " · ".join([*objective_words(self.scene)[:1], super().subtitle()])
 
-    def paint_still(self, painter: QPainter) -> None:
-        self.paint_box(painter, " · ".join([*objective_words(self.scene)[:1], "drag to turn"]))
+    def layers(self) -> list[Layer]:
+        return [*super().layers(), Layer((self.results.relief,), self._paint_surface)]
+
+    def _paint_surface(self, painter: QPainter) -> None:
         if (relief := self.results.relief) is None:
             return
         surface, every = relief.surface, slice(None, None, max(1, (len(relief.surface.x) - 1) // (MESH - 1)))
@@ -108,9 +109,6 @@ class Sheet(Solid):
         elif scene.classifies:
             heights, label = (-2.5, 2.5), "score z"
         return Axis(*canvas.box[:2], scene.features[0]), Axis(*canvas.box[2:], scene.features[1]), Axis(*heights, label)
-
-    def paint_still(self, painter: QPainter) -> None:
-        self.paint_box(painter, "drag to turn")
 
     def paint_moving(self, painter: QPainter, moment: Moment) -> None:
         canvas, theta, upright = self.results.canvas, self.results.theta(moment.step), self.axes[2]

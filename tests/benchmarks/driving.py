@@ -68,8 +68,9 @@ def driving(scene):
         driver = Driver(window)
 
         def counted(figure, *arguments):
-            paint(figure, *arguments)
+            complete = paint(figure, *arguments)
             driver.paints[:] = [*driver.paints[-500:], (time.perf_counter(), figure.panels[0].results)]
+            return complete
 
         Figure.paint = counted
         window.setWindowState(Qt.WindowState.WindowNoState)

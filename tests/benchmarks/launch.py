@@ -17,12 +17,14 @@ app.exec()
 OURS = """
 import os, sys
 from linviz.cli import main
+import gc; gc.disable()  # As `linviz` does before it imports the window.
 from linviz.views.figure import Figure
 paint = Figure.paint
 def painted(figure, *arguments):
     paint(figure, *arguments)
     if figure.panel("model").results.relief is not None:
         os._exit(0)
+    return True
 Figure.paint = painted
 main()
 """

@@ -5,6 +5,8 @@ import time
 from functools import partial
 
 import linviz
+from linviz.core.work import quietly
+from linviz.engine import Engine
 from linviz.scene.edits import with_run, with_start, with_view
 from linviz.scene.points import set_cells
 from tests.benchmarks.driving import driving
@@ -15,7 +17,7 @@ EDITS = {
     "λ": lambda scene, n: scene.edit(lam=1.0 + n),
     "the start": lambda scene, n: with_start(scene, {"w1": -1 - n / 10}),
     "a point": lambda scene, n: set_cells(
-        scene, 3, {scene.features[0]: scene.table[scene.features[0]].values[3] + 0.1}
+        scene, 4, {scene.features[0]: scene.table[scene.features[0]].values[4] + 0.1}
     ),
     "a pan": lambda scene, n: with_view(scene, model_box=[edge * 1.01 for edge in scene.view.model_box]),
 }
@@ -46,9 +48,10 @@ def frame_rate(driver, seconds=3):
 
 
 def busy():
+    """Training that never ends."""
+    scene = linviz.make_scene("iris", optimizers="sgd", steps=100_000)
     while True:
-        sum(range(20_000))
-        yield
+        yield from quietly(Engine().numbers(scene))
 
 
 def main():

@@ -13,6 +13,7 @@ from linviz.core.arrays import Array, triangle_of
 from linviz.core.linear import LinearObjective
 from linviz.core.optimum.least_squares import least_squares, whitening
 from linviz.core.roots import downhill_root
+from linviz.core.rows import BLOCK
 from linviz.core.work import Subwork
 
 # μ, as a share of the typical score.
@@ -38,7 +39,7 @@ class _Split:
         # Penalized weights matter even where the data cannot tell them apart.
         held = np.diag(np.maximum(ridge, 1e-6 * lengths * (objective.l1 > 0)))
         self.basis = whitening(np.vstack([objective.data.condensed.matrix, held]))[0] * np.sqrt(objective.rows)
-        self.matrix, self.targets = rows.matrix @ self.basis, rows.targets
+        self.matrix, self.targets = (self.basis.T @ rows.matrix.T).T, rows.targets
         self.offset = np.zeros(len(rows)) if rows.offset is None else rows.offset
         self.ridge = ridge[ridge > 0, None] * self.basis[ridge > 0]
         self.sparse = np.flatnonzero(objective.l1)
@@ -50,28 +51,37 @@ class _Split:
         if not objective.curved:
             (bend,) = self.loss.knots(self.targets)
             left, right = (self.loss.slope(bend + side * (1 + np.abs(bend)), self.targets) for side in (-1, 1))
-            self.normals = np.vstack([self.normals, self.matrix])
+            self.normals = np.hstack([self.normals.T, self.matrix.T]).T
             self.levels = np.append(self.levels, bend - self.offset)
             self.jumps = np.append(self.jumps, (right - left) / 2)
             self.tilt = (right + left) / 2 @ self.matrix
 
+    def _blocks(self, rows: int) -> list[slice]:
+        """A large table is read in blocks, which keeps the temporaries small."""
+        return [slice(first, first + BLOCK) for first in range(0, rows, BLOCK)]
+
     def gradient(self, v: Array, mu: float, tether: float) -> Array:
-        u = self.normals @ v - self.levels
-        gradient: Array = self.tilt + (self.jumps * u / np.hypot(u, mu)) @ self.normals + tether * v
-        gradient += (self.ridge @ v) @ self.ridge
-        if self.objective.curved:
-            gradient += self.loss.slope(self.matrix @ v + self.offset, self.targets) @ self.matrix
+        gradient: Array = self.tilt + tether * v + (self.ridge @ v) @ self.ridge
+        for part in self._blocks(len(self.levels)):
+            u = self.normals[part] @ v - self.levels[part]
+            gradient += (self.jumps[part] * u / _radius(u, mu)) @ self.normals[part]
+        for part in self._blocks(len(self.targets) if self.objective.curved else 0):
+            gradient += (
+                self.loss.slope(self.matrix[part] @ v + self.offset[part], self.targets[part]) @ self.matrix[part]
+            )
         return gradient
 
     def newton(self, v: Array, gradient: Array, mu: float, tether: float) -> Array:
         # The Hessian's square root is factorized, since the Hessian itself spans too many orders of magnitude.
-        radius = np.hypot(self.normals @ v - self.levels, mu)
-        roots = [(np.sqrt(self.jumps / radius) * mu / radius)[:, None] * self.normals, self.ridge]
-        if self.objective.curved:
-            bends = self.loss.curvature(self.matrix @ v + self.offset, self.targets)
-            roots.append(np.sqrt(np.maximum(bends, 0))[:, None] * self.matrix)
         floor = np.sqrt(max(tether, 1e-20 * self.objective.loss_stiffness / self.objective.factor))
-        triangle = triangle_of(np.vstack([*roots, floor * np.eye(len(v))]))
+        roots = [self.ridge, floor * np.eye(len(v))]
+        for part in self._blocks(len(self.levels)):
+            radius = _radius(self.normals[part] @ v - self.levels[part], mu)
+            roots.append(triangle_of((np.sqrt(self.jumps[part] / radius) * mu / radius * self.normals[part].T).T))
+        for part in self._blocks(len(self.targets) if self.objective.curved else 0):
+            bends = self.loss.curvature(self.matrix[part] @ v + self.offset[part], self.targets[part])
+            roots.append(triangle_of((np.sqrt(np.maximum(bends, 0)) * self.matrix[part].T).T))
+        triangle = triangle_of(np.vstack(roots))
         return -np.linalg.solve(triangle, np.linalg.solve(triangle.T, gradient))
 
     def advance(self, v: Array, mu: float, tether: float) -> tuple[Array, float]:
@@ -85,6 +95,11 @@ class _Split:
 
         length = downhill_root(slope, 0, 1, 0.4)
         return length * direction, -length * first
+
+
+def _radius(u: Array, mu: float) -> Array:
+    """√(u² + μ²), several times faster than np.hypot, and as safe at any scale of the data."""
+    return mu * np.sqrt((u / mu) ** 2 + 1)
 
 
 def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:

@@ -11,14 +11,13 @@ from linviz.core.errors import InputError
 from linviz.core.table import Table, check_rows
 from linviz.core.work import Progress, Work
 from linviz.files.disk import read_bytes
+from linviz.files.reading import Reading
 from linviz.files.tables.columns import Gatherer
-from linviz.files.tables.grid import Grid, Reading
+from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout, find_layout
 from linviz.files.tables.numbers import likely_decimal
 from linviz.files.tables.text import TextGrid, decode
 from linviz.files.tables.workbook import WorkbookGrid, is_workbook
-
-__all__ = ["Read", "Reading", "read_table"]
 
 
 @dataclass(frozen=True)

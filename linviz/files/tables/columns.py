@@ -1,7 +1,6 @@
 """From frames of mixed cells to columns of numbers or labels."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from linviz.core.arrays import Array, Mask
+from linviz.core.arrays import Array, Indices, Mask
 from linviz.core.table import Column
 from linviz.core.wording import count
 from linviz.core.work import Subwork
@@ -42,7 +41,8 @@ class _Cells:
             self.numbers.append(np.full(len(series), np.nan) if self.prose else series.to_numpy(float))
             self.codes.append(None)
             return
-        positions, distinct = series.factorize()
+        counted = series.dtype.name == "category"
+        positions, distinct = (series.cat.codes.to_numpy(), series.cat.categories) if counted else series.factorize()
         # Position −1, a gap, picks the last entry.
         numbers, codes = np.full(len(distinct) + 1, np.nan), np.full(len(distinct) + 1, -1, np.int32)
         for at, cell in enumerate(distinct.tolist()):
@@ -91,7 +91,7 @@ class Gatherer:
             elif codes is None:
                 column = _numeric(name, numbers)
             else:
-                column = yield from _mixed(name, numbers, codes[keep], texts, decimal, insist)
+                column = yield from _mixed(name, numbers, codes[keep] if asides else codes, texts, decimal, insist)
             if column.doubt or column.missing < len(numbers) or not re.fullmatch(r"column \d+", name):
                 columns.append(column)
             yield
@@ -103,7 +103,7 @@ class Gatherer:
             for name, cells, (_, codes, _) in zip(self._names, self._cells, joined, strict=True)
             if name in cells.texts
         ]
-        return np.asarray(np.sum(matches, axis=0) >= 2) if matches else np.zeros(self.rows, dtype=bool)
+        return np.asarray(np.sum(matches, axis=0) >= 2) if len(matches) > 1 else np.zeros(self.rows, dtype=bool)
 
     def _footer(self, joined: list[tuple[Array, Any, list[str]]]) -> int:
         for length in range(min(self.FOOTER_ROWS, self.rows)):
@@ -157,7 +157,7 @@ def _mixed(
     if words:
         if uses[words].sum() <= uses[list(read)].sum() + (~np.isnan(numbers)).sum():
             return flawed(f"{cell(words[0])}, which is not a number. Correct or empty that cell.")
-        return _wordy(name, numbers, codes, texts, words)
+        return _wordy(name, numbers, codes, texts, words, uses)
     units = {number.unit: code for code, number in read.items()}
     if len(units.keys() - {""}) > 1 or ("%" in units and any(n.point for n in read.values() if not n.unit)):
         first, second = list(units.values())[:2]
@@ -187,7 +187,9 @@ def _assumed(decimal: str | None, read: dict[int, Number], unsure: list[int], te
     return "." if dollars or (whole and max(whole) > max(abs(read[code].comma or 0) for code in unsure)) else None
 
 
-def _wordy(name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], words: list[int]) -> Column:
+def _wordy(
+    name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], words: list[int], uses: Indices
+) -> Column:
     values = np.full(len(texts) + 1, np.nan)
     if all(_DATE.fullmatch(texts[code]) or _ISO_DATE.fullmatch(texts[code]) for code in words[:MAX_LABELS]):
         try:
@@ -198,11 +200,10 @@ def _wordy(name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str]
         return Column(name, values[codes])
     if len(words) > MAX_LABELS:
         return _unusable(name, len(codes), _too_many(name))
-    cells = [texts[code] for code in np.unique(codes[codes >= 0]) if texts[code] not in GAPS]
-    plain = {value: repr(value).removesuffix(".0") for value in np.unique(numbers[~np.isnan(numbers)]).tolist()}
     # "Yes" and "yes" are one class, shown as it is most often written; "a" and "A" may well be two.
-    spellings = Counter({cell: int((codes == texts.index(cell)).sum()) for cell in cells[:50]})
-    usual = {_folded(cell): cell for cell in [*cells, *plain.values(), *reversed(dict(spellings.most_common()))]}
+    cells = [texts[code] for code in np.argsort(uses, kind="stable") if uses[code] and texts[code] not in GAPS]
+    plain = {value: repr(value).removesuffix(".0") for value in np.unique(numbers[~np.isnan(numbers)]).tolist()}
+    usual = {_folded(cell): cell for cell in [*plain.values(), *cells]}
     labels = sorted(usual.values())
     position = {_folded(label): index for index, label in enumerate(labels)}
     values[:-1] = [position.get(_folded(text), np.nan) for text in texts]

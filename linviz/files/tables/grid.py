@@ -1,38 +1,13 @@
-"""What every kind of table file provides, and what a user can say about reading one."""
+"""What every kind of table file provides."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-from pydantic import BeforeValidator, Field
-
-from linviz.core.settings import Hint, Settings
 from linviz.files.tables.layout import Layout
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-HEAD_ROWS = 300
-
-Separator = Literal["comma", "semicolon", "tab", "bar", "spaces"]
-SEPARATORS: dict[Separator, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
-_SPELLED = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab", "space": "spaces"}
-_MARKS = {"point": ".", "dot": ".", "comma": ","}
-
-
-class Reading(Settings):
-    """Corrections to the reader's guesses; None leaves a guess alone."""
-
-    sheet: Annotated[str | None, Field(coerce_numbers_to_str=True), Hint("Sheet")] = None
-    separator: Annotated[
-        Separator | None, BeforeValidator(lambda given: _SPELLED.get(given, given)), Hint("Separator")
-    ] = None
-    decimal: Annotated[
-        Literal[".", ","] | None, BeforeValidator(lambda given: _MARKS.get(given, given)), Hint("Decimal mark")
-    ] = None
-    header: Annotated[
-        int | None, Field(ge=0, lt=HEAD_ROWS), Hint("Header row", "The row with the names, from 1; 0 for none.")
-    ] = None
 
 
 class Grid(ABC):

@@ -4,6 +4,7 @@ import re
 from calendar import isleap
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 # Missing in any column; and what else is missing among numbers, though it could be a label.
@@ -48,6 +49,7 @@ def is_gap(text: str) -> bool:
     return _GAP.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=4096)
 def read_number(text: str) -> Number | None:
     match = _NUMBER.fullmatch(text.translate(_PLAIN))
     if match is None or bool(match["close"]) != bool(match["open"] or match["inner"] == "("):

@@ -3,14 +3,17 @@
 import csv
 import io
 import re
-import warnings
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from linviz.core.errors import InputError
-from linviz.files.tables.grid import HEAD_ROWS, SEPARATORS, Grid, Separator
+from linviz.files.reading import HEAD_ROWS, SEPARATORS, Separator
+from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout, is_comment
 from linviz.files.tables.numbers import GAPS, read_number
 
@@ -18,7 +21,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _SAMPLE = 1_000_000
-_BLOCK = 1_000_000
+_BLOCK = 2_000_000
+# Characters of text up to which every number is read to the nearest float64.
+EXACT_UP_TO = 10_000_000
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 
 
@@ -28,14 +33,15 @@ def decode(data: bytes, name: str) -> str:
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
     if text is None or text.count("\0", 0, 4000) > 3:
         raise InputError(f"{name} is neither a text table nor a workbook. Save it as CSV or xlsx.")
-    return text.replace("\0", "")
+    return text.replace("\0", "") if "\0" in text else text
 
 
 class TextGrid(Grid):
     def __init__(self, text: str, separator: Separator | None) -> None:
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        lines = text[:_SAMPLE].split("\n")[: -1 if len(text) > _SAMPLE else None][: 2 * HEAD_ROWS]
+        lines = text[:_SAMPLE].split("\n", 2 * HEAD_ROWS)
+        lines = lines[:-1] if len(lines) > 2 * HEAD_ROWS or len(text) > _SAMPLE else lines
         self.separator = SEPARATORS[separator] if separator else _separator(lines)
         # Where cells are set apart by wide gaps, a single space belongs to its cell.
         self._wide = self.separator == " " and _regular([_WIDE_GAP.split(line.strip()) for line in lines])
@@ -49,41 +55,49 @@ class TextGrid(Grid):
         return text.replace("\t", " ") if self.separator == " " else text
 
     def body(self, layout: Layout, decimal: str | None) -> Iterator[tuple["DataFrame", float]]:
+        edges = [sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])]
+        columns = zip_longest(*self.head[layout.first :], fillvalue="")
+        # pandas counts a column of a few labels without making a string for each cell.
+        labels = [at for at, cells in enumerate(columns) if _few_labels(cells)]
+        pending: deque[tuple[Future[DataFrame], int]] = deque()
+        # The parser lets go of the interpreter, so two blocks are read at once.
+        with ThreadPoolExecutor(2, "reader") as readers:
+            while pending or edges[-1] < len(self._text):
+                while len(pending) < 3 and edges[-1] < len(self._text):
+                    edges.append(_block_end(self._text, edges[-1]))
+                    pending.append(
+                        (readers.submit(self._parse, edges[-2], edges[-1], layout, decimal, labels), edges[-1])
+                    )
+                frame, end = pending.popleft()
+                yield frame.result(), end / len(self._text)
+
+    def _parse(self, start: int, end: int, layout: Layout, decimal: str | None, labels: list[int]) -> "DataFrame":
         import pandas as pd
 
-        text, mark = self._text, self._mark
-        start = sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])
-        asides = rf'[{mark}" ]*' + ("" if layout.hashes else r"|(?:#(?![A-Z/0]+[!?]?(?:[,;|\s]|$))|//).*")
-        while start < len(text):
-            end = _block_end(text, start)
-            block = "\n" + self._tidied(text[start:end])
-            if any(f"\n{first}" in block for first in (mark, '""', "#", "//")):
-                block = re.sub(rf"\n(?:{asides})(?=\n|$)", "\n", block)
-            try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("error", pd.errors.ParserWarning)
-                    frame = pd.read_csv(
-                        io.BytesIO(block.encode(errors="replace")),
-                        sep=r"\s+" if mark == " " else mark,
-                        header=None,
-                        names=range(len(layout.names)),
-                        index_col=False,
-                        decimal="," if decimal == "," and mark != "," else ".",
-                        skipinitialspace=True,
-                        keep_default_na=False,
-                        na_values=GAPS,
-                        low_memory=False,
-                        # The default is a few times faster, and can be off in the last of 16 digits.
-                        float_precision="round_trip" if len(text) < 10 * _BLOCK else None,
-                    )
-            except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError):
-                raise InputError(self._fault(start, end, layout)) from None
-            gaps = frame.isna().to_numpy()
-            suspect = not gaps[:, layout.named :].all() or (self.separator == " " and gaps[:, layout.named - 1].any())
-            if suspect and (fault := self._slipped(start, end, layout)):
-                raise InputError(fault)
-            yield frame, end / len(text)
-            start = end
+        mark, width = self._mark, len(layout.names)
+        # A first row of gaps fixes the width. pandas would otherwise cut a first row that is too long, with a warning.
+        block = f"{mark.join(['NA'] * width)}\n{self._tidied(self._text[start:end])}".encode(errors="replace")
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(_without_asides(block, mark, layout.hashes)),
+                sep=r"\s+" if mark == " " else mark,
+                header=None,
+                dtype={at: "category" for at in labels if at < width},
+                decimal="," if decimal == "," and mark != "," else ".",
+                skipinitialspace=True,
+                keep_default_na=False,
+                na_values=GAPS,
+                low_memory=False,
+                # The default is a few times faster, and can be off in the last of 16 digits.
+                float_precision="round_trip" if len(self._text) < EXACT_UP_TO else None,
+            )[1:]
+        except (pd.errors.ParserError, OverflowError):
+            raise InputError(self._fault(start, end, layout)) from None
+        too_long = any(frame[at].notna().any() for at in range(layout.named, width))
+        too_short = self.separator == " " and frame[layout.named - 1].isna().any()
+        if (too_long or too_short) and (fault := self._slipped(start, end, layout)):
+            raise InputError(fault)
+        return frame
 
     def _slipped(self, start: int, end: int, layout: Layout) -> str | None:
         """The sentence for the first row whose cells cannot be matched with the columns."""
@@ -102,10 +116,25 @@ class TextGrid(Grid):
         return self._slipped(start, end, layout) or unclosed
 
 
+def _few_labels(cells: Sequence[str]) -> bool:
+    distinct = set(cells)
+    return len(distinct) < len(cells) / 4 and not any(map(read_number, distinct))
+
+
+def _without_asides(block: bytes, mark: str, hashes: bool) -> bytes:
+    """Without comments, and without rows of empty cells, which would count as rows with gaps."""
+    data = np.frombuffer(block, np.uint8)
+    firsts = data[np.flatnonzero(data[:-1] == ord("\n")) + 1].tobytes()
+    if not any(first in firsts for first in f'{mark}"#/'.encode()):
+        return block
+    comments = "" if hashes else r"|(?:#(?![A-Z/0]+[!?]?(?:[,;|\s]|$))|//).*"
+    return re.sub(rf'\n(?:[{mark}" ]*{comments})(?=\n|$)'.encode(), b"\n", block)
+
+
 def _block_end(text: str, start: int) -> int:
     """A line's end about a block further on, and not inside quotes."""
     end = start + _BLOCK
-    quotes = text.count('"', start, end)
+    quotes = text.count('"', start, end) if text.find('"', start, end) >= 0 else 0
     for _ in range(1000):
         stop = text.find("\n", end) + 1 or len(text)
         quotes, end = quotes + text.count('"', end, stop), stop

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from linviz.core.errors import InputError
 from linviz.core.wording import listing, no_such
-from linviz.files.tables.grid import HEAD_ROWS, Grid
+from linviz.files.reading import HEAD_ROWS
+from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout, is_comment
 
 if TYPE_CHECKING:

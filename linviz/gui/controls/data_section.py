@@ -116,6 +116,7 @@ class DataSection(Section):
         elif name == _OWN_FORMULA:
             fresh = Scene.make({"formula": "x^2 + 3*y^2", "start": {"x": -2.5, "y": 2}})
             self.session.replace("Formula", with_dataset(scene, fresh))
+            self.refresh()
             self.formula.editors["formula"].setFocus()
         elif name not in (_CURRENT, dataset_name(scene)):
             self.session.replace("Data set", with_dataset(scene, dataset_scene(name)))

@@ -1,6 +1,6 @@
 """The sections, one above the other."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from linviz.gui.controls.data_section import DataSection
@@ -21,9 +21,16 @@ class Controls(QScrollArea):
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(300)
-        session.scene_changed.connect(self.refresh)
-        session.results_changed.connect(self.runs.refresh)
+        # A moment after the scene, so that the picture goes first and a drag does not refresh them at every move.
+        self.pending = QTimer(self, singleShot=True, interval=30)
+        self.pending.timeout.connect(self.refresh)
+        session.scene_changed.connect(self._schedule)
+        session.results_changed.connect(self._schedule)
         self.refresh()
+
+    def _schedule(self) -> None:
+        if not self.pending.isActive():
+            self.pending.start()
 
     def refresh(self) -> None:
         for section in (self.data, self.model, self.runs):

@@ -1,5 +1,6 @@
 """Tables of text that is computed on demand, so that their length costs nothing."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,6 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from linviz.files.csv_out import inert
-from linviz.files.tables.numbers import read_number
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -133,4 +133,4 @@ class SheetView(QTableView):
 
 
 def _pasteable(cell: str) -> str:
-    return cell if read_number(cell) else str(inert(" ".join(cell.split())))
+    return cell if re.fullmatch(r"-[\d.]+(e[-+]\d+)?", cell) else str(inert(" ".join(cell.split())))

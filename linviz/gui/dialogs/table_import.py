@@ -13,8 +13,8 @@ from linviz.core.wording import count
 from linviz.core.work import Work, at_once
 from linviz.engine import Engine
 from linviz.engine.report import describe
-from linviz.files.tables import Read, Reading, read_table
-from linviz.files.tables.grid import SEPARATORS
+from linviz.files.reading import SEPARATORS, Reading
+from linviz.files.tables import Read, read_table
 from linviz.gui.controls.editors import shown_number
 from linviz.gui.controls.form import Form, Row, column
 from linviz.gui.controls.tables import Sheet, SheetView

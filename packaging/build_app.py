@@ -47,7 +47,9 @@ def notices(folder: Path) -> str:
     parts = [QT, (ROOT / "resources/fonts/LICENSE").read_text(encoding="utf-8")]
     for name, distribution in found.items():
         files = [file for file in distribution.files or () if re.search("LICEN[CS]E|COPYING|NOTICE", file.name.upper())]
-        texts = [Path(file.locate()).read_text(encoding="utf-8", errors="replace") for file in files if file.suffix != ".pyc"]
+        texts = [
+            Path(file.locate()).read_text(encoding="utf-8", errors="replace") for file in files if file.suffix != ".pyc"
+        ]
         stated = distribution.metadata.get("License-Expression") or distribution.metadata.get("License") or ""
         parts.append("\n\n".join([f"{name} {distribution.version}", *(texts or [stated])]))
     python = Path(sysconfig.get_path("stdlib")) / "LICENSE.txt"
@@ -62,7 +64,9 @@ def main() -> None:
     text = notices(folder)
     for place in (folder, *ROOT.glob("dist/linviz.app/Contents/Resources")):
         (place / "NOTICES.txt").write_text(text, encoding="utf-8")
-    for name in {"linux": ("linviz.desktop", "linviz.xml", "install.sh"), "win32": ("install.cmd",)}.get(sys.platform, ()):
+    for name in {"linux": ("linviz.desktop", "linviz.xml", "install.sh"), "win32": ("install.cmd",)}.get(
+        sys.platform, ()
+    ):
         shutil.copy(HERE / name, folder)
     print(f"Built {folder}")
 

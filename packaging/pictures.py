@@ -32,7 +32,10 @@ def icon() -> None:
     x, y = np.meshgrid(np.linspace(-1, 1, 128) - 0.3, np.linspace(-1, 1, 128) + 0.25)
     heights = np.log1p(9 * (x**2 + x * y + 1.3 * y**2))
     path = np.array([[-0.68, 0.68], [-0.5, -0.12], [-0.02, 0.14], [0.3, -0.25]])
-    image, frame = QImage(256, 256, QImage.Format.Format_ARGB32), Frame(QRectF(0, 0, 256, 256), Axis(-1, 1), Axis(-1, 1))
+    image, frame = (
+        QImage(256, 256, QImage.Format.Format_ARGB32),
+        Frame(QRectF(0, 0, 256, 256), Axis(-1, 1), Axis(-1, 1)),
+    )
     image.fill(0)
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(8, 8, 240, 240), 48, 48)
@@ -69,7 +72,9 @@ def main() -> None:
     race = linviz.make_scene(welcome_scene(), optimizers=["gd:eta=0.04", "sgd:eta=0.04", "momentum:eta=0.01"], steps=70)
     linviz.export(race, PICTURES / "race.gif", size=(960, 540), fps=14, overwrite=True)
     for entry in lessons():
-        (path,) = linviz.export(linviz.make_scene(entry.name), PICTURES / "lessons" / f"{entry.name}.png", (880, 550), overwrite=True)
+        (path,) = linviz.export(
+            linviz.make_scene(entry.name), PICTURES / "lessons" / f"{entry.name}.png", (880, 550), overwrite=True
+        )
         Image.open(path).quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
     screenshot("window", welcome_scene(), 25)
     by_hand = linviz.make_scene("six-points", start="w1=0.5,b=3", optimizers="gd:eta=0.05")

@@ -1,6 +1,8 @@
 """The sizes past which input is refused."""
 
 MAX_ROWS = 2_000_000
+MAX_FILE_BYTES = 1 << 30
+MAX_SHEET_CELLS = 30_000_000
 MAX_PARAMETERS = 200
 MAX_STEPS = 1_000_000
 MAX_RUNS = 8

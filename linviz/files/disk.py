@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from linviz.core.errors import InputError
-
-MAX_FILE_BYTES = 1 << 30
+from linviz.core.limits import MAX_FILE_BYTES
 
 
 @contextmanager

@@ -81,11 +81,19 @@ class FigureView(QWidget):
         self.update()
 
     @property
+    def enlarged(self) -> list[str]:
+        """The panel that is alone, if this scene has it."""
+        results = self._session.results
+        return [kind.name for kind in panel_kinds(results.scene) if kind.name == self.alone] if results else []
+
+    @property
     def zoom(self) -> float:
         """A large window shows the same figure larger; a small one never cuts it."""
         width, height = self.width(), self.height()
-        if self.presenting or self.alone:
-            return min(width / 780, height / 500) if self.alone else min(width / 960, height / 600)
+        if self.enlarged:
+            return min(width / 780, height / 500)
+        if self.presenting:
+            return min(width / 960, height / 600)
         return min(width / 860, height / 540, max(1.0, min(width / 1200, height / 720)))
 
     @property
@@ -93,12 +101,11 @@ class FigureView(QWidget):
         if (results := self._session.results) is None:
             return None
         if not self._laid_out:
-            names = [self.alone] if self.alone in [kind.name for kind in panel_kinds(results.scene)] else []
-            self._figure.lay_out(results, self.theme, QSizeF(self.size()) / self.zoom, [str(name) for name in names])
+            self._figure.lay_out(results, self.theme, QSizeF(self.size()) / self.zoom, self.enlarged)
             self._laid_out = True
         return self._figure
 
-    def _blank(self) -> Blank:
+    def blank(self) -> Blank:
         rect = QRectF(QPointF(), QSizeF(self.size()) / self.zoom)
         reason = self._session.obstacle or ""
         if self.tool == "draw" and reason:
@@ -117,7 +124,7 @@ class FigureView(QWidget):
         with right_of_way, QPainter(self) as painter:
             painter.scale(self.zoom, self.zoom)
             if (figure := self.figure) is None:
-                self._blank().paint(painter)
+                self.blank().paint(painter)
             elif not figure.paint(painter, Moment(self._session.playback.step, self.pointer), PATIENCE):
                 QTimer.singleShot(0, self, self.update)
 
@@ -130,7 +137,7 @@ class FigureView(QWidget):
 
     def _handle(self, position: QPointF, shift: bool = False) -> tuple[Handle, Frame] | None:
         panel, session = self.panel_at(position), self._session
-        frame = panel.frame if isinstance(panel, Plot | Solid) else self._blank().frame if session.obstacle else None
+        frame = panel.frame if isinstance(panel, Plot | Solid) else self.blank().frame if session.obstacle else None
         if frame is None or not frame.rect.contains(position / self.zoom):
             return None
         point = self._point(frame, position)

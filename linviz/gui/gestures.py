@@ -85,7 +85,12 @@ def model_handle(session: Session, panel: ModelSpace, point: Array) -> Handle:
             def drag_start(at: Array, index: int = index) -> None:
                 session.edit("Start", lambda scene: with_start(with_view(scene, run=index), values(at)), gesture)
 
-            return Handle("Drag the start, and the whole path follows.", Cursor.OpenHandCursor, drag=drag_start)
+            return Handle(
+                "Drag the start, and the whole path follows.",
+                Cursor.OpenHandCursor,
+                click=lambda _: session.playback.seek(0),
+                drag=drag_start,
+            )
     guessing = points_field(results.scene.run.optimizer) is not None
     pan, shown = panning(session, "model", frame, point), trace.at(session.playback.step) + 1
     stride = 1 + shown // 20_000

@@ -48,7 +48,7 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     def changed(fields: tuple[str, ...]) -> bool:
         return shape.classifies != scene.classifies or any(getattr(shape, f) != getattr(scene, f) for f in fields)
 
-    implied: dict[str, Any] = {"start": kept(scene.start), "pins": kept(scene.pins)}
+    implied: dict[str, Any] = {"start": {} if "start" in changes else kept(values["start"]), "pins": kept(scene.pins)}
     if len(implied["pins"]) == len(names):
         implied["pins"] = {}
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))

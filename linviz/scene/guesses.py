@@ -27,7 +27,7 @@ def guess_target(table: Table, features: Sequence[str]) -> str:
     """The column named like a target, or else two labels in the first column, or else the last that could be one."""
     candidates = _candidates(table, features, _usable)
     named = [column for column in candidates if column.name.casefold() in _TARGET_NAMES]
-    two_labels = [column for column in candidates[:1] if not column.numeric and len(column.classes) == 2]
+    two_labels = [column for column in candidates[:1] if not column.numeric and len(column.classes) == 2 < table.rows]
     return (named or two_labels or candidates)[-1].name
 
 

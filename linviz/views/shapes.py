@@ -1,6 +1,7 @@
 """The few kinds of thing that panels draw. Positions are in data units; sizes are in pixels."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ from linviz.views.theme import font
 
 Symbol = Literal["circle", "triangle", "square", "diamond", "star", "cross"]
 Align = Qt.AlignmentFlag
+# What XML, and so SVG, cannot hold.
+_UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,6 +278,7 @@ def write(
     """One line of plain text, cut short if it does not fit."""
     painter.setFont(font(size, bold))
     painter.setPen(QColor(colour))
+    text = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
     fitted = QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
     painter.drawText(rect, align | Align.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, fitted)
 

@@ -172,3 +172,10 @@ def test_the_zero_one_loss_finds_a_separator_and_a_squashed_loss_says_that_it_ne
     assert solve("blobs", loss="zero-one", steps=0).optimum.loss == 0
     assert solve("blobs", loss="sigmoid-squared", steps=0).optimum is None
     assert solve("blobs", loss="sigmoid-squared", lam=30, penalty="l1", steps=0).optimum.theta[:2].tolist() == [0, 0]
+
+
+def test_a_squashed_loss_with_l1_is_as_low_as_a_long_descent_gets():
+    options = {"loss": "sigmoid-squared", "penalty": "l1", "lam": 1.5, "optimizers": "nesterov", "steps": 5000}
+    result = solve(*sample("log", features=4), **options)
+    assert result.optimum.theta == approx(result.runs[0].thetas[-1], abs=1e-6)
+    assert 0 < (result.optimum.theta == 0).sum() < 4

@@ -22,13 +22,7 @@ class Newton(SecondOrder):
         gradient, hessian = objective.smooth_gradient(theta), objective.hessian(theta)
         if not np.isfinite(hessian).all():
             return Step(theta * np.nan)
-        # Equilibrated, so that "no curvature" does not depend on the features' units.
-        unit = np.sqrt(np.abs(np.diag(hessian)))
-        unit[unit == 0] = 1.0
-        bends, axes = np.linalg.eigh(hessian / np.outer(unit, unit))
-        level = np.abs(bends) <= 1e-14 * np.abs(bends).max()
-        bends = np.where(level, 1.0, np.abs(bends)) if self.line_search else np.where(level, np.inf, bends)
-        direction = -(axes @ ((gradient / unit) @ axes / bends)) / unit
+        direction = newton_direction(gradient, hessian, downhill=self.line_search)
         if self.line_search:
             return self.search(objective, theta, gradient, direction)
         unmoved = np.allclose(theta + direction, theta, rtol=1e-14, atol=0)
@@ -38,3 +32,15 @@ class Newton(SecondOrder):
         if self.line_search:
             return super().advice(objective, start)
         return "Where J is nearly straight, the full Newton step overshoots; turn the line search on."
+
+
+def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
+    """−H⁻¹g. With `downhill`, negative curvature counts as positive and level directions follow the gradient."""
+    # Equilibrated, so that "no curvature" does not depend on the features' units.
+    unit = np.sqrt(np.abs(np.diag(hessian)))
+    unit[unit == 0] = 1.0
+    scaled = np.nan_to_num(hessian / unit / unit[:, None])
+    bends, axes = np.linalg.eigh(np.clip(scaled, -1e150, 1e150))
+    level = np.abs(bends) <= 1e-14 * np.abs(bends).max()
+    bends = np.where(level, 1.0, np.abs(bends)) if downhill else np.where(level, np.inf, bends)
+    return np.asarray(-(axes @ ((gradient / unit) @ axes / bends)) / unit)

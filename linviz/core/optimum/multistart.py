@@ -8,8 +8,8 @@ from linviz.core.arrays import Array, Random
 from linviz.core.formula import EXTENT
 from linviz.core.linear import LinearObjective
 from linviz.core.losses.hinge import Hinge
-from linviz.core.objective import Objective
-from linviz.core.optimizers.newton import Newton
+from linviz.core.objective import Objective, shrink
+from linviz.core.optimizers.newton import Newton, newton_direction
 from linviz.core.optimizers.search import losses
 from linviz.core.optimum.convex import Minimum, convex_minimum
 from linviz.core.optimum.least_squares import natural_axes
@@ -43,7 +43,7 @@ def best_found(objective: Objective) -> Subwork[Minimum]:
 def polish(objective: Objective, theta: Array) -> Subwork[Array]:
     """Descend from `theta` to the bottom of its basin."""
     if objective.sparse:
-        return _polish_sparse(objective, theta)
+        return (yield from _polish_sparse(objective, theta))
     newton, rng = Newton(), Random(0)
     for _ in range(60):
         step = newton.step(objective, theta, None, rng)
@@ -56,20 +56,25 @@ def polish(objective: Objective, theta: Array) -> Subwork[Array]:
     return theta
 
 
-def _polish_sparse(objective: Objective, theta: Array) -> Array:
-    """With theta = up − down and both at least 0, the L1 part is linear and the bounds give exact zeros."""
-    from scipy.optimize import minimize
-
-    def value_and_gradient(both: Array) -> tuple[float, Array]:
-        up, down = np.split(both, 2)
-        gradient = objective.smooth_gradient(up - down)
-        overlap = float(2 * np.minimum(up, down) @ objective.l1)
-        return objective.value(up - down) + overlap, np.append(objective.l1 + gradient, objective.l1 - gradient)
-
-    both = np.maximum(np.append(theta, -theta), 0)
-    found = minimize(value_and_gradient, both, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(both), tol=1e-14)
-    up, down = np.split(found.x, 2)
-    return np.asarray(up - down, dtype=float)
+def _polish_sparse(objective: Objective, theta: Array) -> Subwork[Array]:
+    """A proximal step decides which weights are zero, and a Newton step moves the others up to their next zero."""
+    eta = 1 / objective.stiffness(theta)
+    for _ in range(100):
+        before, theta = (
+            objective.value(theta),
+            shrink(theta - eta * objective.smooth_gradient(theta), eta * objective.l1),
+        )
+        moving, direction = (theta != 0) | (objective.l1 == 0), np.zeros_like(theta)
+        if moving.any():
+            bends = objective.hessian(theta)[np.ix_(moving, moving)]
+            direction[moving] = newton_direction(objective.gradient(theta)[moving], bends, downhill=True)
+        trials = theta + np.outer([0, *0.5 ** np.arange(20)], direction)
+        trials[(trials * theta < 0) & (objective.l1 > 0)] = 0
+        values = yield from objective.values_in_turns(trials)
+        theta = trials[np.nan_to_num(values, nan=np.inf).argmin()]
+        if not objective.value(theta) < before - 1e-15 * abs(before):
+            break
+    return theta
 
 
 def is_minimum(objective: Objective, theta: Array) -> bool:

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _SAMPLE = 1_000_000
 _BLOCK = 2_000_000
-# Characters of text up to which every number is read to the nearest float64.
-EXACT_UP_TO = 10_000_000
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 
 
@@ -88,8 +86,6 @@ class TextGrid(Grid):
                 keep_default_na=False,
                 na_values=GAPS,
                 low_memory=False,
-                # The default is a few times faster, and can be off in the last of 16 digits.
-                float_precision="round_trip" if len(self._text) < EXACT_UP_TO else None,
             )[1:]
         except (pd.errors.ParserError, OverflowError):
             raise InputError(self._fault(start, end, layout)) from None

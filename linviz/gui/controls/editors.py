@@ -82,7 +82,8 @@ class Number(Editor):
 
     def __init__(self, hint: Hint, whole: bool, optional: bool, reaches_zero: bool) -> None:
         self.entry, self.slider = Entry(hint.label), Slider(f"{hint.label} slider")
-        super().__init__(*([self.slider] if hint.slider else []), self.entry)
+        super().__init__(self.slider, self.entry)
+        self.slider.setVisible(hint.slider is not None)
         self._hint, self._whole, self._optional, self._zero = hint, whole, optional, reaches_zero and hint.log
         self._low, self._high = hint.slider or (1.0, 2.0)
         self._stepped = whole and not hint.log

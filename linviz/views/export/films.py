@@ -40,16 +40,21 @@ def gif(path: Path, fps: float, samples: Sequence[QImage]) -> Iterator[Sink]:
     entries = np.reshape(palette.getpalette() or [], (-1, 3))[:255]
     nearest = _nearest_entries(entries)
     previous: NDArray[np.uint32] | None = None
+    # The newest frame waits for the next, since the last one gets the pause.
+    waiting: NDArray[np.uint8] | None = None
     frames = 0
 
     with path.open("wb") as file:
 
-        def write(indices: NDArray[np.uint8], offset: tuple[int, int], duration: float) -> None:
-            frame = Image.fromarray(indices)
-            file.writelines(GifImagePlugin.getdata(frame, offset, duration=duration, transparency=255, disposal=1))
+        def flush(pause: int) -> None:
+            if waiting is not None:
+                # A GIF counts in hundredths of a second; the rounding is carried from frame to frame.
+                duration = 10 * max(2, round(100 * frames / fps) - round(100 * (frames - 1) / fps)) + pause
+                frame = Image.fromarray(waiting)
+                file.writelines(GifImagePlugin.getdata(frame, duration=duration, transparency=255, disposal=1))
 
         def add(image: QImage) -> None:
-            nonlocal previous, frames
+            nonlocal previous, waiting, frames
             now = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
             if previous is None:
                 screen = Image.new("P", (image.width(), image.height()))
@@ -58,12 +63,11 @@ def gif(path: Path, fps: float, samples: Sequence[QImage]) -> Iterator[Sink]:
             changed = np.ones(now.shape, bool) if previous is None else now != previous
             indices = np.full(now.shape, 255, np.uint8)
             indices[changed] = nearest(now[changed])
-            # A GIF counts in hundredths of a second; the rounding is carried from frame to frame.
-            write(indices, (0, 0), 10 * max(2, round(100 * (frames + 1) / fps) - round(100 * frames / fps)))
-            previous, frames = now, frames + 1
+            flush(0)
+            previous, waiting, frames = now, indices, frames + 1
 
         yield add
-        write(np.full((1, 1), 255, np.uint8), (0, 0), PAUSE)
+        flush(PAUSE)
         file.write(b";")
 
 

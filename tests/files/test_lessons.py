@@ -1,0 +1,240 @@
+"""What each lesson's captions claim is true."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import linviz
+from linviz.files.lessons import built_in_lesson, lessons
+from linviz.scene.points import resample
+from tests.helpers import results_of
+
+CLAIMS = {}
+
+
+def claim(test):
+    CLAIMS[test.__name__.replace("_", "-")] = test
+    return test
+
+
+@cache
+def scenes(name):
+    return [results_of(scene) for scene in built_in_lesson(name).scenes]
+
+
+@pytest.mark.parametrize("name", [entry.name for entry in lessons()])
+def test_the_claim(name):
+    assert all(results.scene.caption and all(t.status != "refused" for t in results.traces) for results in scenes(name))
+    CLAIMS[name](*scenes(name))
+
+
+def ends(results):
+    return [trace.losses[-1] for trace in results.traces]
+
+
+def boundary(results):
+    w, b = results.trace.thetas[-1]
+    return -b / w
+
+
+def errors(results):
+    return results.trace.metrics["errors"]
+
+
+def crookedness(trace, steps):
+    return np.linalg.norm(np.diff(trace.thetas[: steps + 1], axis=0), axis=1).sum() / np.linalg.norm(
+        trace.thetas[steps] - trace.thetas[0]
+    )
+
+
+@claim
+def line_and_loss(_, __, squares):
+    assert squares.trace.losses[0] == approx(2.5317, abs=5e-5)
+
+
+@claim
+def guess_work(first, guesses):
+    losses = guesses.trace.losses
+    assert first.trace.losses[0] == approx(0.0941, abs=5e-5)
+    assert losses[2] > losses[1] and (np.diff(losses[2:]) < 0).all()
+    assert guesses.optimum.theta == approx([1.792, -2.282], abs=5e-4)
+
+
+@claim
+def random_search(first, kinds):
+    assert (np.diff(first.trace.losses) <= 0).all() and ends(first)[0] < 0.01 * first.trace.losses[0]
+    lengths = [np.linalg.norm(np.diff(trace.thetas, axis=0), axis=1) for trace in kinds.traces]
+    fixed, bounded, normal = (taken[taken > 0] for taken in lengths)
+    assert (
+        fixed == approx(0.5) and bounded.min() < 0.3 < bounded.max() <= 0.5 and normal.min() < 0.3 < 0.5 < normal.max()
+    )
+
+
+@claim
+def local_minima(first, both):
+    stuck, annealed = both.traces
+    assert 3.6 < ends(first)[0] < 3.7 and 3.6 < stuck.losses.min() < 3.7
+    assert annealed.losses.min() < 1
+    assert annealed.seen[-1].best[0] == approx(annealed.thetas[annealed.losses.argmin()])
+
+
+@claim
+def parallel_search(results):
+    distances = np.linalg.norm(results.trace.seen[-1].kept[:, None] - results.relief.minima[:, :2], axis=2)
+    assert distances.min(axis=1).max() < 0.2 and set(distances.argmin(axis=1)) == {0, 1, 2}
+
+
+@claim
+def evolution(first, later):
+    assert len(first.trace.seen[1].dropped) == 25
+    assert np.abs(later.trace.seen[-1].kept - (0.228, -1.523)).max() < 0.2
+
+
+@claim
+def branching_search(first, race):
+    assert crookedness(first.traces[0], 12) > crookedness(first.traces[1], 12) > crookedness(first.traces[2], 12)
+    spent = [trace.evaluations[np.argmax(trace.losses < 1)] for trace in race.traces]
+    assert 0 < spent[3] < spent[0] < spent[1] < spent[2]
+
+
+@claim
+def parabola(first, later):
+    assert first.trace.thetas[:, 0] == approx([1, 0.5, 0.2, 0.02])
+    assert later.trace.thetas[-1] == approx([-0.25], abs=1e-4)
+
+
+@claim
+def gradient_descent(first, later):
+    assert (np.diff(np.linalg.norm(np.diff(first.trace.thetas, axis=0), axis=1)) < 0).all()
+    assert later.optimum.theta == approx([1.0514, -0.18], abs=5e-5)
+    assert later.trace.thetas[-1] == approx(later.optimum.theta, abs=0.005)
+
+
+@claim
+def learning_rate(three, thrown, deepest):
+    good, crawling, bouncing = three.traces
+    assert good.losses[-1] == approx(3.601, abs=1e-3) and crawling.losses[-1] > 9
+    assert (np.diff(bouncing.thetas[-3:, 0]).prod() < -0.1) and bouncing.losses[-1] > 4
+    assert thrown.trace.thetas[:, 0].max() > 0.272
+    assert ends(deepest) == approx([0.976], abs=1e-3)
+
+
+@claim
+def divergence(both, left):
+    above, below = both.traces
+    assert both.extras.stability.limit == approx(0.0626, abs=5e-5)
+    assert (np.diff(below.losses) < 0).all() and (np.diff(above.losses) > 0).all()
+    assert left.trace.status == "diverged" and np.ptp(np.diff(np.log(left.trace.losses[10:]))) < 0.01
+
+
+@claim
+def feature_scaling(raw, scaled, r2, exact):
+    assert raw.extras.stability.condition > 1e6 and ends(raw)[0] > 2 * raw.optimum.loss
+    assert scaled.extras.stability.condition == approx(1) and ends(scaled) == approx([raw.optimum.loss], rel=1e-4)
+    assert scaled.problem.raw(scaled.optimum.theta) == approx(raw.optimum.theta)
+    assert r2.trace.metrics["r2"][0] == approx(0, abs=1e-12) and r2.trace.metrics["r2"][1] < 0
+    assert exact.optimum.metrics["r2"] == approx(1)
+
+
+@claim
+def stochastic_descent(batches, race, decay):
+    assert batches.trace.epochs[5] == approx(1)
+    whole, eight, one = (np.interp(1, trace.epochs, trace.losses) for trace in race.traces)
+    assert whole > eight > one
+    constant, decaying = (trace.losses[-100:].std() for trace in decay.traces)
+    assert decaying < constant / 20
+
+
+@claim
+def optimizer_race(first, _, everything):
+    plain, momentum, nesterov = first.traces
+    assert (
+        plain.losses[-1] > 5 * momentum.losses[-1]
+        and (np.diff(nesterov.losses) > 0).sum() < (np.diff(momentum.losses) > 0).sum()
+    )
+    *_, rmsprop, adam, newton, bfgs = everything.traces
+    assert all(np.ptp(trace.thetas[1] - trace.thetas[0]) < 1e-6 for trace in (rmsprop, adam))
+    assert newton.losses[1] == approx(everything.optimum.loss) == bfgs.losses[-1] and bfgs.steps < 12
+
+
+@claim
+def normal_equation(plain, repeated):
+    assert plain.trace.steps == 1 and plain.trace.thetas[1] == approx([1.0514286, -0.18])
+    exact, descent = (trace.thetas[-1, :2] for trace in repeated.traces)
+    assert exact[0] == approx(exact[1]) and exact.sum() == approx(descent.sum(), rel=0.01) and np.ptp(descent) > 1
+
+
+@claim
+def two_features(flat, solid):
+    assert flat.sliced and ends(flat) == approx([flat.optimum.loss]) and solid.scene.view.solid == ("feature",)
+
+
+@claim
+def outliers(*losses):
+    squared, absolute, huber = (results.problem.raw(results.trace.thetas[-1])[0] for results in losses)
+    assert squared < 0.5 and 0.9 < absolute < 1.05 and 0.9 < huber < 1.05
+
+
+@claim
+def zero_one_loss(steps, smooth):
+    assert not np.ptp(steps.trace.thetas, axis=0).any() and set(np.unique(steps.relief.surface.values)) <= set(range(7))
+    assert errors(smooth)[0] > 0 == errors(smooth)[-1] == smooth.optimum.metrics["errors"]
+
+
+@claim
+def perceptron(separable, flipped, averaged):
+    assert separable.trace.status == "converged" and errors(separable)[-1] == 0
+    assert linviz.run(flipped.scene.edit(steps=3000)).runs[0].status == "finished"
+    plain, mean = (trace.thetas[-20:].std(axis=0).max() for trace in averaged.traces)
+    assert mean < plain / 10
+
+
+@claim
+def why_logistic(six, seven, logistic):
+    assert [boundary(six), boundary(seven), boundary(logistic)] == approx([2.5, 10 / 3, 2.5], abs=0.01)
+    assert [errors(results)[-1] for results in (six, seven, logistic)] == [0, 1, 0]
+
+
+@claim
+def logistic_regression(plain, threshold, by_hand, separable, penalized):
+    assert np.array_equal(plain.trace.thetas, threshold.trace.thetas) and threshold.scene.cut == approx(np.log(4))
+    assert by_hand.theta(0).tolist() == [1, 1, -3]
+    assert not separable.optimum.exists and (np.diff(np.linalg.norm(separable.trace.thetas, axis=1)) > 0).all()
+    assert penalized.trace.thetas[-1] == approx(penalized.optimum.theta, rel=1e-3)
+
+
+@claim
+def convexity(squashed, logistic, _):
+    assert squashed.relief.minima[:, 0] == approx([-0.119, 2.322], abs=5e-4)
+    assert [trace.thetas[-1, 0] for trace in squashed.traces] == approx([-0.119, 2.322], abs=0.01)
+    assert ends(logistic) == approx([logistic.optimum.loss] * 2)
+    above = [r.extras.chord.losses - np.linspace(*r.extras.chord.losses[[0, -1]], 201) for r in (squashed, logistic)]
+    assert above[0].max() > 0.01 and above[1].max() < 1e-12
+
+
+@claim
+def overfitting(low, right, high, more, penalized, huge):
+    held_out = [results.optimum.metrics["test_loss"] for results in (low, right, high, more, penalized)]
+    assert held_out[0] > 3 * held_out[1] and held_out[2] > 10 * max(held_out[1], *held_out[3:])
+    assert low.optimum.loss > right.optimum.loss > high.optimum.loss
+    sweep = penalized.extras.sweep
+    assert 10 < sweep.test.argmin() < 35 and (np.diff(sweep.train) > 0).all()
+    assert huge.optimum.theta == approx([0] * 10 + [huge.problem.design.train.rows.targets.mean()], abs=2e-3)
+    assert len(results_of(resample(resample(high.scene))).extras.earlier) == 2
+
+
+@claim
+def curved_boundaries(*results):
+    line, ellipse, twisted, calm = (each.trace.reading(999) for each in results)
+    assert line["accuracy"] < 0.7 and ellipse["accuracy"] > 0.9 and twisted["errors"] == 0
+    assert twisted["test_loss"] > 5 * max(ellipse["test_loss"], calm["test_loss"])
+
+
+@claim
+def ridge_and_lasso(ridge, lasso, path):
+    assert (ridge.extras.sweep.thetas[:, :2] > 0).all()
+    assert lasso.optimum.theta[1] == lasso.trace.thetas[-1, 1] == 0 < lasso.optimum.theta[0]
+    first, second = (path.extras.sweep.thetas[:, :2] == 0).sum(axis=0)
+    assert 0 < first < second

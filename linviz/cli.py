@@ -182,7 +182,12 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     scene = lesson.scene()
     if scene.formula is None:
         _notify(scene.table.notes)
-        guessed = not ("x" in words and "y" in words) and source and Path(source).suffix
+        guessed = (
+            not ("x" in words and "y" in words)
+            and source
+            and Path(source).is_file()
+            and not is_scene_file(Path(source))
+        )
         one_of_many = scene.classifies and scene.positive is None and len(scene.table[scene.target].classes) > 2
         _notify([f"Fitting {describe(scene)}."] if guessed or one_of_many else [])
     if save is not None:

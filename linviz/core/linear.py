@@ -11,11 +11,14 @@ from linviz.core.losses import Loss
 from linviz.core.objective import Objective
 from linviz.core.penalties import Penalty
 from linviz.core.rows import Rows, sample
+from linviz.core.wording import figure
 
 Reduction = Literal["mean", "sum"]
 
 # Up to here every sum runs over the rows themselves, so that what is exact by hand comes out exact.
 HAND_SIZED = 500
+# Up to here a gradient is written out row by row.
+WRITTEN_OUT = 10
 
 
 @dataclass(eq=False)
@@ -74,6 +77,23 @@ class LinearObjective(Objective):
             rows, factor = self.data[batch], factor * self.rows / len(batch)
         gradient = factor * (self.loss.slope(rows.scores(theta), rows.targets) @ rows.matrix)
         return gradient + self.ridge_gradient(theta) if self.penalized else gradient
+
+    def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
+        rows = self.data if batch is None else self.data[batch]
+        if len(rows) > WRITTEN_OUT:
+            return None
+        slopes, factor = self.loss.slope(rows.scores(theta), rows.targets), self.factor * self.rows / len(rows)
+        scaling = f" / {len(rows)}" if np.isclose(factor * len(rows), 1) else f" × {figure(factor)}" * (factor != 1)
+        sums = []
+        for inputs, value, weight in zip(rows.matrix.T, theta, self.l2, strict=True):
+            terms = [
+                figure(s) + ("" if (inputs == 1).all() else f" × {figure(x)}")
+                for s, x in zip(slopes, inputs, strict=True)
+            ]
+            sums.append(
+                f"({' + '.join(terms)}){scaling}" + (f" + {figure(weight)} × {figure(value)}" if weight else "")
+            )
+        return sums
 
     def ridge_gradient(self, theta: Array) -> Array:
         return self.l2 * theta

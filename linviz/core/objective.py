@@ -57,6 +57,10 @@ class Objective(ABC):
     def value(self, theta: Array) -> float:
         return float(self.values(theta[None])[0])
 
+    def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
+        """For each parameter, the sum that gives `smooth_gradient`, if it is short enough to write out."""
+        return None
+
     def ridge_gradient(self, theta: Array) -> Array:
         """The L2 penalty's part of the gradient."""
         return np.zeros_like(theta)

@@ -39,6 +39,8 @@ class Settings(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             raise InputError(cls._sentence(error)) from None
+        except UnicodeError:
+            raise InputError("A name or text is not valid Unicode.") from None
 
     def edit(self, **changes: Any) -> Self:
         """A validated copy with these changes."""

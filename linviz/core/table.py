@@ -27,6 +27,8 @@ class Column:
     doubt: str | None = None
     # Whether it would be numbers but for that.
     flawed: bool = False
+    # Whether the numbers are dates, in years.
+    dates: bool = False
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False

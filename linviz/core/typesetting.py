@@ -4,10 +4,22 @@ import ast
 
 from linviz.core.expression import parse
 
+# In characters of Python.
+LINE_LENGTH = 60
 
-def formula_latex(text: str) -> str:
-    """A formula that `Expression` has accepted, for typesetting."""
-    return _latex(parse(text), 0)
+
+def formula_lines(text: str) -> list[str]:
+    """J = a formula that `Expression` has accepted. A long sum is broken between its terms."""
+    tree, terms = parse(text), []
+    while isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Add | ast.Sub):
+        terms.append((f" {'+' if isinstance(tree.op, ast.Add) else '-'} {_latex(tree.right, 2)}", tree.right))
+        tree = tree.left
+    lines, length = [f"J = {_latex(tree, 0)}"], len(ast.unparse(tree))
+    for latex, term in reversed(terms):
+        if (length := length + len(ast.unparse(term))) > LINE_LENGTH:
+            lines, length = [*lines, ""], len(ast.unparse(term))
+        lines[-1] += latex
+    return lines
 
 
 def _latex(tree: ast.expr, binding: int) -> str:

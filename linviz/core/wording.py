@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import SupportsFloat
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -49,3 +50,9 @@ def no_such(kind: str, name: str, known: Iterable[str]) -> str:
     if near := get_close_matches(name, names, n=1, cutoff=0.75):
         return f"There is no {kind} “{name}”. Did you mean “{near[0]}”?"
     return f"There is no {kind} “{name}”." + (f" Choose from: {listing(names)}." if names else "")
+
+
+def figure(value: SupportsFloat, bare: bool = False) -> str:
+    """A number inside a calculation: in brackets where a sign or a power of ten could be misread."""
+    text = number(float(value), 6)
+    return text if bare or text.replace(".", "").isdecimal() else f"({text})"

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.core.arrays import Array, Indices
 from linviz.core.linear import LinearObjective
-from linviz.core.typesetting import formula_latex
+from linviz.core.typesetting import formula_lines
 from linviz.core.wording import number
 from linviz.engine.numbers import Numbers
 from linviz.scene import Scene
@@ -15,7 +15,7 @@ from linviz.scene import Scene
 def objective_latex(scene: Scene) -> list[str]:
     """Lines of LaTeX. They hold symbols and numbers only, never a column's name."""
     if scene.formula is not None:
-        return [f"J = {formula_latex(scene.formula)}"]
+        return formula_lines(scene.formula)
     weights, (l1, l2) = len(scene.names) - 1, scene.penalty.mix()
     lone = "w" if weights == 1 else "w_j"
     terms = ((l1, f"|{lone}|"), (l2 / 2, f"{lone}^2"))
@@ -51,17 +51,13 @@ def ledger(numbers: Numbers, step: int) -> Ledger | None:
         return None
     theta, rows, loss = numbers.theta(step), design.train.rows, scene.loss
     scores = rows.scores(theta)
+    predictions = loss.predict(scores)
     if scene.classifies:
-        guess = {"P(+)": loss.predict(scores)} if loss.squashed else {"prediction": np.where(scores >= 0, 1.0, -1.0)}
-        middle = {"t": rows.targets, "score z": scores, **guess, "margin": scores * rows.targets}
+        guess = {"P(t = 1)": predictions} if loss.squashed else {"class": np.where(scores >= 0, 1.0, -1.0)}
+        middle = {"t": rows.targets, "score z": scores, **guess}
     else:
-        predictions = loss.predict(scores)
-        middle = {
-            "y": rows.targets,
-            "score z": scores,
-            "prediction": predictions,
-            "residual": predictions - rows.targets,
-        }
+        guess = {"score z": scores, "ŷ": predictions} if loss.squashed else {"ŷ = z": scores}
+        middle = {"y": rows.targets, **guess, "residual": predictions - rows.targets}
     losses = loss.value(scores, rows.targets)
     total, penalty = float(losses.sum()), float(objective.penalties(theta)) / objective.factor
     inside = number(total, 7) + (f" + {number(penalty, 7)}" if scene.lam else "")
@@ -71,4 +67,6 @@ def ledger(numbers: Numbers, step: int) -> Ledger | None:
     lines.append(f"J = {inside} = {number(objective.value(theta), 7)}")
     inputs = {"x": design.train.x[:, 0]} if len(design.features) == 1 else {}
     inputs |= {f"x{i}": values for i, values in enumerate(design.train.x.T, 1) if len(design.features) == 2}
-    return Ledger(design.train.origin, {**inputs, **middle, "loss ℓ": losses}, lines)
+    return Ledger(
+        design.train.origin, {**inputs, **middle, "loss ℓ": losses, "∂ℓ/∂z": loss.slope(scores, rows.targets)}, lines
+    )

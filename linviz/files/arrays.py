@@ -59,9 +59,9 @@ def _column(name: str, cells: np.ndarray[Any, Any]) -> Column:
     kind = pd.api.types.infer_dtype(distinct)
     if kind.startswith("date"):
         dates = pd.DatetimeIndex(distinct).to_pydatetime()
-        known = Column(name, np.array([decimal_year(date) for date in dates]))
+        known = Column(name, np.array([decimal_year(date) for date in dates]), dates=True)
     elif kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
         known = Column(name, np.array(distinct, dtype=float))
     else:
         known = Column.of(name, [str(cell) for cell in distinct])
-    return Column(name, np.append(known.values, np.nan)[positions], known.labels)
+    return Column(name, np.append(known.values, np.nan)[positions], known.labels, dates=known.dates)

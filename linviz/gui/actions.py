@@ -39,6 +39,10 @@ def _has_data(scene: Scene) -> bool:
     return scene.formula is None
 
 
+def _has_eta(scene: Scene) -> bool:
+    return hasattr(scene.run.optimizer, "eta")
+
+
 def _drawable(scene: Scene) -> bool:
     return 1 <= len(scene.features) <= 2
 
@@ -50,6 +54,8 @@ def commands(window: "Window") -> Iterator[Command]:
 
 def _file(window: "Window") -> Iterator[Command]:
     files = window.files
+    yield Command("new-points", "&File/New &Points to Fit", partial(window.start_blank, False), (Key.New,))
+    yield Command("new-classes", "&File/New &Classes to Separate", partial(window.start_blank, True), ("Ctrl+Shift+N",))
     yield Command("open", "&File/&Open…", files.open, (Key.Open,), "A scene, a lesson or a table.")
     yield Command("save", "-&File/&Save", files.save, (Key.Save,), "The file holds the chosen columns' data too.")
     yield Command("save-as", "&File/Save &As…", files.save_as, ("Ctrl+Shift+S",))
@@ -73,8 +79,6 @@ def _edit(window: "Window") -> Iterator[Command]:
 def _data(window: "Window") -> Iterator[Command]:
     session, view = window.session, window.view
     yield Command("table", "&Data/Use a &Table…", window.files.use_table, tip="Your own data in this scene.")
-    yield Command("new-points", "&Data/New &Points to Fit", partial(window.start_blank, False), (Key.New,))
-    yield Command("new-classes", "&Data/New &Classes to Separate", partial(window.start_blank, True), ("Ctrl+Shift+N",))
     for name, place, key in (("draw", "-&Data/&Draw Points", "D"), ("erase", "&Data/&Erase Points", "E")):
         toggle = partial(window.toggle_tool, name)
         yield Command(name, place, toggle, (key,), applies=_drawable, checked=partial(lambda n: view.tool == n, name))
@@ -101,6 +105,11 @@ def _run(window: "Window") -> Iterator[Command]:
     yield Command("faster", "&Run/Faster", partial(playback.shift_speed, 1), ("]",))
     yield Command("slower", "&Run/Slower", partial(playback.shift_speed, -1), ("[",))
 
+    for name, symbol, keys, applies in (("eta", "η", ".,", _has_eta), ("lam", "λ", "><", _has_data)):
+        for by, word, key in zip((1, -1), ("Larger", "Smaller"), keys, strict=True):
+            nudge = partial(run_commands.nudge, session, name, by)
+            yield Command(f"{name}{by:+}", f"&Run/{word} {symbol}", nudge, (key,), applies=applies)
+
     def has_room(scene: Scene) -> bool:
         return len(scene.runs) < MAX_RUNS
 
@@ -126,7 +135,7 @@ def _view(window: "Window") -> Iterator[Command]:
     yield Command("zoom-in", "&View/Zoom &In", partial(view.steer, 0.7), ("+", "=", Key.ZoomIn))
     yield Command("zoom-out", "&View/Zoom &Out", partial(view.steer, 1 / 0.7), ("-", Key.ZoomOut))
     for side, move in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}.items():
-        yield Command(f"pan-{side}", f"&View/&Pan/{side}", partial(view.steer, 1.0, move), (f"Shift+{side}",))
+        yield Command(f"pan-{side}", f"&View/&Pan/Pan {side}", partial(view.steer, 1.0, move), (f"Shift+{side}",))
     panels = {"model": "Model Space", "feature": "Feature Space", "curve": "Learning Curve"}
     for digit, (name, title) in enumerate(panels.items(), 1):
         alone = partial(lambda name: view.alone == name, name)
@@ -142,8 +151,7 @@ def _view(window: "Window") -> Iterator[Command]:
         "present", "&View/P&resenter Mode", window.toggle_presenting, ("F5",), checked=lambda: view.presenting
     )
     for name, place, key in (("controls", "-&View/&Controls", "F9"), ("explain", "&View/&Explanations", "X")):
-        dock = window.docks[name]
-        yield Command(name, place, partial(window.toggle_dock, name), (key,), checked=dock.isVisible)
+        yield Command(name, place, partial(window.toggle_dock, name), (key,), checked=partial(window.in_front, name))
     for choice in ("system", "light", "dark"):
         choose = partial(preferences.set_look, "theme", choice)
         chosen = partial(lambda choice: preferences.theme_choice == choice, choice)
@@ -166,15 +174,12 @@ def _overlays(window: "Window") -> Iterator[Command]:
 def _lesson(window: "Window") -> Iterator[Command]:
     session = window.session
 
-    def turn(by: int) -> None:
-        session.show_scene(session.document.state.position + by, play=by > 0 and window.view.presenting)
-
     yield Command("gallery", "&Lesson/&Gallery…", window.show_gallery, ("Ctrl+L",), "The built-in lessons.")
-    yield Command("next", "-&Lesson/&Next Scene", partial(turn, 1), ("PgDown",))
-    yield Command("previous", "&Lesson/&Previous Scene", partial(turn, -1), ("PgUp",))
+    yield Command("next", "-&Lesson/&Next Scene", partial(window.turn_page, 1), ("PgDown",))
+    yield Command("previous", "&Lesson/&Previous Scene", partial(window.turn_page, -1), ("PgUp",))
     editor = partial(window.toggle_dock, "lesson")
     yield Command(
-        "lesson", "-&Lesson/&Edit Lesson", editor, ("Ctrl+Shift+L",), checked=window.docks["lesson"].isVisible
+        "lesson", "-&Lesson/&Edit Lesson", editor, ("Ctrl+Shift+L",), checked=partial(window.in_front, "lesson")
     )
     yield Command("add-scene", "&Lesson/&Add This Scene", partial(add_scene, session), ("Ctrl+Shift+A",))
 

@@ -11,6 +11,7 @@ from linviz.core.wording import no_such
 from linviz.gui.controls.editors import shown_number, typed_number
 from linviz.gui.controls.form import column
 from linviz.gui.controls.tables import Sheet, SheetView
+from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import label
 from linviz.scene import Scene
@@ -18,6 +19,7 @@ from linviz.scene.edits import with_view
 from linviz.scene.points import add_row, delete_rows, set_cells
 
 
+@guarded
 class DataEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -25,7 +27,7 @@ class DataEditor(QWidget):
         self.view.setTabKeyNavigation(True)
         self.delete.clicked.connect(self._delete)
         footer = QHBoxLayout()
-        footer.addWidget(label("Type in the last row to add a point; Tab moves on.", "note", wrap=True), 1)
+        footer.addWidget(label("Type in the last row to add a point; Enter moves on.", "note", wrap=True), 1)
         footer.addWidget(self.delete)
         layout = column(self, self.view)
         layout.setContentsMargins(0, 6, 0, 0)
@@ -56,8 +58,8 @@ class DataEditor(QWidget):
             refitted = with_view(scene, feature_box=None, model_box=None) if rows > 1 else scene
             return add_row(refitted, cells) if row == rows else set_cells(refitted, row, cells)
 
-        def edit(row: int, position: int, text: str) -> None:
-            self._session.edit("Edit data", lambda scene: change(scene, row, columns[position], text), own=True)
+        def edit(row: int, position: int, text: str) -> bool:
+            return self._session.edit("Edit data", lambda scene: change(scene, row, columns[position], text), own=True)
 
         names = [chosen.name for chosen in columns]
         self.view.show_sheet(

@@ -4,9 +4,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
+from linviz.gui.faults import guarded
+
 _OWN_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Escape}
 
 
+@guarded
 class Dock(QDockWidget):
     def __init__(self, title: str, content: QWidget, home: QWidget) -> None:
         """Enter, Escape and any click outside a text field give the keyboard back to `home`."""

@@ -1,5 +1,6 @@
 """The dock that explains the numbers: the objective, this step's arithmetic, and each row's share."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
@@ -14,6 +15,7 @@ from linviz.engine.explanation import Ledger, ledger, objective_latex
 from linviz.gui.controls.form import column
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.data_editor import DataEditor
+from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import label, setup
 from linviz.views.theme import font
@@ -36,11 +38,17 @@ def worked_step(results: Results, step: int) -> str:
     if (working := trace.working(step)) is None:
         return trace.note or f"Step {trace.steps:,} is the last."
     spaced = any(len(block) > 1 for block in working.blocks)
-    body = ("\n\n" if spaced else "\n").join("\n".join(block) for block in working.blocks)
+    body = ("\n\n" if spaced else "\n").join("\n".join(map(_unbroken, block)) for block in working.blocks)
     losses = " → ".join(number(loss, 6) for loss in trace.readings(slice(step, step + 2))["loss"])
     return f"Step {step:,} to {step + 1:,}\n\n{body}\n\nJ: {losses}"
 
 
+def _unbroken(line: str) -> str:
+    """With no-break spaces, so that a line wraps before a sign and never inside a product."""
+    return re.sub(r"(?<=[=+−←]) | (?=[×/])|(?<=[×/]) ", "\u00a0", line)
+
+
+@guarded
 class Formula(QWidget):
     """Lines of typeset mathematics, shrunk if they are too wide."""
 
@@ -64,13 +72,14 @@ class Formula(QWidget):
                 y += size.height() + 8
 
 
+@guarded
 class Explain(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(minimumWidth=340)
+        super().__init__(minimumWidth=384)
         self._session = session
         self.formula, self.tabs = Formula(), setup(QTabWidget(), accessibleName="Explanations")
         self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(13))
-        self.points, self.totals = SheetView("Each row's loss"), label(wrap=True)
+        self.points, self.totals = SheetView("Each row's loss", fitted=True), label(wrap=True)
         self.step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.data = DataEditor(session)
         self.copy_step, self.copy_points = QPushButton("Copy"), QPushButton("Copy")
@@ -84,6 +93,10 @@ class Explain(QWidget):
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         column(self, self.formula, self.tabs, margin=8)
         session.playback.changed.connect(self.refresh)
+
+    def set_large(self, large: bool) -> None:
+        self.step.setFont(font(19 if large else 13))
+        self.setMinimumWidth(520 if large else 384)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -13,10 +13,11 @@ from linviz.core.arrays import Array
 from linviz.core.wording import number, symbols
 from linviz.core.work import at_once, right_of_way
 from linviz.engine import Results
+from linviz.gui.faults import guarded
 from linviz.gui.feature_gestures import drawing_handle, feature_handle
 from linviz.gui.gestures import Handle, Tool, curve_handle, lambda_handle, model_handle, set_box, turn, turning_handle
 from linviz.gui.session import Session
-from linviz.scene import Box
+from linviz.scene import Box, Scene
 from linviz.views.arrangement import panel_kinds
 from linviz.views.blank import Blank
 from linviz.views.feature_space import FeatureSpace
@@ -35,6 +36,7 @@ SLIP, SCROLL_REST = 4, 0.6
 PATIENCE = 0.02
 
 
+@guarded
 class FigureView(QWidget):
     hinted = Signal(str)
 
@@ -52,6 +54,8 @@ class FigureView(QWidget):
         self._menu = QMenu(self)
         session.results_changed.connect(self._receive)
         session.playback.changed.connect(self.update)
+        session.edited.connect(self._let_go)
+        session.opened.connect(self._start_over)
 
     def set_look(self, theme: Theme, presenting: bool) -> None:
         self.theme, self.presenting = replace(theme, weight=1.25 if presenting else 1.0), presenting
@@ -108,10 +112,23 @@ class FigureView(QWidget):
     def blank(self) -> Blank:
         rect = QRectF(QPointF(), QSizeF(self.size()) / self.zoom)
         reason = self._session.obstacle or ""
+        scene = self._session.scene
         if self.tool == "draw" and reason:
-            shift = " Hold Shift for the other class." if self._session.scene.classifies else ""
-            reason = f"Click or drag on the right to add points.{shift} Or type them under Data > Edit as a Table."
-        return Blank(self._session.scene, reason, self.theme, rect)
+            reason = "Click or drag on the right to add points, or press Ctrl+T to type them."
+            if scene.classifies and scene.table.rows:
+                reason = "Now the other class: " + (
+                    "hold Shift and click." if len(scene.features) == 2 else "click on its side."
+                )
+        return Blank(scene, reason, self.theme, rect)
+
+    def _let_go(self) -> None:
+        """What was taken hold of may be gone after an undo or a key's edit."""
+        if self._session.gesture is None:
+            self._grabbed = None
+
+    def _start_over(self) -> None:
+        self.alone = None
+        self.set_tool("move")
 
     def _receive(self) -> None:
         self.pointer = Pointer()
@@ -137,6 +154,8 @@ class FigureView(QWidget):
 
     def _handle(self, position: QPointF, shift: bool = False) -> tuple[Handle, Frame] | None:
         panel, session = self.panel_at(position), self._session
+        if panel is not None and not _alike(panel.scene, session.scene):
+            return None
         frame = panel.frame if isinstance(panel, Plot | Solid) else self.blank().frame if session.obstacle else None
         if frame is None or not frame.rect.contains(position / self.zoom):
             return None
@@ -240,6 +259,14 @@ class FigureView(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(Handle())
+
+
+def _alike(shown: Scene, current: Scene) -> bool:
+    """Whether a place in the picture of one means the same in the other, for the moment that the picture lags."""
+    first, second = (
+        (s.names, s.features, s.target, s.classifies, len(s.runs), s.run.optimizer.name) for s in (shown, current)
+    )
+    return first == second
 
 
 def _shifted(event: QMouseEvent) -> bool:

@@ -31,6 +31,7 @@ class FileCommands:
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         self._window, self._session, self._preferences = window, session, preferences
         self.recovery = Recovery(session)
+        self._last_export: Any = None
 
     def _fail(self, error: Exception) -> None:
         tell(self._window, explain(error))
@@ -139,8 +140,18 @@ class FileCommands:
 
     def export(self, ending: str) -> None:
         from linviz.gui.dialogs.export import ExportDialog
+        from linviz.views.export import Export
 
-        ExportDialog(self._window, self._session, self._preferences.theme, self._suggestion(ending or "-frames")).open()
+        last, theme = self._last_export, self._preferences.theme
+        kept = {name: getattr(last, name) for name in ("size", "fps")} if last else {}
+        ending = ending and ((last and last.format) or ending)
+        out = self._suggestion(ending or "-frames")
+        out = last.out.with_name(out.name) if last else out
+        dialog = ExportDialog(
+            self._window, self._session, Export(out=out, theme=theme.name, colour_map=theme.colour_map, **kept)
+        )
+        dialog.accepted.connect(lambda: setattr(self, "_last_export", dialog.settings))
+        dialog.open()
 
     def copy_picture(self) -> None:
         from linviz.gui.dialogs.export import copied, snapshot

@@ -10,6 +10,7 @@ from linviz.core.errors import InputError
 from linviz.engine.report import describe
 from linviz.gui.controls.form import column
 from linviz.gui.controls.widgets import Entry
+from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import label, setup
 from linviz.scene.lesson import Control
@@ -41,6 +42,7 @@ def add_scene(session: Session) -> None:
     change_lesson(session, "Add scene", position + 1, scenes=scenes, cover=lesson.cover + (lesson.cover > position))
 
 
+@guarded
 class LessonEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(minimumWidth=300)

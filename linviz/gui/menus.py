@@ -58,7 +58,7 @@ class Menus:
 
         recent.aboutToShow.connect(fill)
         file_menu = self._menu(("&File",))
-        file_menu.insertMenu(file_menu.actions()[1], recent)
+        file_menu.insertMenu(file_menu.actions()[file_menu.actions().index(self.actions["open"]) + 1], recent)
 
     def refresh(self) -> None:
         for name, command in self._commands.items():

@@ -1,5 +1,6 @@
 """What the Run menu and the dock's buttons do to runs."""
 
+from linviz.core.wording import rounded
 from linviz.gui.session import Session
 from linviz.scene import Run
 from linviz.scene.edits import add_run, remove_run, with_run, with_view
@@ -45,3 +46,19 @@ def continue_from_here(session: Session) -> None:
         start = results.problem.named(results.theta(session.playback.step))
         if session.edit("Continue from here", lambda scene: add_run(scene, scene.run.edit(start=start))):
             session.playback.seek(0)
+
+
+def nudge(session: Session, name: str, by: int) -> None:
+    """Move "eta" or "lam" to the next of 1, 2, 5, 10, … up or down. Below its smallest, λ is 0."""
+    ladder = [
+        rounded(factor * 10.0**power) for power in range(-4 if name == "lam" else -15, 13) for factor in (1, 2, 5)
+    ]
+    tuned = session.current.trace.optimizer if session.current else session.scene.run.optimizer
+    if (value := session.scene.lam if name == "lam" else getattr(tuned, name)) is None:
+        return
+    beyond = [rung for rung in ladder[::by] if (rung - value) * by > 0]
+    if name == "lam":
+        new = 0.1 if not value and by > 0 else beyond[0] if beyond else 0.0 if by < 0 else value
+        session.revise("λ", lam=new)
+    elif beyond:
+        session.edit("η", lambda scene: with_run(scene, optimizer=scene.run.optimizer.edit(eta=beyond[0])))

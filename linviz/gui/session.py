@@ -21,6 +21,7 @@ from linviz.views.mesh import Renderer
 
 class Session(QObject):
     scene_changed = Signal()
+    opened = Signal()
     # The scene has really changed, and not only been shown again after a refusal.
     edited = Signal()
     results_changed = Signal()
@@ -35,6 +36,8 @@ class Session(QObject):
         self.results: Results | None = None
         self.obstacle: str | None = None
         self._sliced_at = 0
+        # The gesture that the last change was part of.
+        self.gesture: object = None
         self.playback.changed.connect(self._follow_step)
         self.open(document)
 
@@ -49,6 +52,7 @@ class Session(QObject):
 
     def open(self, document: Document) -> None:
         self.document = document
+        self.opened.emit()
         self.show_scene(0)
 
     def show_scene(self, position: int, play: bool = False) -> None:
@@ -79,16 +83,20 @@ class Session(QObject):
         state = self.document.state
         position = state.position if position is None else position
         self.document.change(label, State(lesson, position, state.own or own), gesture)
-        self._announce()
+        self._announce(gesture)
 
     def revise(self, label: str, **changes: Any) -> bool:
         return self.edit(label, lambda scene: revise(scene, **changes))
 
     def replace(self, label: str, scene: Scene, own: bool = False) -> None:
-        """Start afresh on another scene, in a way that can be undone."""
+        """Start afresh on other data, in a way that can be undone. A built-in lesson is left; the user's own stays."""
+        document = self.document
         self.worker.cancel("scene")
         self.playback.open_at(0)
-        self.edit_lesson(label, self.document.with_scene(scene), own=own)
+        if document.lesson.title and not document.state.own and document.path is None:
+            self.edit_lesson(label, Lesson(scenes=(scene,)), 0, own=own)
+        else:
+            self.edit_lesson(label, document.with_scene(scene.edit(caption=self.scene.caption)), own=own)
 
     def undo(self) -> None:
         self.document.undo()
@@ -117,7 +125,8 @@ class Session(QObject):
             return self.scene
         return with_view(self.scene, model_box=results.plane.box)
 
-    def _announce(self) -> None:
+    def _announce(self, gesture: object = None) -> None:
+        self.gesture = gesture
         if solid_spaces(self.scene) and not self.renderer.ready():
             QTimer.singleShot(0, self, lambda: self.told.emit(self.renderer.obstacle, True))
         self._compute()

@@ -1,10 +1,10 @@
 """The status bar: hints, news and complaints."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
 from linviz.gui.session import Session
-from linviz.gui.style import label, tooltip
+from linviz.gui.style import label, setup, tooltip
 
 RESTING = "Space plays · Ctrl+L opens the lessons · F1 lists the keys and gestures"
 # Milliseconds for which news and complaints outrank hints.
@@ -12,7 +12,7 @@ NEWS, COMPLAINT = 5000, 12_000
 
 
 class Status(QStatusBar):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session, self._hint = session, ""
         self.line, self.alarm, self.busy = label(RESTING, "muted"), label(kind="alarm"), label(kind="muted")
@@ -24,6 +24,10 @@ class Status(QStatusBar):
         self.alarm.hide()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._show_hint)
+        # Stands in while the bar is hidden, as in presenter mode.
+        self.toast = setup(label(wrap=True), objectName="toast")
+        self.toast.setParent(window)
+        self.toast.hide()
         session.told.connect(self._tell)
         session.edited.connect(self._forgive)
         session.results_changed.connect(self._show_busy)
@@ -34,6 +38,7 @@ class Status(QStatusBar):
             self._show_hint()
 
     def _show_hint(self) -> None:
+        self.toast.hide()
         self._show(self._hint or RESTING, bad=False)
 
     def _show(self, text: str, bad: bool) -> None:
@@ -45,6 +50,13 @@ class Status(QStatusBar):
     def _tell(self, text: str, bad: bool) -> None:
         self._show(text, bad)
         self._timer.start(COMPLAINT if bad else NEWS)
+        if self.isHidden():
+            self.toast.setText(text)
+            self.toast.adjustSize()
+            room = self.window().size() - self.toast.size()
+            self.toast.move(room.width() // 2, room.height() - 70)
+            self.toast.show()
+            self.toast.raise_()
 
     def _forgive(self) -> None:
         if not self.alarm.isHidden():

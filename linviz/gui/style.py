@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
+from linviz.files.resources import RESOURCES
 from linviz.views.shapes import pen
 from linviz.views.theme import Theme, faded, font_family
 
@@ -42,6 +43,12 @@ QToolButton:hover, QToolButton:checked {{ background: {wash}; }}
 QToolButton#more {{ color: {accent}; font-size: 11px; padding: 0 3px; }}
 QToolButton#more:checked {{ background: transparent; }}
 QToolButton#play {{ background: {accent}; color: {paper}; padding: 4px 10px; font-weight: bold; }}
+QCheckBox::indicator, QTableView::indicator, QListView::indicator {{
+    width: 11px; height: 11px; border: 1px solid {muted}; border-radius: 3px; background: {paper}; }}
+QCheckBox::indicator:checked, QTableView::indicator:checked, QListView::indicator:checked {{
+    background: {accent}; border-color: {accent}; image: url("{tick}"); }}
+QCheckBox::indicator:focus {{ border-color: {ink}; }}
+#toast {{ background: {ink}; color: {paper}; border-radius: 8px; padding: 10px 16px; font-size: 18px; }}
 QSlider {{ min-height: 20px; }}
 QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {rule}; }}
 QSlider::sub-page:horizontal {{ border-radius: 2px; background: {accent}; }}
@@ -88,7 +95,9 @@ def apply_style(application: QApplication, theme: Theme) -> None:
     for each in colours[theme.ink]:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(faded(theme.muted, 0.6)))
     application.setPalette(palette)
-    application.setStyleSheet(_SHEET.format(**vars(theme), wash=faded(theme.accent, 0.16)))
+    application.setStyleSheet(
+        _SHEET.format(**vars(theme), tick=(RESOURCES / "tick.svg").as_posix(), wash=faded(theme.accent, 0.16))
+    )
 
 
 # Outlines on a 16 × 16 grid, as x, y, x, y, …; those of three or more points are filled.

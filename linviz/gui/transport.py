@@ -64,8 +64,6 @@ class Transport(QFrame):
     def _show_page(self) -> None:
         lesson, position, _ = self._session.document.state
         self._page.setText(f"Scene {position + 1} of {len(lesson.scenes)}")
-        self.buttons["previous"].setEnabled(position > 0)
-        self.buttons["next"].setEnabled(position + 1 < len(lesson.scenes))
         for widget in (self._page, self.buttons["previous"], self.buttons["next"]):
             widget.setVisible(len(lesson.scenes) > 1)
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QStatusTipEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
+from linviz.files.lessons import lessons
 from linviz.gui.actions import commands
 from linviz.gui.controls.form import column
 from linviz.gui.controls.panel import Controls
@@ -13,6 +14,7 @@ from linviz.gui.dialogs.help import show_about, show_help
 from linviz.gui.dock import Dock
 from linviz.gui.document import Document
 from linviz.gui.explain import Explain
+from linviz.gui.faults import guarded
 from linviz.gui.figure_view import FigureView
 from linviz.gui.file_commands import FileCommands
 from linviz.gui.lesson_editor import LessonEditor
@@ -22,11 +24,16 @@ from linviz.gui.session import Session
 from linviz.gui.status import Status
 from linviz.gui.style import apply_style
 from linviz.gui.transport import Transport
+from linviz.scene import Lesson
 from linviz.scene.edits import with_view
 from linviz.scene.overlays import SOLIDS
 from linviz.scene.points import blank_scene
 
+# The width from which on there is room for a dock on each side.
+WIDE = 1500
 
+
+@guarded
 class Window(QMainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -34,7 +41,7 @@ class Window(QMainWindow):
         self.preferences = Preferences(self)
         self._style()
         self.session = session = Session(self, document)
-        self.view, self.status = FigureView(session), Status(session)
+        self.view, self.status = FigureView(session), Status(session, self)
         self.controls, self.explain, self.lesson_editor = Controls(session), Explain(session), LessonEditor(session)
         self.files = FileCommands(self, session, self.preferences)
         self.docks = {
@@ -47,11 +54,13 @@ class Window(QMainWindow):
         self.transport, centre = Transport(session, self.menus.actions), QWidget()
         column(centre, self.view, self.transport, spacing=0).setStretch(0, 1)
         self.setCentralWidget(centre)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._may_close, self._before_presenting = False, (QByteArray(), QByteArray())
         self.view.hinted.connect(self.status.hint)
         self.controls.data.table_wanted.connect(self.files.use_table)
+        self.controls.data.drawing_wanted.connect(lambda: self.view.set_tool("draw"))
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
         self._restore_layout()
@@ -94,12 +103,22 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name or scene.table.title}{' •' * document.unsaved} – linviz".replace("[*]", "[*][*]"))
         self.menus.refresh()
 
+    def in_front(self, name: str) -> bool:
+        return not self.docks[name].visibleRegion().isEmpty()
+
     def toggle_dock(self, name: str, shown: bool | None = None) -> None:
-        """The two on the right share their place."""
-        shown = not self.docks[name].isVisible() if shown is None else shown
-        for other in ("explain", "lesson") if name != "controls" else ():
-            self.docks[other].hide()
-        self.docks[name].setVisible(shown)
+        """The explanations and the lesson editor take turns: on the right or, if narrow, as a tab on the left."""
+        dock, shown = self.docks[name], not self.in_front(name) if shown is None else shown
+        if name != "controls":
+            for other in ("explain", "lesson"):
+                self.removeDockWidget(self.docks[other])
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+            if self.width() < WIDE and not self.view.presenting:
+                self.tabifyDockWidget(self.docks["controls"], dock)
+        dock.setVisible(shown)
+        (dock if shown else self.docks["controls"]).raise_()
+        if not shown:
+            self.resizeDocks([self.docks["controls"]], [self.controls.minimumWidth()], Qt.Orientation.Horizontal)
 
     def toggle_tool(self, tool: Any) -> None:
         self.view.set_tool("move" if self.view.tool == tool else tool)
@@ -113,8 +132,24 @@ class Window(QMainWindow):
             session.told.emit(session.renderer.obstacle, True)
 
     def start_blank(self, classes: bool) -> None:
-        self.session.replace("New data", blank_scene(classes))
-        self.view.set_tool("draw")
+        def start() -> None:
+            self.session.open(Document(Lesson(scenes=(blank_scene(classes),))))
+            self.view.set_tool("draw")
+
+        self.files.after_asking(start)
+
+    def turn_page(self, by: int) -> None:
+        """Past the end of a built-in lesson comes the next one."""
+        document, names = self.session.document, [entry.name for entry in lessons()]
+        if 0 <= (position := document.state.position + by) < len(document.lesson.scenes):
+            self.session.show_scene(position, play=by > 0 and self.view.presenting)
+        elif (name := self._built_in()) and 0 <= names.index(name) + by < len(names):
+            self.files.open_lesson(names[names.index(name) + by])
+
+    def _built_in(self) -> str | None:
+        document = self.session.document
+        untouched = document.path is None and not document.state.own
+        return next((entry.name for entry in lessons() if untouched and entry.title == document.lesson.title), None)
 
     def edit_data(self) -> None:
         self.toggle_dock("explain", True)
@@ -131,6 +166,7 @@ class Window(QMainWindow):
             self.restoreState(self._before_presenting[1])
         self.menuBar().setVisible(not presenting)
         self.status.setVisible(not presenting)
+        self.explain.set_large(presenting)
         self.view.set_look(self.preferences.theme, presenting)
         state = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)
@@ -139,7 +175,7 @@ class Window(QMainWindow):
     def show_gallery(self) -> None:
         from linviz.gui.dialogs.gallery import Gallery
 
-        Gallery(self, self.session, self.preferences.theme, self.files.open_lesson).open()
+        Gallery(self, self.session, self.preferences.theme, self.files.open_lesson, self._built_in()).open()
 
     def show_help(self) -> None:
         show_help(self, self.menus.actions.values())
@@ -158,10 +194,14 @@ class Window(QMainWindow):
             self.toggle_presenting()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        inputs = self.controls.inputs() if self.view.hasFocus() and forward else []
-        if inputs:
-            inputs[0].setFocus(Qt.FocusReason.TabFocusReason)
-        return bool(inputs) or super().focusNextPrevChild(forward)
+        if not (self.view.hasFocus() and forward):
+            return super().focusNextPrevChild(forward)
+        if self.in_front("lesson") and not self.in_front("controls"):
+            self.lesson_editor.caption.setFocus()
+        else:
+            self.toggle_dock("controls", True)
+            self.controls.enter()
+        return True
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QStatusTipEvent):

@@ -43,16 +43,18 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     names, view = parameter_names(shape.formula, len(shape.features), shape.degree), dict(values["view"])
 
     def kept(given: Mapping[str, float]) -> dict[str, float]:
-        return {name: value for name, value in given.items() if name in names}
+        """Values for other columns would be meaningless, and often wildly off."""
+        same_columns = (shape.features, shape.target) == (scene.features, scene.target)
+        return {name: value for name, value in given.items() if name in names and same_columns}
 
     def changed(fields: tuple[str, ...]) -> bool:
         return shape.classifies != scene.classifies or any(getattr(shape, f) != getattr(scene, f) for f in fields)
 
-    implied: dict[str, Any] = {"start": {} if "start" in changes else kept(values["start"]), "pins": kept(scene.pins)}
+    implied: dict[str, Any] = {"start": kept(scene.start), "pins": kept(scene.pins)}
     if len(implied["pins"]) == len(names):
         implied["pins"] = {}
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
-    if free != scene.free_names:
+    if free != scene.free_names or changed(_FEATURE_SPACE):
         view |= {"plane": None, "model_box": None, "chord": None}
         starts = [None if run.start is None else kept(run.start) for run in scene.runs]
         implied["runs"] = [
@@ -72,7 +74,7 @@ def revise(scene: Scene, **changes: Any) -> Scene:
 def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     table, target, implied = scene.table, values["target"], dict[str, Any]()
     if target != scene.target:
-        implied |= {"positive": None, "start": {}}
+        implied["positive"] = None
         if "features" not in changes:
             implied["features"] = tuple(f for f in scene.features if f != target) or guess_features(table, target)
     positive = changes.get("positive", implied.get("positive", scene.positive))

@@ -55,4 +55,4 @@ def _candidates(table: Table, taken: Sequence[str], suits: Callable[[Column], bo
     if not usable:
         doubts = [column.doubt for column in free if column.doubt]
         raise InputError(doubts[0] if doubts else "The table needs a column of numbers, and another as the target.")
-    return [column for column in usable if len(column.classes) != 1] or usable
+    return [column for column in usable if len(column.classes) != 1 and not column.dates] or usable

@@ -23,7 +23,9 @@ def blank_scene(classes: bool) -> Scene:
     columns = [Column("x1", nothing), Column("x2", nothing), Column("class", nothing, ("A", "B"))]
     table = Table(OWN_POINTS, tuple(columns if classes else [Column("x", nothing), Column("y", nothing)]))
     chosen = {"features": table.names[:-1], "target": table.names[-1], "loss": "log" if classes else "squared"}
-    return Scene.make({"data": table, **chosen, "view": View(feature_box=Box(0, 10, 0, 10))})
+    return Scene.make(
+        {"data": table, **chosen, "positive": "A" if classes else None, "view": View(feature_box=Box(0, 10, 0, 10))}
+    )
 
 
 def _with_values(scene: Scene, change: Callable[[Column], Array]) -> Scene:

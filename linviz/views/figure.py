@@ -42,12 +42,14 @@ class Figure:
         self._layers: dict[str, list[_Kept]] = {}
         self._caption: list[str] = []
 
-    def lay_out(self, results: Results, theme: Theme, size: QSizeF, names: Sequence[str] = ()) -> None:
-        """With `names`, only those panels, and no caption."""
+    def lay_out(
+        self, results: Results, theme: Theme, size: QSizeF, names: Sequence[str] = (), captioned: bool = True
+    ) -> None:
+        """With `names`, only those panels."""
         self._theme, self._size = theme, size
         rect = QRectF(MARGIN, MARGIN - 2, size.width() - 2 * MARGIN, size.height() - 2 * MARGIN + 4)
         caption = results.scene.caption.strip()
-        self._caption = wrapped(caption, rect.width() - 12, CAPTION_SIZE) if caption and not names else []
+        self._caption = wrapped(caption, rect.width() - 12, CAPTION_SIZE) if caption and captioned else []
         if self._caption:
             self._caption[CAPTION_LINES - 1 :] = filter(None, [" ".join(self._caption[CAPTION_LINES - 1 :])])
             rect.setTop(rect.top() + CAPTION_LINE * len(self._caption) + 10)

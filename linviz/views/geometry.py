@@ -68,3 +68,10 @@ def level_line(normal: Array, level: float, low: Array, high: Array) -> Array:
     unit = scaled / length
     foot = unit * (level - normal @ centre) / length
     return np.asarray(centre + half * (foot + np.outer([-2, 2], [-unit[1], unit[0]])))
+
+
+def on_one_line(points: Array) -> bool:
+    offsets = points - points[0]
+    x, y = offsets[np.abs(offsets).sum(axis=1).argmax()]
+    with np.errstate(all="ignore"):
+        return bool(np.abs(offsets @ (-y, x)).max() < 1e-6 * np.abs(x * y))

@@ -32,6 +32,8 @@ class History:
         """`steps` is how long the run is due to be. `place` takes thetas, and their losses if known, to the plot."""
         self._trace, self._steps, self._colour, self._theme = trace, steps, colour, theme
         self._place, self._expand = place, expand
+        # Set where this path lies on another, which would otherwise be hidden.
+        self.dashed = False
         self._stride = -(-(steps + 1) // MOST_POINTS)
         noisy = trace.steps > 0 and trace.seen[1] is not None
         self._thin = steps > (THIN_FROM if noisy else 20 * THIN_FROM)
@@ -58,13 +60,18 @@ class History:
         if not any(item.kept is not None for item in seen):
             points = np.vstack([self.points(slice(first, last, self._stride)), self.points([last])])
             yield self._path(points)
-            if self._steps <= DOTTED_UP_TO:
+            if self._steps <= DOTTED_UP_TO and not self.dashed:
                 yield Marks(points, Marker("circle", 5.2 * self._theme.weight, colour), role="steps")
 
     def _path(self, points: Array) -> Lines:
         if self._thin:
             return Lines(points, self._colour, 0, dense=True, role="path")
-        return Lines(points, self._colour, 2.2 * self._theme.weight, halo=PAPER, role="path")
+        if self.dashed:
+            # Straight, so only its extent is drawn: dashes that went back and forth would fill each other's gaps.
+            points = points[np.argsort(points[:, np.ptp(points, axis=0).argmax()])[[0, -1]]]
+        return Lines(
+            points, self._colour, 2.2 * self._theme.weight, self.dashed, None if self.dashed else PAPER, role="path"
+        )
 
     def _segments(self, found: list[Array | None], steps: int) -> Array:
         """The segments' ends in turn. Given the `steps` that they span, only their share of MOST_REJECTED."""

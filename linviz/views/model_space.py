@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from linviz.core.features import SCALED
 from linviz.core.trace import Trace
 from linviz.core.wording import number, symbols
 from linviz.engine.report import objective_words
-from linviz.views.geometry import NOWHERE
+from linviz.views.geometry import NOWHERE, on_one_line
 from linviz.views.history import History
 from linviz.views.panel import Layer, Moment, Plot
 from linviz.views.shapes import Label, Marker, Marks, Shape
@@ -45,10 +46,15 @@ class ModelSpace(Plot):
 
     @cached_property
     def histories(self) -> list[History]:
-        return [
+        histories = [
             History(trace, self._due(trace), colour, self.theme, self.place, self.problem.expand)
             for trace, colour in self.shown_runs()
         ]
+        # In a round bowl most methods go straight to the bottom, one on top of the other.
+        paths = [history.points(slice(50)) for history in histories] if len(self.results.plane.axes) == 2 else []
+        for (_, lower), (index, upper) in combinations(enumerate(paths), 2):
+            histories[index].dashed |= on_one_line(np.vstack([lower, upper]))
+        return histories
 
     def _due(self, trace: Trace) -> int:
         return self.scene.steps if trace.status == "running" else trace.steps
@@ -65,7 +71,10 @@ class ModelSpace(Plot):
     def layers(self) -> list[Layer]:
         # A run is known by its list of what it has seen, which stays the same object as the run grows.
         runs = [(Same(trace.seen), self._due(trace), colour) for trace, colour in self.shown_runs()]
-        return [*super().layers(), Layer((runs, self._chunk), lambda painter: None)]
+        return [
+            *super().layers(),
+            Layer((runs, self._chunk, [each.dashed for each in self.histories]), lambda painter: None),
+        ]
 
     def chunks(self, step: int) -> int:
         return min(step, self.results.ready_step) // self._chunk

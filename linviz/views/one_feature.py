@@ -91,9 +91,9 @@ class OneFeature(FeatureSpace):
             across, up = self.frame.scale
             some, their = points[:MOST_SQUARES], fitted[:MOST_SQUARES]
             corners = xy(some[:, 0] + (their[:, 1] - some[:, 1]) * up / across * self._lean(theta), their[:, 1])
-            opacity = 0.16 if len(some) < 50 else 0.04
+            fill, edge = min(0.16, 2 / len(some)), min(0.5, 0.1 + 15 / len(some))
             yield Area(
-                rectangles(some, corners), faded(self.colour, opacity), faded(self.colour, 0.5), True, role="squares"
+                rectangles(some, corners), faded(self.colour, fill), faded(self.colour, edge), True, role="squares"
             )
         if "residuals" in overlays:
             bars = Lines(strokes(points, fitted), self.colour, 1.8, role="residuals")

@@ -1,5 +1,6 @@
 """The numbers at the current step, for each run and for the optimum."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -57,14 +58,22 @@ class Readout(Panel):
             trace, colour = self.results.traces[index], self.theme.runs[self.scene.runs[index].colour]
             reading = trace.reading(step)
             cells = self._cells(trace.thetas[trace.at(step)], reading["loss"], reading)
-            label = trace.optimizer.label()
-            if text_width(label, 12) > self._label_width:
-                label = label.replace(trace.optimizer.title, trace.optimizer.name)
-            rows.append(Row(Marker("circle", 10, colour), label, cells))
+            rows.append(Row(Marker("circle", 10, colour), self._labels[index], cells))
         if optimum is not None and optimum.exists:
             star = Marker("star", 14, GOLD, INK, 1.0)
             rows.append(Row(star, optimum.kind, self._cells(optimum.theta, optimum.loss, optimum.metrics)))
         return rows
+
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        """With titles if all fit; else with names; else closed up."""
+        optimizers = {index: self.results.traces[index].optimizer for index in self.results.shown}
+        titled = {index: optimizer.label() for index, optimizer in optimizers.items()}
+        named = {index: each.label().replace(each.title, each.name) for index, each in optimizers.items()}
+        for labels in (titled, named):
+            if all(text_width(label, 12) <= self._label_width for label in labels.values()):
+                return labels
+        return {index: re.sub(r"η = |radius |,", "", label) for index, label in named.items()}
 
     @cached_property
     def _label_width(self) -> float:
@@ -92,7 +101,12 @@ class Readout(Panel):
         terms = [f"{number(weight, 4)}·{name}" for weight, name in zip(weights, design.term_names, strict=True)]
         left = "z" if self.scene.classifies or self.scene.loss.squashed else design.target
         units = "" if self.scene.scale == "none" else "In data units: "
-        return [(f"{units}{left} = {' + '.join([*terms, number(bias, 4)])}".replace("+ −", "− "), self.theme.muted)]
+        return [
+            (
+                f"{units}{left} = {' + '.join([*terms, number(bias, 4)])}".replace("+ −", "− "),
+                self.colour if len(self.results.shown) > 1 else self.theme.muted,
+            )
+        ]
 
     def paint_moving(self, painter: QPainter, moment: Moment) -> None:
         theme, rect, step = self.theme, self.rect, moment.step
@@ -127,6 +141,6 @@ class Readout(Panel):
 def _short(value: float, digits: int) -> str:
     """As many of the digits as fit in a cell."""
     return next(
-        (text for most in range(digits, 1, -1) if text_width(text := number(value, most), 12) < _CELL - 7),
-        number(value, 2),
+        (text for most in range(digits, 1, -1) if text_width(text := number(value, most, whole=7), 12) < _CELL - 7),
+        number(value, 1, whole=5),
     )

@@ -1,6 +1,7 @@
 """The two spaces in three dimensions: the loss as a landscape, and a two-feature model as a sheet."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -115,7 +116,9 @@ class Sheet(Solid):
         assert canvas is not None
         heights = self.scene.loss.predict(canvas.matrix @ theta).reshape(len(canvas.y), -1)
         shares = upright.share(heights)
-        colours = np.array(class_ramp(self.theme, 0.9), np.uint32)[np.nan_to_num(255 * shares.clip(0, 1)).astype(int)]
+        colours = np.array(class_ramp(self.theme, 0.5 if self.scene.classifies else 0.9), np.uint32)[
+            np.nan_to_num(255 * shares.clip(0, 1)).astype(int)
+        ]
         heights = np.where(np.abs(shares - 0.5) < 0.62, heights, np.nan)
         self.paint_shapes(painter, self._points(theta, above=False))
         self.paint_sheet(painter, np.stack([*np.meshgrid(canvas.x, canvas.y), heights], axis=-1), colours, 0.8)
@@ -133,4 +136,7 @@ class Sheet(Solid):
             yield Lines(strokes(points[side], feet[side]), faded(self.theme.muted, 0.5), 0, role="residuals")
             for label in (0, 1) if self.scene.classifies else (None,):
                 chosen = side if label is None else side & ((part.rows.targets > 0) == label)
-                yield Marks(points[chosen], point_marker(self.theme, len(points), label, index > 0), role="points")
+                marker = replace(
+                    point_marker(self.theme, len(points), label, index > 0), edge=self.theme.ink, width=0.6
+                )
+                yield Marks(points[chosen], marker, role="points")

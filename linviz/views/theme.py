@@ -55,7 +55,7 @@ LIGHT = Theme(
     alarm="#c21f32",
     points="#4a78a8",
     classes=("#3276c3", "#e39a12"),
-    runs=("#dd4b0e", "#0072b2", "#c4569b", "#009e73", "#d99000", "#6f42c1", "#3fa7e0", "#9a8f12"),
+    runs=("#dd4b0e", "#1478e6", "#c4569b", "#009e73", "#d99000", "#6f42c1", "#3fa7e0", "#9a8f12"),
 )
 DARK = Theme(
     name="dark",

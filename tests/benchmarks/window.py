@@ -29,7 +29,7 @@ def edits(what, scene, target, repeats):
         for name, change in EDITS.items():
             times = []
             for n in range(repeats):
-                times.append(driver.to_picture(partial(driver.session.edit, name, partial(change, n=n))))
+                times.append(driver.to_picture(partial(driver.session.edit, name, partial(change, n=n), name)))
                 driver.settle()
             row(f"{what}: {name} to the picture", statistics.median(times), at_most=target)
         stalls = [

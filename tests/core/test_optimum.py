@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import linprog
@@ -58,6 +58,8 @@ def test_agrees_with_scikit_learn(loss, penalty, share, oracle, rows):
     st.sampled_from([1e-3, 1, 1e4]),
     st.integers(0, 999),
 )
+@example("hinge", 3, 5, 1e-3, 1e4, 7)
+@example("hinge", 6, 2, 1e-3, 1, 878)
 def test_piecewise_linear_optima_match_a_linear_program(loss, rows, features, lam, unit, seed):
     X, y = sample(loss, rows, features, seed)
     X, y[:2] = np.round(X * 2) * unit, (1, -1)

@@ -123,7 +123,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(open_window):
         QTest.keyClicks(user.find("Caption"), caption)
         if lam:
             user.push("Add")
-            user.type("λ", lam)
+            user.session.revise("λ", lam=lam)
     user.push("Up")
     user.window.lesson_editor.shown["loss"].click()
     user.picks_file("lesson.linviz")
@@ -134,6 +134,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(open_window):
         ("two", 1),
     ]
     student = open_window("lesson.linviz")
+    student.press("PgUp")
     student.press("PgDown")
     assert student.session.results.scene.lam == 2 and not student.window.controls.model.loss.isVisible()
 
@@ -142,9 +143,13 @@ def test_a_lecture_from_the_gallery_in_presenter_mode(open_window):
     user = open_window()
     user.press("Ctrl+L")
     assert len(user.dialog.cards) == 25
-    QTest.mouseClick(user.dialog.cards["why-logistic"], Qt.MouseButton.LeftButton)
-    user.settle()
-    user.press("F5", "PgDown", "PgDown", "PgDown", "PgUp", "2")
+    user.until(lambda: user.dialog.cards["line-and-loss"].hasFocus())
+    user.press("Down")
+    assert user.dialog.cards["parallel-search"].hasFocus()
+    user.press("P", "E", "R", "Return", "F5", "PgDown", "PgDown", "PgDown", "PgDown", ">", ">", "2")
+    assert (user.session.document.lesson.title, user.scene.lam) == ("Why logistic?", 0.2)
+    user.session.revise("λ", lam=-1)
+    assert user.window.status.toast.isVisible()
     assert user.window.isFullScreen() and not user.window.controls.isVisible()
     assert user.session.document.state.position == 1 and [panel.name for panel in user.view.figure.panels] == [
         "feature"

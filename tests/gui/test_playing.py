@@ -142,7 +142,7 @@ def test_the_explanations_follow_the_step_and_can_be_copied(open_window, qapp):
     assert "w ← 0.5 − 0.05 × 5.53333 = 0.223333" in qapp.clipboard().text()
     user.window.explain.tabs.setCurrentIndex(1)
     user.push("Copy")
-    assert "1\t1\t0.7\t3.5\t3.5\t2.8\t7.84" in qapp.clipboard().text()
+    assert "1\t1\t0.7\t3.5\t2.8\t7.84\t5.6" in qapp.clipboard().text()
     assert "J = 15.19 / 6 = 2.531667" in qapp.clipboard().text()
     user.press("Right")
     assert user.window.explain.step.toPlainText().startswith("Step 1 to 2")
@@ -192,6 +192,7 @@ def test_every_input_has_a_name_and_tab_reaches_the_dock_in_order(open_window):
     user = open_window("iris", optimizers=["adam", "gd"])
     for section in ("data", "model", "training"):
         user.push(f"More {section} settings")
+    user.window.resize(1600, 900)
     user.press("X")
     kinds = (QAbstractButton, QComboBox, QLineEdit, QAbstractItemView, QAbstractSlider)
     for widget in user.window.findChildren(QWidget):

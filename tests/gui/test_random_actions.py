@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication
 
 import linviz
 from linviz.files.lessons import lessons
-from linviz.gui.controls.editors import shown_number
 from linviz.gui.controls.widgets import Choice, Entry, Slider
 from linviz.views.figure import Figure
 from linviz.views.panel import Moment
@@ -143,7 +142,7 @@ class Monkey:
         getattr(self, name)()
         while (dialog := self.user.dialog) is not None:
             agreeing = [
-                button for button in getattr(dialog, "buttons", list)() if button.text() in ("Don't Save", "Replace")
+                button for button in getattr(dialog, "buttons", list)() if button.text() in ("&Don't Save", "&Replace")
             ]
             agreeing[0].click() if agreeing else dialog.reject()
         return name
@@ -181,7 +180,7 @@ def check(user):
     assert controls.runs.length.editors["steps"].entry.text() == str(scene.steps)
     if scene.formula is None:
         assert controls.model.loss.currentText() == scene.loss.title
-        assert controls.model.strength.editors["lam"].entry.text() == shown_number(scene.lam)
+        assert float(controls.model.strength.editors["lam"].entry.text()) == pytest.approx(scene.lam, rel=1e-5)
 
 
 @pytest.mark.parametrize("life", range(SEED, SEED + -(-ACTIONS // LIFE)))

@@ -100,7 +100,7 @@ def test_painting_classes_from_nothing_and_erasing(open_window):
     assert user.session.results.trace.metrics["errors"][-1] == 0
     user.press("E")
     user.click("feature", (8, 8))
-    assert user.scene.table["class"].cells() == ["B", "B", "A"]
+    assert user.scene.table["class"].cells() == ["A", "A", "B"]
     assert user.session.document.unsaved
 
 
@@ -109,8 +109,11 @@ def test_five_typed_points_and_three_steps_by_hand(open_window):
     user.press("Ctrl+N", "Ctrl+T")
     x, y = np.array([1, 2, 3, 4, 50.0]), np.array([2, 3, 5, 4, -6.5])
     for value in np.column_stack([x, y]).ravel():
-        user.press(*f"{value:g}", "Tab")
-    user.type("η", "0.001")
+        user.press(*f"{value:g}", "Tab" if value > 3 else "Return")
+    user.press("Q", "Return", "Ctrl+Z", "Ctrl+Shift+Z")
+    assert user.scene.table.rows == 5 and user.find("Data").currentIndex().column() == 0
+    user.command("controls")
+    user.type("η", "1/1000")
     theta = np.zeros(2)
     for _ in range(3):
         user.press("Right")
@@ -138,3 +141,17 @@ def test_the_chords_ends_and_lambda_can_be_dragged(user):
     user.command("lambda")
     user.click("lambda-errors", (10, user.panel("lambda-errors").frame.y.value(0.5)))
     assert user.scene.lam == approx(10, rel=0.1)
+
+
+def test_a_drag_ends_when_its_scene_is_undone(user):
+    user.choose("Data set", "Iris")
+    point = [user.scene.table[name].values[-1] for name in user.scene.features]
+    user.drag("feature", point, (3, 2), lambda: user.press("Ctrl+Z", "Ctrl+Z"))
+    assert user.scene.table["y"].values.tolist() == Y.tolist()
+
+
+def test_a_fault_in_an_event_handler_is_reported_and_the_window_lives(user, qtbot, monkeypatch):
+    monkeypatch.setattr(type(user.view), "panel_at", lambda *arguments: 1 / 0)
+    with qtbot.captureExceptions() as caught:
+        user.click("model", (1, 1))
+    assert [kind for kind, _, _ in caught] == [ZeroDivisionError]

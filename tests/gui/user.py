@@ -72,7 +72,7 @@ class User:
             widget
             for widget in (self.dialog or self.window).findChildren(QWidget)
             if widget.isVisible()
-            and (widget.accessibleName() or (widget.inherits("QPushButton") and widget.text())) == name
+            and (widget.accessibleName() or (widget.inherits("QPushButton") and widget.text().lstrip("&"))) == name
         ]
         return found
 

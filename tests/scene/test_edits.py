@@ -49,3 +49,7 @@ def test_editing_rows_leaves_the_original_alone():
     assert edited.table["species"].cells()[0] == "virginica" and IRIS.table["species"].cells()[0] == "setosa"
     assert edited.table["petal_length_cm"].values[[1, -1]].tolist() == [1.3, 9]
     assert np.isnan(edited.table["petal_width_cm"].values[-1])
+
+
+def test_a_start_for_other_columns_is_dropped():
+    assert revise(IRIS, features=["sepal_length_cm", "petal_width_cm"]).start == {}

@@ -5,8 +5,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
-from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
+from linviz.core.optimizers.working import Move, Seen, Working, sums
 from linviz.core.registry import Member, Registry
+from linviz.core.wording import figure
 
 OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer", "Gradient", "Curvature", "Search", "Mistake-driven")
 

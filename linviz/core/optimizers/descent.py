@@ -12,9 +12,9 @@ from linviz.core.arrays import Array, Indices, Random
 from linviz.core.limits import MAX_ROWS, MAX_STEPS
 from linviz.core.objective import Objective, shrink
 from linviz.core.optimizers.base import Optimizer, Step
-from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
+from linviz.core.optimizers.working import Move, Seen, Working, sums
 from linviz.core.settings import Hint
-from linviz.core.wording import number, rounded, symbols
+from linviz.core.wording import figure, number, rounded, symbols
 
 ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
 
@@ -146,7 +146,8 @@ class Descent(Optimizer):
 
     def working(self, objective: Objective, move: Move) -> Working:
         t, theta, memory, eta = move.t, move.before, move.state.memory, self.rate(move.t)
-        gradient = objective.smooth_gradient(theta, move.seen.rows if move.seen else None)
+        rows = move.seen.rows if move.seen else None
+        gradient, written = objective.smooth_gradient(theta, rows), objective.gradient_sums(theta, rows)
         direction, gain, _ = self.update(gradient, memory, t)
         decayed = self.decayed(theta, eta)
         smooth, pull = decayed - eta * direction, eta * gain * objective.l1
@@ -159,7 +160,12 @@ class Descent(Optimizer):
         blocks = []
         for i, name in enumerate(symbols(objective.names)):
             own = None if memory is None else np.asarray(memory)[..., i]
-            lines = [f"∂J/∂{name} = {figure(gradient[i], bare=True)}", *self.worked(gradient[i], own, t), updates[i]]
+            source = f"{written[i]} = " if written else ""
+            lines = [
+                f"∂J/∂{name} = {source}{figure(gradient[i], bare=True)}",
+                *self.worked(gradient[i], own, t),
+                updates[i],
+            ]
             if pull[i]:
                 towards = f"{figure(smooth[i])} towards 0 by {figure(pull[i])}"
                 lines.append(f"{name} ← {towards} = {figure(move.after[i], bare=True)}")

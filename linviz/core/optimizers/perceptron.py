@@ -7,8 +7,9 @@ from linviz.core.arrays import Array, Random
 from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Optimizer, Step
-from linviz.core.optimizers.working import Move, Seen, Working, figure, sums
+from linviz.core.optimizers.working import Move, Seen, Working, sums
 from linviz.core.settings import Hint
+from linviz.core.wording import figure
 
 
 class Round(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from linviz.core.arrays import Array, Indices
-from linviz.core.wording import number, symbols
+from linviz.core.wording import figure, symbols
 
 
 class Seen(NamedTuple):
@@ -37,12 +37,6 @@ class Working(NamedTuple):
     blocks: Sequence[Sequence[str]]
     # Named vectors that add up to the step.
     parts: Mapping[str, Array] | None = None
-
-
-def figure(value: Any, bare: bool = False) -> str:
-    """A number inside a calculation: in brackets where a sign or a power of ten could be misread."""
-    text = number(float(value), 6)
-    return text if bare or text.replace(".", "").isdecimal() else f"({text})"
 
 
 def equation(template: str, *values: Any) -> str:

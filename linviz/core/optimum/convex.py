@@ -6,6 +6,7 @@ falls towards zero, and the kinks that it ends up on are then solved exactly.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -90,10 +91,14 @@ class _Split:
         direction = self.newton(v, gradient, mu, tether)
         first = float(gradient @ direction)
 
+        @cache
         def slope(length: float) -> float:
             return float(self.gradient(v + length * direction, mu, tether) @ direction) if length else first
 
         length = downhill_root(slope, 0, 1, 0.4)
+        # Far past the bottom the slope can be small too. By convexity, this makes sure of a gain.
+        while slope(length) > 0 and slope(length) + slope(length / 2) > 0 and length > 1e-30:
+            length /= 2
         return length * direction, -length * first
 
 

@@ -77,7 +77,7 @@ def _running_sums(loss: Loss, rows: Rows, x: Array, y: Array) -> Subwork[Array]:
         # A falling row starts beyond the knot, and leaves at its crossing.
         total += polynomial(jump * falls, knot, order)
         weight = np.tile(np.where(falls, -jump, jump) * slope**order, (turn, 1))
-        first, drift = (knot - corner) / slope, -down / slope
+        first, drift = (np.nan_to_num(part / slope).clip(-1e100, 1e100) for part in (knot - corner, -down))
         for top in range(0, len(y), turn):
             crossing = first + lines[top : top + turn, None] * drift
             cells = np.clip(crossing + (1.0 if order else 0.5), 0, len(x) - (not order)).astype(np.intp)

@@ -197,7 +197,7 @@ def _wordy(
         except ValueError:
             doubt = f"“{name}” holds dates or times, such as {texts[words[0]]:.40}. Write them as YYYY-MM-DD to use it."
             return _unusable(name, len(codes), doubt)
-        return Column(name, values[codes])
+        return Column(name, values[codes], dates=True)
     if len(words) > MAX_LABELS:
         return _unusable(name, len(codes), _too_many(name))
     # "Yes" and "yes" are one class, shown as it is most often written; "a" and "A" may well be two.

@@ -12,15 +12,20 @@ from linviz.files.datasets import dataset_name, dataset_scene, datasets
 from linviz.gui.controls.form import Row
 from linviz.gui.controls.section import Section
 from linviz.gui.controls.widgets import Choice, tool_button
+from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import tooltip
 from linviz.scene import Scene
 from linviz.scene.edits import with_dataset, with_view
-from linviz.scene.points import resample
+from linviz.scene.points import blank_scene, resample
 
 _OWN_TABLE, _OWN_FORMULA, _CURRENT = "table…", "formula…", "current…"
 
+# With whether the points have classes.
+_BLANKS = {"Draw points": False, "Draw two classes": True}
 
+
+@guarded
 class FeatureChoice(Choice):
     """Looks like a choice, and opens a list of ticks."""
 
@@ -55,6 +60,7 @@ class FeatureChoice(Choice):
 
 class DataSection(Section):
     table_wanted = Signal()
+    drawing_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Data")
@@ -86,7 +92,7 @@ class DataSection(Section):
         self.more.setVisible(has_data)
         columns = has_data and (advanced or not generated)
         classes = list(scene.table[scene.target].classes) if has_data else []
-        labelled = scene.classifies or (0 < len(classes) < scene.table.rows / 3 if has_data else False)
+        labelled = scene.classifies or (1 < len(classes) < scene.table.rows / 3 if has_data else False)
         for row, shown in zip(self._rows, (columns, columns, columns and labelled), strict=True):
             row.setVisible(shown)
         if has_data:
@@ -104,13 +110,24 @@ class DataSection(Section):
         for entry in datasets():
             items += [] if (entry.group, ...) in items else [(entry.group, ...)]
             items.append((entry.title, entry.name))
-        self.source.fill([*items, ("Your own", ...), ("Type a formula", _OWN_FORMULA), ("Open a table…", _OWN_TABLE)])
+        self.source.fill(
+            [
+                *items,
+                ("Your own", ...),
+                ("Type a formula", _OWN_FORMULA),
+                ("Open a table…", _OWN_TABLE),
+                *_BLANKS.items(),
+            ]
+        )
         self.source.select(name or _CURRENT)
         self.source.setToolTip(tooltip("" if scene.formula else scene.table.credit))
 
-    def _choose_source(self, name: str) -> None:
+    def _choose_source(self, name: str | bool) -> None:
         scene = self.session.scene
-        if name == _OWN_TABLE:
+        if isinstance(name, bool):
+            self.session.replace("New data", blank_scene(name))
+            self.drawing_wanted.emit()
+        elif name == _OWN_TABLE:
             self.refresh()
             self.table_wanted.emit()
         elif name == _OWN_FORMULA:

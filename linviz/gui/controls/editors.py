@@ -5,6 +5,7 @@ import re
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
 
@@ -18,13 +19,22 @@ _WORDS = {".": "point (1.5)", ",": "comma (1,5)", "l2": "unit norm (l2)", "optim
 
 
 def typed_number(text: str) -> str:
-    """As pydantic reads numbers: 0,5 and −2 become 0.5 and -2. A comma that could mark thousands is left to fail."""
+    """For pydantic: 0,5 and −1/2 become 0.5 and -0.5. A comma that could mark thousands is left to fail."""
     text = text.replace("−", "-").replace(" ", "")
+    if fraction := re.fullmatch(r"(-?\d{1,15})/([1-9]\d{0,14})", text):
+        return repr(int(fraction[1]) / int(fraction[2]))
     return text if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text) else text.replace(",", ".")
 
 
 def shown_number(value: float) -> str:
     return repr(value).removesuffix(".0") if len(repr(value)) < 12 else f"{value:.6g}"
+
+
+def _shortest(value: float) -> str:
+    """For a narrow field: 3e-5 rather than 0.00003."""
+    text = shown_number(value)
+    brief = np.format_float_scientific(float(text), trim="-", exp_digits=1).replace("+", "")
+    return brief if len(text) > 6 and len(brief) < len(text) and isinstance(value, float) else text
 
 
 class Editor(QWidget):
@@ -88,14 +98,19 @@ class Number(Editor):
         self._low, self._high = hint.slider or (1.0, 2.0)
         self._stepped = whole and not hint.log
         if hint.slider:
-            self.entry.setFixedWidth(88)
+            self.entry.setFixedWidth(92)
         self.slider.setRange(0, round(self._high - self._low) if self._stepped else NOTCHES)
         self.slider.setSingleStep(1 if self._stepped else 5)
         self.slider.moved.connect(lambda notch, gesture: self.edited.emit(self._value_at(notch), gesture))
         self.entry.entered.connect(self._typed)
         self.reset = self.entry.addAction(icon("remove", "#8893a4"), QLineEdit.ActionPosition.TrailingPosition)
         self.reset.setToolTip(tooltip(f"Back to “{hint.unset}”. Emptying the field does the same."))
-        self.reset.triggered.connect(lambda: self.edited.emit(None, None))
+        self.reset.triggered.connect(self._reset)
+
+    def _reset(self) -> None:
+        self.entry.setModified(False)
+        self.entry.clearFocus()
+        self.edited.emit(None, None)
 
     def _typed(self, text: str) -> None:
         self.edited.emit(None if self._optional and text in ("", self._hint.unset) else typed_number(text), None)
@@ -117,10 +132,10 @@ class Number(Editor):
         return (math.log(value) - math.log(self._low)) / math.log(self._high / self._low) if value > 0 else 0.0
 
     def show_value(self, value: Any, automatic: Any = None) -> None:
-        self.entry.show_text("" if value is None else shown_number(value))
+        self.entry.show_text("" if value is None else _shortest(value))
         self.reset.setVisible(self._optional and value is not None)
         if self._optional:
-            self.entry.setPlaceholderText(self._hint.unset + ("" if automatic is None else f" {automatic:g}"))
+            self.entry.setPlaceholderText(self._hint.unset + ("" if automatic is None else f" {_shortest(automatic)}"))
         shown = automatic if value is None else value
         if shown is None or self._hint.slider is None or self.slider.isSliderDown():
             return

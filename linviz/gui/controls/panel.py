@@ -7,24 +7,26 @@ from linviz.gui.controls.data_section import DataSection
 from linviz.gui.controls.form import column
 from linviz.gui.controls.model_section import ModelSection
 from linviz.gui.controls.runs_section import RunsSection
+from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 
 
+@guarded
 class Controls(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.data, self.model, self.runs = DataSection(session), ModelSection(session), RunsSection(session)
-        content = QWidget()
+        content = self._content = QWidget()
         column(content, self.data, self.model, self.runs, spacing=12, margin=10).addStretch()
         self.setWidget(content)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(300)
-        # A moment after the scene, so that the picture goes first and a drag does not refresh them at every move.
+        # During a drag the picture goes first, and the controls follow a moment later.
         self.pending = QTimer(self, singleShot=True, interval=30)
         self.pending.timeout.connect(self.refresh)
-        session.scene_changed.connect(self._schedule)
+        session.scene_changed.connect(lambda: self.refresh() if session.gesture is None else self._schedule())
         session.results_changed.connect(self._schedule)
         self.refresh()
 
@@ -44,6 +46,12 @@ class Controls(QScrollArea):
             if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
         ]
         return sorted(reachable, key=lambda widget: self._reading_order(widget))
+
+    def enter(self) -> None:
+        """Take the keyboard, where it was last."""
+        if inputs := self.inputs():
+            last = self._content.focusWidget()
+            (last if last in inputs else inputs[0]).setFocus(Qt.FocusReason.TabFocusReason)
 
     def _reading_order(self, widget: QWidget) -> tuple[int, int]:
         centre = widget.mapTo(self, widget.rect().center())

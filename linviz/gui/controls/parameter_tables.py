@@ -33,9 +33,9 @@ class StartTable(QWidget):
         def cell(row: int, column: int) -> str | bool:
             return names[row] in scene.pins if column else shown_number(values.get(names[row], 0.0))
 
-        def edit(row: int, column: int, value: Any) -> None:
+        def edit(row: int, column: int, value: Any) -> bool:
             change = _pin if column else _start
-            self._session.edit("Pin" if column else "Start", lambda scene: change(scene, names[row], value))
+            return self._session.edit("Pin" if column else "Start", lambda scene: change(scene, names[row], value))
 
         self.view.show_sheet(Sheet(("start", "pinned"), len(names), cell, shown.__getitem__, (0, 1), edit))
         self.view.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
@@ -89,9 +89,9 @@ class GuessTable(SheetView):
                 scene, optimizer=scene.run.optimizer.edit(**{field: [*guesses[:row], *edited, *guesses[row + 1 :]]})
             )
 
-        def edit(row: int, column: int, text: str) -> None:
-            if self._session.edit("Guess", lambda scene: change(scene, row, column, typed_number(text))):
-                self._session.playback.seek(MAX_STEPS)
+        def edit(row: int, column: int, text: str) -> bool:
+            self._session.playback.seek(MAX_STEPS)
+            return self._session.edit("Guess", lambda scene: change(scene, row, column, typed_number(text)))
 
         names = [symbol for name, symbol in zip(scene.names, symbols(scene.names), strict=True) if name in free]
         grew = len(guesses) + 1 > self.sheet.rows

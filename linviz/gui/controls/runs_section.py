@@ -109,7 +109,9 @@ class RunsSection(Section):
         if stability is not None:
             verb = "diverges" if stability.exact else "cannot settle"
             limit, condition = number(stability.limit, 3), number(stability.condition, 3, whole=5)
-            self.limit.setText(f"Plain descent {verb} above η = {limit}\nCondition number {condition}")
+            scene = self.session.scene
+            hint = ": try Scaling" if stability.condition > 1000 and scene.scale == "none" and not scene.formula else ""
+            self.limit.setText(f"Plain descent {verb} above η = {limit}\nCondition number {condition}{hint}")
 
     def _choose(self, kind: Any) -> None:
         if kind is not type(self.session.scene.run.optimizer):

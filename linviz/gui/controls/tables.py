@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from linviz.files.csv_out import inert
+from linviz.gui.faults import guarded
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -24,13 +25,16 @@ class Sheet:
     # Text, or a bool for a tick box.
     cell: Callable[[int, int], str | bool] = lambda row, column: ""
     row_name: Callable[[int], str] = lambda row: str(row + 1)
-    # The columns that can be changed, and what takes the row, the column and the new text or tick.
+    # The columns that can be changed, and what takes the row, the column and the new text or tick and says if it could.
     editable: Sequence[int] = ()
-    edit: Callable[[int, int, Any], Any] = lambda row, column, value: None
+    edit: Callable[[int, int, Any], bool] = lambda row, column, value: False
 
 
+@guarded
 class _Model(QAbstractTableModel):
     sheet = Sheet()
+    # Whether the last edit was.
+    refused = False
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.sheet.rows
@@ -63,9 +67,9 @@ class _Model(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         value = Qt.CheckState(value) == Qt.CheckState.Checked if role == Role.CheckStateRole else str(value).strip()
-        if value != self.sheet.cell(index.row(), index.column()):
-            self.sheet.edit(index.row(), index.column(), value)
-        return True
+        row, column = index.row(), index.column()
+        self.refused = value != self.sheet.cell(row, column) and not self.sheet.edit(row, column, value)
+        return not self.refused
 
     def show(self, sheet: Sheet) -> None:
         """Rows come and go at the end, so that the cursor and an open editor stay where they are."""
@@ -84,9 +88,10 @@ class _Model(QAbstractTableModel):
             self.endInsertRows() if sheet.rows > old.rows else self.endRemoveRows()
 
 
+@guarded
 class SheetView(QTableView):
-    def __init__(self, name: str, most_rows: int | None = None) -> None:
-        """With `most_rows` it is only as tall as its rows, up to that many."""
+    def __init__(self, name: str, most_rows: int | None = None, fitted: bool = False) -> None:
+        """With `most_rows` it is only as tall as its rows, up to that many. `fitted` columns are never cut short."""
         super().__init__()
         self.setAccessibleName(name)
         self._model, self._most_rows = _Model(self), most_rows
@@ -96,9 +101,12 @@ class SheetView(QTableView):
         self.setTabKeyNavigation(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self._fitted = fitted
+        self.horizontalHeader().setSectionResizeMode(
+            QHeaderView.ResizeMode.Fixed if fitted else QHeaderView.ResizeMode.Stretch
+        )
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.horizontalHeader().setMinimumSectionSize(58)
+        self.horizontalHeader().setMinimumSectionSize(24 if fitted else 58)
 
     @property
     def sheet(self) -> Sheet:
@@ -110,6 +118,43 @@ class SheetView(QTableView):
         self.verticalHeader().viewport().update()
         if self._most_rows is not None:
             self.setFixedHeight(ROW_HEIGHT * (min(sheet.rows, self._most_rows) + 1) + 4)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        sheet, width = self.sheet, self.fontMetrics().horizontalAdvance
+        if self._fitted and sheet.headings:
+            needed = [
+                12
+                + max(
+                    width(text) for text in [heading, *(str(sheet.cell(row, at)) for row in range(min(sheet.rows, 30)))]
+                )
+                for at, heading in enumerate(sheet.headings)
+            ]
+            spare = max(self.viewport().width() - sum(needed), 0) // len(needed)
+            for at, each in enumerate(needed):
+                self.setColumnWidth(at, each + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self._most_rows is not None:
+            self.clearSelection()
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter and Tab go on to the next cell that can be typed in, unless this one's text was refused."""
+        hints, here, sheet = QAbstractItemDelegate.EndEditHint, self.currentIndex(), self.sheet
+        super().closeEditor(editor, hints.NoHint)
+        columns = [at for at in sheet.editable if not isinstance(sheet.cell(0, at), bool)]
+        if (
+            hint in (hints.EditNextItem, hints.SubmitModelCache)
+            and not self._model.refused
+            and here.column() in columns
+        ):
+            rows, at = divmod(columns.index(here.column()) + 1, len(columns))
+            self.setCurrentIndex(self._model.index(min(here.row() + rows, sheet.rows - 1), columns[at]))
 
     def selected_rows(self) -> list[int]:
         spans = (range(part.top(), part.bottom() + 1) for part in self.selectionModel().selection().toList())
@@ -128,7 +173,7 @@ class SheetView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             QGuiApplication.clipboard().setText(self.text())
-        else:
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or self.state() != self.State.EditingState:
             super().keyPressEvent(event)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QSizePolicy, QSlider, QStyle, QToolButton, QWidget
 
+from linviz.gui.faults import guarded
 from linviz.gui.style import setup, tooltip
 from linviz.views.shapes import pen
 from linviz.views.theme import font
@@ -23,6 +24,7 @@ from linviz.views.theme import font
 _HANDLE = 14
 
 
+@guarded
 class Choice(QComboBox):
     chosen = Signal(object)
 
@@ -76,6 +78,7 @@ class Choice(QComboBox):
             painter.drawPolyline([QPointF(x - 3.5, y - 1.5), QPointF(x, y + 2), QPointF(x + 3.5, y - 1.5)])
 
 
+@guarded
 class Slider(QSlider):
     """The handle jumps to a click."""
 
@@ -126,6 +129,7 @@ class Slider(QSlider):
                 painter.fillRect(QRectF(x, middle + 8, self.width() - x, 2), QColor(self.danger[1]))
 
 
+@guarded
 class Entry(QLineEdit):
     entered = Signal(str)
 

@@ -23,11 +23,10 @@ from linviz.views.export import Export, export_work
 from linviz.views.export.camera import Camera
 from linviz.views.export.settings import FILMS, STILLS
 from linviz.views.export.writing import in_the_way
-from linviz.views.theme import Theme
 
 SLOT = "export"
 PREVIEW = (608, 380)
-FORMATS = {"": "PNG frames", ".png": "PNG picture", ".svg": "SVG", ".pdf": "PDF", ".gif": "Looping GIF", ".mp4": "MP4"}
+FORMATS = {"": "PNG frames", ".png": "PNG picture", ".svg": "SVG", ".pdf": "PDF", ".gif": "GIF, looping", ".mp4": "MP4"}
 SIZES = {
     "720p slide": (1280, 720),
     "1080p slide": (1920, 1080),
@@ -50,10 +49,10 @@ def snapshot(
 
 
 class ExportDialog(TaskDialog):
-    def __init__(self, parent: QWidget, session: Session, theme: Theme, out: Path) -> None:
+    def __init__(self, parent: QWidget, session: Session, settings: Export) -> None:
         super().__init__(parent, "Export", "Export")
         self._session, self._scene, self._engine = session, session.scene, Engine()
-        self.settings = Export(out=out, theme=theme.name, colour_map=theme.colour_map)
+        self.settings = settings
         self.format, self.panel, self.preset = Choice("Format"), Choice("Panels"), Choice("Size")
         self.pixels, self.place = Entry("Size in pixels"), Entry("Save to")
         self.form = Form(("theme", "colour_map", "first", "last", "frames", "fps"))

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
+from time import monotonic
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QImage, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
 
@@ -12,6 +13,7 @@ from linviz.core.work import Work
 from linviz.engine import Engine
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.gui.controls.form import column
+from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import label, setup, tooltip
 from linviz.views.export import Export
@@ -23,8 +25,11 @@ THUMBNAIL = QSize(224, 112)
 COLUMNS = 4
 
 
+@guarded
 class Gallery(QDialog):
-    def __init__(self, parent: QWidget, session: Session, theme: Theme, choose: Callable[[str], None]) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, theme: Theme, choose: Callable[[str], None], current: str | None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lessons")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -45,6 +50,8 @@ class Gallery(QDialog):
         column(self, scroll)
         self.resize(COLUMNS * (THUMBNAIL.width() + 20) + 46, min(parent.height() - 40, 860))
         self.finished.connect(lambda: session.worker.cancel(SLOT))
+        self._scroll, self._typed, self._typed_at = scroll, "", 0.0
+        QTimer.singleShot(0, self, lambda: self._go_to(self.cards[current or next(iter(self.cards))]))
         self._draw(list(self.cards))
 
     def _card(self, name: str, title: str, summary: str) -> QToolButton:
@@ -54,6 +61,7 @@ class Gallery(QDialog):
         card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         card.setToolTip(tooltip(summary))
         card.setAccessibleDescription(summary)
+        card.installEventFilter(self)
         card.clicked.connect(lambda: self._pick(name))
         return card
 
@@ -61,11 +69,33 @@ class Gallery(QDialog):
         self.accept()
         self._choose(name)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(card := self.focusWidget(), QToolButton):
+    def eventFilter(self, card: QObject, event: QEvent) -> bool:
+        """Enter opens a card. Up and Down go by rows, Home and End to the ends, and typing to a title."""
+        if not (
+            isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and isinstance(card, QToolButton)
+        ):
+            return False
+        cards, key = list(self.cards.values()), event.key()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             card.click()
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            beyond = [other for other in cards if (other.y() - card.y()) * (1 if key == Qt.Key.Key_Down else -1) > 0]
+            self._go_to(
+                min(beyond, key=lambda other: (abs(other.y() - card.y()), abs(other.x() - card.x())), default=card)
+            )
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self._go_to(cards[0 if key == Qt.Key.Key_Home else -1])
+        elif event.text().isalnum():
+            self._typed = self._typed * (monotonic() < self._typed_at + 1) + event.text().casefold()
+            self._typed_at = monotonic()
+            self._go_to(next((each for each in cards if f" {self._typed}" in f" {each.text().casefold()}"), card))
         else:
-            super().keyPressEvent(event)
+            return False
+        return True
+
+    def _go_to(self, card: QToolButton) -> None:
+        card.setFocus()
+        self._scroll.ensureWidgetVisible(card)
 
     def _draw(self, names: list[str]) -> None:
         """One after the other, from the top."""

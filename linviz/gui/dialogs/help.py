@@ -40,12 +40,19 @@ def show_help(parent: QWidget, actions: Iterable[QAction]) -> None:
     dialog, content, scroll = setup(QDialog(parent), windowTitle="Keys and Gestures"), QWidget(), QScrollArea()
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     grid = QGridLayout(content)
-    grid.setHorizontalSpacing(18)
-    for left, (heading, entries) in {0: ("MOUSE", GESTURES), 2: ("KEYS", keys)}.items():
-        grid.addWidget(label(heading, "heading"), 0, left)
-        for row, (how, what) in enumerate(entries.items(), 1):
-            grid.addWidget(label(how), row, left)
-            grid.addWidget(label(what, "muted"), row, left + 1)
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(4)
+    # The most useful first: playing, lessons, then the rest in the menus' order.
+    ordered = sorted(
+        keys.items(), key=lambda item: item[0] not in ("Space", "Right", "Left", "F5", "PgDown", "Ctrl+L", "X")
+    )
+    half = (len(ordered) + 1) // 2
+    parts = ("MOUSE", list(GESTURES.items())), ("KEYS", ordered[:half]), ("", ordered[half:])
+    for index, (heading, entries) in enumerate(parts):
+        grid.addWidget(label(heading, "heading"), 0, 2 * index)
+        for row, (how, what) in enumerate(entries, 1):
+            grid.addWidget(label(how), row, 2 * index)
+            grid.addWidget(label(what, "muted"), row, 2 * index + 1)
     scroll.setWidget(content)
     scroll.setFrameShape(QScrollArea.Shape.NoFrame)
     column(dialog, scroll, margin=8)

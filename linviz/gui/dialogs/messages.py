@@ -12,7 +12,7 @@ def ask(parent: QWidget, text: str, answers: Mapping[str, Callable[[], Any]], wa
     box = QMessageBox(QMessageBox.Icon.NoIcon, "linviz", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    buttons = [box.addButton(f"&{answer}", QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     buttons.append(box.addButton(way_out, QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
     commands = dict(zip(buttons, answers.values(), strict=False))

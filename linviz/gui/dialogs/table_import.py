@@ -34,11 +34,10 @@ class TableImport(TaskDialog):
         self._worker, self._source, self._reading = worker, source, Reading()
         self._table: Table | None = None
         self._scene: Scene | None = None
-        self.preview, self.form = SheetView("Preview"), Form(("separator", "decimal", "header"))
+        self.preview, self.form = SheetView("Preview", fitted=True), Form(("separator", "decimal", "header"))
         self.sheet, self.target, self.positive = Choice("Sheet"), Choice("Target"), Choice("Positive class")
         self.features = setup(QListWidget(), accessibleName="Features")
         self._sheet_row, self._positive_row = Row("Sheet", self.sheet), Row("Positive", self.positive)
-        self.preview.horizontalHeader().setMinimumSectionSize(120)
         side, body = QWidget(), QHBoxLayout()
         side.setFixedWidth(290)
         reading = (label("READING", "heading"), self._sheet_row, self.form)

@@ -39,7 +39,9 @@ class Camera:
             return
         self.results, self._focused = (yield from quietly(self._engine.results(self._scene, step))), step
         size = QSizeF(*self._settings.size) / self._zoom
-        self._figure.lay_out(self.results, self._theme, size, self._settings.panels)
+        self._figure.lay_out(
+            self.results, self._theme, size, self._settings.panels, captioned=not self._settings.panels
+        )
 
     def paint(self, device: QPaintDevice, step: int, scale: float = 1.0) -> None:
         with QPainter(device) as painter:

@@ -62,7 +62,7 @@ def test_a_saved_scene_runs_the_same_and_options_override_it(command):
         ("run iris --steps 1000001", "1000000"),
         ("run iris --degree 9", "at most 8"),
         ("run iris --x 1 --x 2 --x 3 --x 4 --degree 6", "210 parameters"),
-        ("run iris --optimizer evolution:population=1000 --steps 1000000", "at most 8,329 steps"),
+        ("run iris --optimizer evolution:population=1000 --steps 1000000", "at most 5,553 steps"),
         ("run iris --formula x", "one or the other"),
         ("run --formula x --loss log", "takes no loss"),
         ("run iris --bogus", "--bogus"),

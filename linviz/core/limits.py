@@ -10,6 +10,8 @@ MAX_RUNS = 8
 MAX_CELLS = 100_000_000
 # Numbers that one trace keeps: parameters, proposals and batch rows, over all its steps.
 MAX_RECORDED = 50_000_000
+# Models × rows in one step of a search, which cannot be interrupted.
+MAX_STEP_ROWS = 100_000_000
 MAX_FORMULA_LENGTH = 500
 MAX_IMAGE_SIDE = 8192
 MIN_IMAGE_SIDE = 100

@@ -7,7 +7,7 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.errors import InputError
-from linviz.core.optimum.reference import SKETCH, estimate, find_optimum
+from linviz.core.optimum.reference import find_optimum, first_guess, is_slow
 from linviz.core.problem import Problem
 from linviz.core.relief import Relief
 from linviz.core.trace import Trace
@@ -70,7 +70,7 @@ class Engine:
             arguments = design, scene.view.feature_box, scene.loss.squashed, "equal-aspect" in scene.view.overlays
             canvas = cache.value(("canvas", *arguments), lambda: make_canvas(*arguments))
         # The range must not wait for a large table's exact optimum.
-        rough = cache.job(estimate, problem) if problem.objective.cost > SKETCH else None
+        rough = cache.job(first_guess, problem) if is_slow(problem) else None
         if rough and not _advance([rough]):
             return None
         # Nor must the first picture of a large problem wait for anything but the runs' starts.
@@ -78,9 +78,9 @@ class Engine:
         settled = _advance(runs, 0.0) and optimum.done if hurried else _advance([*runs, optimum])
         if not (rough or optimum.done) or not all(job.latest for job in runs):
             return None
-        goal = rough.result if rough else optimum.result.theta
+        goal = optimum.result.theta if optimum.done or rough is None else rough.result
         numbers = Numbers(scene, problem, tuple(job.result for job in runs), optimum.latest)
-        plane = self._plane(numbers, goal, step)
+        plane = self._plane(numbers, goal, rough.result if rough else goal, step)
         steady = numbers.follows_step and optimum.done
         relief = relief_job(cache, problem.objective, plane, optimum.result.loss if steady else np.inf)
         extras = extra_jobs(cache, numbers, plane, goal)
@@ -102,13 +102,12 @@ class Engine:
             for run in scene.runs
         ]
 
-    def _plane(self, numbers: Numbers, goal: Array, step: int) -> Plane:
-        scene, problem, optimum = numbers.scene, numbers.problem, numbers.optimum
-        axes = plane_axes(scene)
-        at = (numbers.theta(step) if numbers.follows_step else optimum.theta if optimum else goal).copy()
+    def _plane(self, numbers: Numbers, goal: Array, guess: Array, step: int) -> Plane:
+        scene, axes = numbers.scene, plane_axes(numbers.scene)
+        at = (numbers.theta(step) if numbers.follows_step else goal).copy()
         # Zeroed, so that the surface is not computed again when only these change.
         at[axes] = 0
-        box = scene.view.model_box or fitted_box(scene, problem, goal)
+        box = scene.view.model_box or fitted_box(scene, numbers.problem, guess, goal)
         return Plane(axes, at, box.squared() if len(axes) == 2 and "equal-aspect" in scene.view.overlays else box)
 
 

@@ -11,7 +11,8 @@ from linviz.core.errors import InputError
 from linviz.core.generators import Generator
 from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
-from linviz.core.optimum.reference import SKETCH, estimate
+from linviz.core.optimum.multistart import SKETCH
+from linviz.core.optimum.reference import estimate
 from linviz.core.penalties import Penalty
 from linviz.core.problem import Problem
 from linviz.core.relief import Relief, compute_relief

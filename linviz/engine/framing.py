@@ -38,7 +38,14 @@ def plane_axes(scene: Scene) -> Indices:
     return np.array([scene.names.index(name) for name in scene.view.plane or scene.free_names[:2]])
 
 
-def fitted_box(scene: Scene, problem: Problem, goal: Array) -> Box:
+def fitted_box(scene: Scene, problem: Problem, guess: Array, goal: Array) -> Box:
+    """A range that was fitted to an early guess at the goal holds still, if the goal turns out to be well inside."""
+    box, point = _around(scene, problem, guess), goal[plane_axes(scene)]
+    low, high = np.reshape(box, (2, 2))[: len(point)].T
+    return box if (np.abs(2 * point - low - high) < 0.8 * (high - low)).all() else _around(scene, problem, goal)
+
+
+def _around(scene: Scene, problem: Problem, goal: Array) -> Box:
     """A range around the starts and `goal`, wider along the axis on which J changes more slowly."""
     axes, objective = plane_axes(scene), problem.objective
     points = [goal, *(problem.theta(scene.start_of(run)) for run in scene.runs)]

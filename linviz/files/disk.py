@@ -39,6 +39,8 @@ def replacing(path: Path) -> Iterator[Path]:
         target = path.resolve()
         if target.exists() and not target.is_file():
             raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
         draft = beside(target)
         try:
             draft.touch(exist_ok=False)

@@ -223,6 +223,8 @@ class Window(QMainWindow):
         layout = self._before_presenting if self.view.presenting else (self.saveGeometry(), self.saveState())
         for key, value in zip(("geometry", "state"), layout, strict=True):
             self.preferences.store.setValue(key, value)
+        # Gone at once, though the worker may need a moment to finish its turn.
+        self.hide()
         self.session.close()
         self.files.recovery.close()
 

@@ -36,5 +36,6 @@ class Evolution(PopulationSearch):
         seen = Seen(kept=kept, dropped=dropped, new=children, best=best[None])
         return Step(best, (points, values), seen, len(children))
 
-    def recorded(self, objective: Objective) -> int:
-        return 2 * self.population * len(objective.names)
+    @property
+    def proposals(self) -> int:
+        return self.population

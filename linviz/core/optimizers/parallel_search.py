@@ -34,5 +34,6 @@ class ParallelSearch(PopulationSearch):
         seen = Seen(rejected=moves[~better], walked=moves[better], kept=points, best=best[None])
         return Step(best, (points, values), seen, self.starts)
 
-    def recorded(self, objective: Objective) -> int:
-        return self.starts * super().recorded(objective)
+    @property
+    def proposals(self) -> int:
+        return self.starts

@@ -12,10 +12,6 @@ class RandomSearch(Search):
 
     name, title, rank = "random-search", "Random search", 202
 
-    @property
-    def proposals(self) -> int:
-        return 1
-
     def init(self, objective: Objective, theta: Array, rng: Random) -> float:
         return objective.value(theta)
 
@@ -27,6 +23,3 @@ class RandomSearch(Search):
             return Step(theta, state, Seen(rejected=segments(theta, points)), len(points))
         others = segments(theta, np.delete(points, best, axis=0))
         return Step(points[best], float(values[best]), Seen(rejected=others), len(points))
-
-    def recorded(self, objective: Objective) -> int:
-        return self.proposals * super().recorded(objective)

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from linviz.core.arrays import Array, Random
+from linviz.core.limits import MAX_STEP_ROWS
 from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.optimizers.working import Move, Working
@@ -23,6 +24,16 @@ class Search(Optimizer):
         Hint("Moves", "Exactly the radius, anywhere within it, or normal with that deviation."),
     ] = "fixed"
 
+    @property
+    def proposals(self) -> int:
+        """How many models it may have to evaluate at once."""
+        return 1
+
+    def refusal(self, objective: Objective) -> str | None:
+        if self.proposals * objective.cost > MAX_STEP_ROWS:
+            return f"can try at most {MAX_STEP_ROWS // objective.cost:,} models at once on this many rows"
+        return None
+
     def tuned(self, objective: Objective, theta: Array) -> Self:
         return self if self.radius is not None else self.edit(radius=rounded(self.pace * objective.reach(theta)))
 
@@ -37,7 +48,7 @@ class Search(Optimizer):
         return points + self.radius * moves
 
     def recorded(self, objective: Objective) -> int:
-        return 3 * len(objective.names)
+        return 3 * self.proposals * len(objective.names)
 
     def working(self, objective: Objective, move: Move) -> Working:
         def line(verdict: str, point: Array) -> str:

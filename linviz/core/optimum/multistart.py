@@ -16,9 +16,24 @@ from linviz.core.optimum.least_squares import natural_axes
 from linviz.core.work import Subwork
 
 STARTS_PER_SCALE = 3
+# Rows that stand in for a large table where a rough answer will do.
+SKETCH = 3000
 
 
 def best_found(objective: Objective) -> Subwork[Minimum]:
+    if not isinstance(objective, LinearObjective) or objective.cost <= SKETCH:
+        return (yield from _from_many_starts(objective))
+    # The basin is chosen on a sample, and only its bottom is found on every row.
+    rough = yield from _from_many_starts(objective.sketch(SKETCH))
+    theta = yield from _descend(objective, rough.theta, natural_axes(objective) / 3, Random(0))
+    return Minimum(theta) if objective.flat or is_minimum(objective, theta) else Minimum(rough.theta, attained=False)
+
+
+def _descend(objective: Objective, start: Array, axes: Array, rng: Random) -> Subwork[Array]:
+    return _climb(objective, start, axes, rng) if objective.flat else polish(objective, start)
+
+
+def _from_many_starts(objective: Objective) -> Subwork[Minimum]:
     rng, size = Random(0), len(objective.names)
     axes, starts = EXTENT * np.eye(size), [np.zeros(size)]
     if isinstance(objective, LinearObjective):
@@ -32,7 +47,7 @@ def best_found(objective: Objective) -> Subwork[Minimum]:
         starts += list(cloud[np.argsort(values)[:STARTS_PER_SCALE]])
     ends = []
     for start in starts:
-        ends.append((yield from _climb(objective, start, axes, rng) if objective.flat else polish(objective, start)))
+        ends.append((yield from _descend(objective, start, axes, rng)))
     values = losses(objective, np.array(ends))
     best = int(values.argmin())
     if np.isfinite(values[best]) and (objective.flat or is_minimum(objective, ends[best])):

@@ -8,12 +8,9 @@ from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
 from linviz.core.optimum.convex import Minimum, convex_minimum
 from linviz.core.optimum.least_squares import least_squares
-from linviz.core.optimum.multistart import best_found
+from linviz.core.optimum.multistart import SKETCH, best_found
 from linviz.core.problem import Problem
 from linviz.core.work import Subwork, Work
-
-# Rows behind the preview of a large problem's optimum.
-SKETCH = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +26,19 @@ class Optimum:
     @property
     def exists(self) -> bool:
         return self.kind != "none"
+
+
+def is_slow(problem: Problem) -> bool:
+    """Whether finding the optimum takes too long for a first picture to wait."""
+    return problem.objective.cost > SKETCH or problem.objective.cost * len(problem.free) ** 2 > 2e6
+
+
+def first_guess(problem: Problem) -> Subwork[Array]:
+    """Something to frame a slow problem by: the estimate or, with many parameters, just the least-squares fit."""
+    objective = problem.free_objective
+    if isinstance(objective, LinearObjective) and len(problem.free) > 20:
+        return problem.expand(least_squares(objective.sketch(SKETCH))[0])
+    return (yield from estimate(problem))
 
 
 def estimate(problem: Problem) -> Subwork[Array]:

@@ -1,4 +1,4 @@
-"""The Python interface. Unusable input raises `linviz.InputError`, a ValueError."""
+"""The Python interface. Unusable values raise `linviz.InputError`, a ValueError."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from linviz.engine import Engine
 from linviz.engine.numbers import Numbers
 from linviz.engine.report import report, report_text
 from linviz.files.arrays import has_named_columns, table_from
+from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
 from linviz.files.sources import open_source
 from linviz.scene import Box, Lesson, Scene
@@ -156,7 +157,8 @@ def show(scene: Scene | Lesson | None = None) -> None:
     """Open the window, and return when it is closed."""
     from linviz.gui.app import launch
 
-    launch(open_source(None, {}) if scene is None else _lesson(scene))
+    lesson = open_source(None, {}) if scene is None else _lesson(scene)
+    launch(lesson, own=not all(map(dataset_name, lesson.scenes)))
 
 
 def save(scene: Scene | Lesson, path: FilePath) -> None:

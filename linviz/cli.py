@@ -23,7 +23,7 @@ from linviz.engine.report import describe, report, report_text
 from linviz.files.csv_out import write_traces
 from linviz.files.datasets import datasets
 from linviz.files.lessons import lessons
-from linviz.files.scene_file import write_lesson
+from linviz.files.scene_file import SUFFIX, write_lesson
 from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
 from linviz.scene.edits import with_view
@@ -94,7 +94,11 @@ def show(source: str | None, **options: Any) -> None:
 
     changed = any(options[name] for name in options if name not in ("save", "overwrite"))
     path = Path(source) if source and is_scene_file(Path(source)) and not changed else None
-    launch(_open(source, options), options["save"] or path, own=source is not None and Path(source).is_file())
+    launch(
+        _save(_open(source, options), options),
+        options["save"] or path,
+        own=source is not None and Path(source).is_file(),
+    )
 
 
 @commands.command()
@@ -104,8 +108,9 @@ def show(source: str | None, **options: Any) -> None:
 def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -> None:
     """Run the optimizers and print the numbers."""
     _check_free(trace, options["overwrite"])
-    scene, engine = _open(source, options).scene(), Engine()
-    engine.check(scene)
+    lesson, engine = _open(source, options), Engine()
+    engine.check(scene := lesson.scene())
+    _save(lesson, options)
     numbers = _with_progress(engine.numbers(scene), "Running")
     _notify([*numbers.notes, *(f"{t.optimizer.name}: {t.note}" for t in numbers.traces if t.note)])
     if trace is not None:
@@ -134,10 +139,11 @@ def export(source: str | None, **options: Any) -> None:
     given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
     settings = Export.make({name: value for name, value in given.items() if value})
     overlays = options.pop("overlay")
-    scene = _open(source, options).scene()
+    scene = (lesson := _open(source, options)).scene()
     scene = with_view(scene, overlays=(*scene.view.overlays, *overlays))
     _notify(["3D is exported from the window only; this is the flat picture."] if solid_spaces(scene) else [])
     paths = _with_progress(export_work(scene, settings), "Exporting")
+    _save(lesson, options)
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 
 
@@ -176,6 +182,8 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     words = {name: value for name, value in options.items() if value not in (None, ())}
     save, overwrite = words.pop("save", None), words.pop("overwrite")
     _check_free(save, overwrite)
+    if save is not None and not is_scene_file(save):
+        raise InputError(f"A scene file's name must end in {SUFFIX}.")
     if "pin" in words:
         words["pin"] = ",".join(words["pin"])
     lesson = open_source(source, words)
@@ -190,8 +198,12 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
         )
         one_of_many = scene.classifies and scene.positive is None and len(scene.table[scene.target].classes) > 2
         _notify([f"Fitting {describe(scene)}."] if guessed or one_of_many else [])
-    if save is not None:
-        write_lesson(lesson, save)
+    return lesson
+
+
+def _save(lesson: Lesson, options: dict[str, Any]) -> Lesson:
+    if options["save"] is not None:
+        write_lesson(lesson, options["save"])
     return lesson
 
 
@@ -230,6 +242,11 @@ def main() -> None:
         commands.main(prog_name="linviz", standalone_mode=False)
     except (InputError, click.ClickException) as error:
         click.echo(f"linviz: {error if isinstance(error, InputError) else error.format_message()}", err=True)
+        sys.exit(2)
+    except OSError as error:
+        click.echo(
+            f"linviz: {error.strerror or error}" + (f": {error.filename!s:.200}" if error.filename else "."), err=True
+        )
         sys.exit(2)
     except click.Abort:
         sys.exit(130)

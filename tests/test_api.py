@@ -23,6 +23,8 @@ FRAME = pd.DataFrame({"size": [1, 2, None, 4], "price": [3.0, 5, 0, 9]}).astype(
         ((np.array([[1], [2], [np.nan], [4]]), np.array([[3], [5], [0], [9]])), {}, ("x", "y")),
         ((FRAME[["size"]], FRAME["price"]), {}, ("size", "price")),
         ((FRAME["size"], list(FRAME["price"])), {}, ("size", "y")),
+        (([1, "2", "n/a", 4], ["3", "5", "0", "9"]), {}, ("x", "y")),
+        (([False, True, None, True], [1, 3, 0, 3.0]), {"x": "x"}, ("x", "y")),
         ((FRAME,), {"x": "size", "y": "price"}, ("size", "price")),
         ((FRAME.to_dict("list"),), {}, ("size", "price")),
     ],

@@ -119,6 +119,8 @@ def _oddities(features: Sequence[Column], target: Column, train: Part) -> Iterat
     first_with: dict[float, int] = {}
     for index, (column, values) in enumerate(zip(features, train.x.T, strict=True)):
         twin = first_with.setdefault(float(values.sum() + values[0]), index)
+        if column.labels is not None:
+            yield f"In “{column.name}”, {column.labels[0]} counts as 0 and {column.labels[1]} as 1."
         if column.dates:
             yield f"The dates in “{column.name}” count in years: 1 July 2020 is 2020.5."
         if not np.ptp(values):

@@ -51,6 +51,11 @@ class Column:
     def numeric(self) -> bool:
         return self.labels is None
 
+    @property
+    def can_be_feature(self) -> bool:
+        """Two labels count as 0 and 1."""
+        return self.labels is None or len(self.labels) == 2
+
     @cached_property
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())

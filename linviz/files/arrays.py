@@ -7,6 +7,7 @@ import numpy as np
 
 from linviz.core.errors import InputError
 from linviz.core.table import Column, Table, check_rows, distinct_names
+from linviz.core.work import finish
 
 
 def has_named_columns(data: Any) -> bool:
@@ -53,15 +54,10 @@ def _column(name: str, cells: np.ndarray[Any, Any]) -> Column:
         return Column(name, cells.astype(float))
     import pandas as pd
 
-    from linviz.files.tables.numbers import decimal_year
+    from linviz.files.tables.columns import Cells
+    from linviz.files.tables.numbers import Marks
 
-    positions, distinct = pd.factorize(cells)
-    kind = pd.api.types.infer_dtype(distinct)
-    if kind.startswith("date"):
-        dates = pd.DatetimeIndex(distinct).to_pydatetime()
-        known = Column(name, np.array([decimal_year(date) for date in dates]), dates=True)
-    elif kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
-        known = Column(name, np.array(distinct, dtype=float))
-    else:
-        known = Column.of(name, [str(cell) for cell in distinct])
-    return Column(name, np.append(known.values, np.nan)[positions], known.labels, dates=known.dates)
+    # Text, dates and mixtures are read as a file's cells are.
+    mixed = Cells(name)
+    mixed.add(pd.Series(cells))
+    return finish(mixed.column(Marks()))

@@ -36,7 +36,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Gives a name to write to. `path` is replaced in one move if the block succeeds, and is untouched otherwise."""
     with plain_errors("write", path):
         # Writing through a link changes the file that it points to.
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise InputError(f"Cannot write {path}: it is not an ordinary file.")
         if target.exists() and not os.access(target, os.W_OK):

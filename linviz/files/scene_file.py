@@ -26,14 +26,15 @@ class _SavedColumn(Settings):
     labels: tuple[str, ...] | None = None
     # Numbers or positions in `labels`, with null for a gap; or the same as base64 of little-endian float64, with NaN.
     values: list[float | None] | str
+    dates: bool = False
 
     @classmethod
     def of(cls, column: Column) -> "_SavedColumn":
         if len(column.values) > LISTED_ROWS:
             packed = base64.b64encode(column.values.astype("<f8").tobytes()).decode()
-            return cls(name=column.name, labels=column.labels, values=packed)
+            return cls(name=column.name, labels=column.labels, values=packed, dates=column.dates)
         listed = [None if value != value else value for value in column.values.tolist()]
-        return cls(name=column.name, labels=column.labels, values=listed)
+        return cls(name=column.name, labels=column.labels, values=listed, dates=column.dates)
 
     def column(self) -> Column:
         try:
@@ -44,7 +45,7 @@ class _SavedColumn(Settings):
         present = values[~np.isnan(values)]
         if self.labels is not None and not np.isin(present, np.arange(len(set(self.labels)))).all():
             raise InputError(f"“{self.name}” has a value without a label.")
-        return Column(self.name, values.astype(float, copy=False), self.labels)
+        return Column(self.name, values.astype(float, copy=False), self.labels, dates=self.dates)
 
 
 class _SavedTable(Settings):

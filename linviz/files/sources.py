@@ -29,12 +29,12 @@ def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
         found: Lesson | Scene | Table | None = None if "formula" in given else welcome_scene()
     else:
         found = _find(source, reading)
+    if reading != Reading() and not isinstance(found, Table):
+        raise InputError("The sheet, separator, decimal mark and header apply only to a table's file.")
     number = given.pop("scene", None)
     if isinstance(found, Lesson):
         lesson = found if number is None else found.edit(scenes=[found.scene(number)], cover=0)
         return lesson.edit(scenes=[scene_from_words(scene, given) for scene in lesson.scenes])
-    if found is not None and "formula" in given and not (isinstance(found, Scene) and found.formula):
-        raise InputError("A formula stands in for data; give one or the other.")
     return Lesson(scenes=(scene_from_words(found, given),))
 
 

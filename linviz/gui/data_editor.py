@@ -68,7 +68,7 @@ class DataEditor(QWidget):
 
     def _delete(self) -> None:
         if rows := [row for row in self.view.selected_rows() if row < self.view.sheet.rows - 1]:
-            self._session.edit("Delete rows", lambda scene: delete_rows(scene, rows))
+            self._session.edit("Delete rows", lambda scene: delete_rows(scene, rows), own=True)
 
 
 def _value(chosen: Column, text: str) -> float:

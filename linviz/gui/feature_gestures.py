@@ -23,9 +23,15 @@ from linviz.views.panel import Pointer
 SPACING = 22
 
 
-def _edit(session: Session, frame: Frame, label: str, change: Callable[[Scene], Scene], gesture: object = None) -> None:
+def _edit(
+    session: Session,
+    frame: Frame,
+    label: str,
+    change: Callable[[Scene], Scene],
+    gesture: object = None,
+    own: bool = False,
+) -> None:
     """The axes hold still while the points under them change."""
-    own = label == "Add points"
     session.edit(label, lambda scene: change(with_view(scene, feature_box=frame.box)), gesture, own)
 
 
@@ -53,7 +59,7 @@ def drawing_handle(session: Session, frame: Frame, other_class: bool, guess: Cal
             cells[scene.target] = class_value(scene, above if len(scene.features) == 1 else not other_class)
         elif scene.target not in cells and guess is not None:
             cells[scene.target] = guess(point)
-        _edit(session, frame, "Add points", lambda scene: add_row(scene, cells), gesture)
+        _edit(session, frame, "Add points", lambda scene: add_row(scene, cells), gesture, own=True)
 
     two_classes = session.scene.classifies and len(session.scene.features) == 2
     hint = "Click or drag to add points" + (" · hold Shift for the other class" if two_classes else "")

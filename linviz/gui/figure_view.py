@@ -237,7 +237,7 @@ class FigureView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         panel = self.panel_at(event.position())
-        if isinstance(panel, ModelSpace | FeatureSpace) and len(panel.scene.features) * (panel.name == "feature") <= 2:
+        if isinstance(panel, ModelSpace) or (isinstance(panel, FeatureSpace) and len(panel.scene.features) <= 2):
             if perf_counter() > self._scrolled_at + SCROLL_REST:
                 self._scroll = object()
             self._scrolled_at = perf_counter()

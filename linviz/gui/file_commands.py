@@ -32,6 +32,9 @@ class FileCommands:
         self._window, self._session, self._preferences = window, session, preferences
         self.recovery = Recovery(session)
         self._last_export: Any = None
+        # The files that are being written, and what waits for them.
+        self._writing: set[Path] = set()
+        self._waiting: Callable[[], Any] | None = None
 
     def _fail(self, error: Exception) -> None:
         tell(self._window, explain(error))
@@ -44,12 +47,40 @@ class FileCommands:
         folder = recent[0].parent if recent else Path.cwd()
         return folder / ((re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scene") + ending)
 
+    @property
+    def at_risk(self) -> bool:
+        return bool(self._writing) or self._session.document.unsaved
+
     def after_asking(self, then: Callable[[], Any]) -> None:
         """Do something that would lose unsaved work, once that is saved or given up."""
-        if self._session.document.unsaved:
+        if self._writing:
+            self._waiting = lambda: self.after_asking(then)
+        elif self._session.document.unsaved:
             ask(self._window, "Save your changes first?", {"Save": lambda: self.save(then), "Don't Save": then})
         else:
             then()
+
+    def _submit_writing(self, path: Path, work: Work[Path], written: Callable[[], Any]) -> None:
+        told = self._session.told
+
+        def finish(_: Path) -> None:
+            self._writing.discard(path)
+            told.emit(f"Wrote {path}", False)
+            written()
+            waiting, self._waiting = self._waiting, None
+            if waiting is not None:
+                waiting()
+
+        def fail(error: Exception) -> None:
+            self._writing.discard(path)
+            self._waiting = None
+            self._fail(error)
+
+        def report(fraction: float) -> None:
+            told.emit(f"Writing {path}: {fraction:.0%}", False)
+
+        self._writing.add(path)
+        self._session.worker.submit(f"write {path}", work, finish, fail, progress=report)
 
     def open(self) -> None:
         kinds = f"Scenes and tables (*{SUFFIX} {_TABLES});;All files (*)"
@@ -59,13 +90,18 @@ class FileCommands:
     def open_path(self, path: Path) -> None:
         def show(document: Document) -> None:
             self._preferences.remember(path)
-            self.after_asking(lambda: self._session.open(document))
+            self._session.open(document)
 
-        if is_scene_file(path):
-            work = at_once(lambda: Document(read_lesson(path), path))
-            self._session.worker.submit("open", work, show, self._fail)
-        else:
-            self._import(path, lambda scene: show(Document(Lesson(scenes=(scene,)), own=True)))
+        def read() -> None:
+            if is_scene_file(path):
+                self._session.worker.submit(
+                    "open", at_once(lambda: Document(read_lesson(path), path)), show, self._fail
+                )
+            else:
+                self._import(path, lambda scene: show(Document(Lesson(scenes=(scene,)), own=True)))
+
+        # Asked before reading: the answer may be to save this very file.
+        self.after_asking(read)
 
     def open_lesson(self, name: str) -> None:
         self.after_asking(lambda: self._session.open(Document(built_in_lesson(name))))
@@ -128,15 +164,14 @@ class FileCommands:
             write_lesson(lesson, path)
             return path
 
-        def finish(_: Path) -> None:
+        def finish() -> None:
             document.saved(saved, path)
             self._preferences.remember(path)
             session.scene_changed.emit()
-            session.told.emit(f"Saved {path}", False)
             if then is not None:
                 then()
 
-        session.worker.submit(f"save {path}", at_once(write), finish, self._fail)
+        self._submit_writing(path, at_once(write), finish)
 
     def export(self, ending: str) -> None:
         from linviz.gui.dialogs.export import ExportDialog
@@ -177,17 +212,7 @@ class FileCommands:
         self._export_csv("Export Data", "-data", lambda path: write_columns(columns, path))
 
     def _export_csv(self, title: str, suggested: str, work: Callable[[Path], Work[Path]]) -> None:
-        def start(path: Path) -> None:
-            told = self._session.told
-            self._session.worker.submit(
-                f"save {path}",
-                work(path),
-                lambda path: told.emit(f"Wrote {path}", False),
-                self._fail,
-                progress=lambda fraction: told.emit(f"Writing {path}: {fraction:.0%}", False),
-            )
-
-        self._choose_file(title, ".csv", start, suggested)
+        self._choose_file(title, ".csv", lambda path: self._submit_writing(path, work(path), lambda: None), suggested)
 
     def offer_recovery(self) -> None:
         if (orphan := self.recovery.orphan()) is None:

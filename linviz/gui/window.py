@@ -216,7 +216,7 @@ class Window(QMainWindow):
         self.files.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.document.unsaved and not self._may_close:
+        if self.files.at_risk and not self._may_close:
             event.ignore()
             self.files.after_asking(self._close_anyway)
             return

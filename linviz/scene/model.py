@@ -158,8 +158,10 @@ class Scene(Settings):
         if self.target in self.features:
             raise InputError(f"“{self.target}” cannot be both a feature and the target.")
         for name in self.features:
-            if not table[name].numeric:
-                raise InputError(table[name].doubt or f"“{name}” holds text, and a feature must be numbers.")
+            if not table[name].can_be_feature:
+                raise InputError(
+                    table[name].doubt or f"“{name}” holds text, and a feature must be numbers or two labels."
+                )
         if len(self.features) == 2 and self.degree > 8:
             raise InputError("On two features the degree can be at most 8.")
         if table.rows * len(self.names) > MAX_CELLS:

@@ -38,12 +38,17 @@ def _with_values(scene: Scene, change: Callable[[Column], Array]) -> Scene:
     return with_view(edited, earlier=())
 
 
+def _held(column: Column, value: float) -> float:
+    """A column of labels takes the nearest."""
+    return value if column.labels is None else float(np.clip(np.rint(value), 0, len(column.labels) - 1))
+
+
 def set_cells(scene: Scene, row: int, cells: Mapping[str, float]) -> Scene:
     def change(column: Column) -> Array:
         if column.name not in cells:
             return column.values
         values = column.values.copy()
-        values[row] = cells[column.name]
+        values[row] = _held(column, cells[column.name])
         return values
 
     return _with_values(scene, change)
@@ -51,7 +56,7 @@ def set_cells(scene: Scene, row: int, cells: Mapping[str, float]) -> Scene:
 
 def add_row(scene: Scene, cells: Mapping[str, float]) -> Scene:
     """Columns that are not given get a gap."""
-    return _with_values(scene, lambda column: np.append(column.values, cells.get(column.name, np.nan)))
+    return _with_values(scene, lambda column: np.append(column.values, _held(column, cells.get(column.name, np.nan))))
 
 
 def delete_rows(scene: Scene, rows: Sequence[int] | Indices) -> Scene:

@@ -20,7 +20,19 @@ from linviz.scene.model import Run, Scene
 # `w1=3,b=-1`, a mapping by name, or a value for every parameter.
 Values = str | Mapping[str, float] | Sequence[float]
 # Settings that mean nothing without data.
-_DATA_WORDS = ("x", "y", "positive", "loss", "reduction", "penalty", "lam", "degree", "scale", "test_fraction")
+_DATA_WORDS = (
+    "x",
+    "y",
+    "positive",
+    "loss",
+    "reduction",
+    "penalty",
+    "lam",
+    "degree",
+    "scale",
+    "test_fraction",
+    "threshold",
+)
 
 
 class Words(TypedDict, total=False):
@@ -53,8 +65,10 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
     if "formula" in given or (isinstance(base, Scene) and base.formula is not None):
         if needless := [word for word in _DATA_WORDS if word in given]:
             raise InputError(f"A formula is the whole objective; it takes no {listing(needless)}.")
-        if not (isinstance(base, Scene) and base.formula is not None):
+        if base is None:
             base = Scene.make({"formula": given["formula"]})
+        elif not isinstance(base, Scene) or base.formula is None:
+            raise InputError("A formula stands in for data; give one or the other.")
     if base is None:
         raise InputError("There is no data: give a table, a built-in data set or a formula.")
     later = {word: given.pop(word) for word in ("start", "pin", "view") if word in given}
@@ -69,6 +83,10 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
     if "optimizers" in given:
         given["runs"] = [_run(item, index) for index, item in enumerate(_several(given.pop("optimizers")))]
     scene = revise(base, **given) if isinstance(base, Scene) else new_scene(base, **given)
+    if "threshold" in given and not scene.probabilistic:
+        raise InputError(
+            f"A threshold needs a loss that predicts the classes' probabilities, and {scene.loss.title} does not."
+        )
     if "pin" in later:
         # A pin can drop guesses that were made for other parameters, but not those given along with it.
         runs = {"runs": given["runs"]} if "runs" in given else {}

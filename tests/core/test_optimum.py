@@ -181,3 +181,11 @@ def test_a_squashed_loss_with_l1_is_as_low_as_a_long_descent_gets():
     result = solve(*sample("log", features=4), **options)
     assert result.optimum.theta == approx(result.runs[0].thetas[-1], abs=1e-6)
     assert 0 < (result.optimum.theta == 0).sum() < 4
+
+
+def test_powers_that_float64_cannot_tell_apart_are_not_called_optimal():
+    years = np.arange(1990.0, 2021)
+    blurred, centred = (solve(x, np.sin(years / 3), degree=8, scale="standard", steps=0) for x in (years, years - 2005))
+    assert blurred.optimum.kind == "best found" and "Precision runs out" in blurred.notes[0]
+    expected = np.polynomial.Chebyshev.fit(years, np.sin(years / 3), 8)(years) - np.sin(years / 3)
+    assert (centred.optimum.kind, centred.optimum.loss) == ("optimum", approx(np.mean(expected**2)))

@@ -51,6 +51,10 @@ SAME = {
     "a line break in a cell": 'note,size,price\n"a\nb",1.5,10\nc,2,20.5\nd,-3.25,30\ne,1200.5,40\n',
     "a total and a source": CLEAN + "Total,100.5\n\nSource: the shop\n",
     "a repeated header": CLEAN.replace("-3.25", "size,price\n-3.25"),
+    "statistics below": CLEAN + "Mean,25\nSD,3\nMax:,40\n",
+    "a subtotal between": "town,size,price\na,1.5,10\nb,2,20.5\nSubtotal,3.5,30.5\nc,-3.25,30\nd,1200.5,40\n",
+    "names like asides": "name,size,price\na,1.5,10\n#1 seed,2,20.5\n# a comment\nc,-3.25,30\nTotal Recall,1200.5,40\n",
+    "one unit": "size,price\n" + "".join(f"{x} m²,{y}\n" for x, y in zip(X, Y, strict=True)),
     "no header": BODY,
 }
 
@@ -88,6 +92,10 @@ def test_only_rows_with_a_gap_in_a_chosen_column_are_dropped(read, gap):
     ("content", "words"),
     [
         ('x,y\n"1,234",1\n"2,345",2\n"3,456",4\n', "“x” has “1,234”.*decimals or thousands"),
+        ("x;y\n0;1\n1,250;2\n2,500;3\n5;4\n", "decimals or thousands"),
+        ("x;y\n120.000 €;1\n135.500 €;2\n", "decimals or thousands"),
+        ("x;y\n1.200;1\n2.100;2\n", "decimals or thousands"),
+        ("x,y\n1,2,5\n2,4,1\n3,7,2\n", "Line 2 has 3 cells"),
         ("x;y\n1,5;1\n2.5;2\n3,5;4\n", "“x” has .*decimal mark"),
         ("x,y\n1,1\n2,about 2\n3,4\n", "“y” has “about 2” in data row 2"),
         ("x,y\nabout 1,1\n2,2\n3,4\n", "“x” has “about 1” in data row 1"),
@@ -121,6 +129,35 @@ def test_corrections_settle_what_is_ambiguous(read):
 def test_the_rest_of_the_file_settles_a_columns_marks(read):
     assert chosen(read("x;y\n1.234;1,5\n2.345;2,5\n"))[0] == [1234, 2345]
     assert chosen(read('x,y\n"1,234",1.5\n"2,345",2.5\n'))[0] == [1234, 2345]
+
+
+@pytest.mark.parametrize("content", ["x;y\n950;1\n1.200;2\n", "x\ty\n950\t1\n1.200\t2\n", 'x,y\n950,1\n"1,200",2\n'])
+def test_hundreds_beside_a_mark_make_it_one_for_thousands(read, content):
+    assert chosen(read(content))[0] == [950, 1200]
+
+
+def test_gaps_among_labels_are_gaps_and_words_are_classes(read):
+    scene = read("y,x\nyes,1\n-,2\n#DIV/0!,3\nNone,4\n***,5\naverage,6\naverage,7\n")
+    assert chosen(scene)[1] == ["yes", None, None, "None", None, "average", "average"]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("year,price index\n1990,100\n1991,104\n", ("year", "price index")),
+        ("traffic,NO\n5,7\n8,9\n", ("traffic", "NO")),
+        ("a,b\n1.5,2\n3,2\n", ("a", "b")),
+        ("day,a,b,version\n2020-01-01,1.5,2,1\n2020-01-02,3,5,1\n", ("a", "b")),
+    ],
+)
+def test_guessed_columns(read, content, columns):
+    scene = read(content)
+    assert (*scene.features, scene.target) == columns
+
+
+def test_a_named_target_with_one_class_is_not_swapped_for_another(read):
+    with pytest.raises(linviz.InputError, match="“label” holds one class only"):
+        read("height,weight,label\n1,2,yes\n3,5,yes\n")
 
 
 def test_numbers_are_read_to_the_last_digit(read):

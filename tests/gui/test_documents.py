@@ -97,6 +97,25 @@ def test_closing_asks_only_when_there_is_work_to_lose(open_window):
     assert linviz.load("kept.linviz").table.rows == 1
 
 
+def test_closing_waits_for_what_is_being_written(open_window):
+    user = open_window(steps=20_000)
+    user.picks_file("trace.csv")
+    user.window.files.export_trace()
+    assert not user.window.close()
+    user.until(lambda: not user.window.isVisible())
+    assert len(Path("trace.csv").read_text().splitlines()) == 20_002
+
+
+def test_reopening_a_file_after_saving_it_shows_what_was_saved(open_window):
+    user = open_window()
+    user.picks_file("a.linviz")
+    user.press("Ctrl+S")
+    user.type("λ", "3")
+    user.press("Ctrl+O")
+    user.push("Save")
+    assert user.scene.lam == linviz.load("a.linviz").lam == 3
+
+
 def test_work_is_recovered_after_a_crash_but_not_taken_from_a_live_window(open_window, monkeypatch):
     monkeypatch.setattr(recovery, "DELAY", 0)
     user = open_window()

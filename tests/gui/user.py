@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-import shiboken6
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
@@ -17,6 +16,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 class User:
     def __init__(self, window, monkeypatch):
         self.window, self.session, self.view, self._monkeypatch = window, window.session, window.view, monkeypatch
+        self._left = False
         window.showNormal()
         window.resize(1280, 720)
         self.settle()
@@ -149,9 +149,11 @@ class User:
         self.settle()
 
     def leave(self):
-        if shiboken6.isValid(self.window):
+        if not self._left:
+            self._left = True
             while self.dialog is not None:
                 self.dialog.reject()
+            self.until(lambda: not self.window.files._writing)
             self.session.document.safe = self.session.document.lesson
             assert self.window.close()
             self.window.deleteLater()

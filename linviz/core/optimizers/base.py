@@ -52,6 +52,10 @@ class Optimizer(Member):
     @abstractmethod
     def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step: ...
 
+    def scales_gradient(self) -> bool:
+        """Whether its η multiplies the gradient, so that plain descent's limit on η is a guide."""
+        return False
+
     def planned(self) -> int | None:
         """How many steps it has in it, if that is known beforehand."""
         return None

@@ -197,6 +197,9 @@ class Descent(Optimizer):
     def remark(self, objective: Objective) -> str | None:
         return ZERO_GRADIENT if objective.flat else None
 
+    def scales_gradient(self) -> bool:
+        return not self.normalized
+
     def limit(self, objective: Objective, start: Array) -> float | None:
         """The η above which it diverges, where that is known exactly."""
         return None

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from linviz.core.arrays import Array
+from linviz.core.features import FeatureMap
 from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
 from linviz.core.optimum.convex import Minimum, convex_minimum
-from linviz.core.optimum.least_squares import least_squares
+from linviz.core.optimum.least_squares import least_squares, natural_axes, whitening
 from linviz.core.optimum.multistart import SKETCH, best_found
 from linviz.core.problem import Problem
+from linviz.core.rows import sample
 from linviz.core.work import Subwork, Work
 
 
@@ -57,6 +59,9 @@ def find_optimum(problem: Problem) -> Work[Optimum]:
     kind: Literal["optimum", "best found", "none"]
     if not minimum.attained:
         kind, note = "none", _why_none(objective)
+    elif _blurred(problem):
+        kind = "best found"
+        note = "Precision runs out: these powers look alike in float64. Lower the degree, or centre the features first."
     elif not objective.convex:
         kind, note = "best found", None
     else:
@@ -71,6 +76,20 @@ def _minimum(objective: Objective) -> Subwork[Minimum]:
     if objective.quadratic and not objective.sparse:
         return Minimum(least_squares(objective)[0])
     return (yield from convex_minimum(objective))
+
+
+def _blurred(problem: Problem) -> bool:
+    """Whether rounding has cost the polynomial terms some of their rank, as with high powers of years."""
+    design, objective = problem.design, problem.objective
+    if design is None or not isinstance(objective, LinearObjective) or len(design.term_names) == len(design.features):
+        return False
+    rank = natural_axes(objective).shape[1]
+    if rank == len(problem.names):
+        return False
+    x = design.train.x[sample(len(design.train.x), SKETCH)]
+    centred = FeatureMap.fit(x, 1, "standard")(x)[:, :-1]
+    terms = FeatureMap.fit(centred, len(design.feature_map.terms[-1]), "none")(centred)
+    return bool(rank < whitening(terms)[0].shape[1])
 
 
 def _why_none(objective: Objective) -> str:

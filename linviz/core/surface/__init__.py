@@ -11,7 +11,7 @@ from linviz.core.surface.smooth import smooth
 from linviz.core.work import Subwork, Work
 
 # Rows behind the preview of a large problem's surface.
-SKETCH = 1000
+PREVIEW_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +29,8 @@ def compute_surface(
     """J over the parameters `axes`, on evenly spaced x and y, with the others at their values in `at`."""
     if isinstance(objective, LinearObjective):
         objective = objective.condensed()
-        if preview and objective.cost > 5 * SKETCH:
-            yield Surface(x, y, (yield from _values(objective.sketch(SKETCH).fix(axes, at), x, y)))
+        if preview and objective.cost > 5 * PREVIEW_ROWS:
+            yield Surface(x, y, (yield from _values(objective.sketch(PREVIEW_ROWS).fix(axes, at), x, y)))
     return Surface(x, y, (yield from _values(objective.fix(axes, at), x, y)))
 
 

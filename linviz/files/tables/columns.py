@@ -1,8 +1,13 @@
-"""From frames of mixed cells to columns of numbers or labels."""
+"""From mixed cells to a column of numbers or labels."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
@@ -11,26 +16,25 @@ from numpy.typing import NDArray
 
 from linviz.core.arrays import Array, Indices, Mask
 from linviz.core.table import Column
-from linviz.core.wording import count
 from linviz.core.work import Subwork
-from linviz.files.tables.layout import Layout
-from linviz.files.tables.numbers import GAPS, Number, decimal_year, is_gap, read_number
+from linviz.files.tables.numbers import Marks, Number, decimal_year, is_gap, is_gap_among, read_number
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import Series
 
 # A text column with more different values is names or comments, which no model here can use.
 MAX_LABELS = 1000
 
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum(me)?|mean|average|avg|median|gesamt)\b.{0,12}", re.I)
+_WITH_UNIT = re.compile(r"(.*\d)\s*([^\W\d][^\s\d]{0,7}\d?|°[CF]?)")
 _DATE = re.compile(r"\d{1,4}([-/.])(\d{1,2}|[A-Za-z]{3})\1\d{1,4}([ T].*)?|\d{1,2}:\d\d.*|.*[A-Za-z]{3,}.* \d{4}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
 
 
 @dataclass
-class _Cells:
+class Cells:
     """A column's cells: a number, or else (where `codes` is not −1) one of `texts`."""
 
+    name: str
     numbers: list[Array] = field(default_factory=list)
     codes: list[NDArray[np.int32] | None] = field(default_factory=list)
     texts: dict[str, int] = field(default_factory=dict)
@@ -46,7 +50,7 @@ class _Cells:
         # Position −1, a gap, picks the last entry.
         numbers, codes = np.full(len(distinct) + 1, np.nan), np.full(len(distinct) + 1, -1, np.int32)
         for at, cell in enumerate(distinct.tolist()):
-            if type(cell) in (int, float):
+            if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
                 numbers[at] = cell
             else:
                 codes[at] = self.texts.setdefault(normalize("NFC", str(cell).strip()), len(self.texts))
@@ -56,67 +60,42 @@ class _Cells:
             some = [str(cell) for cell in distinct[:20]]
             self.prose = not any(read_number(text) or _ISO_DATE.fullmatch(text) for text in some)
 
-    def joined(self) -> tuple[Array, NDArray[np.int32] | None]:
+    @cached_property
+    def _joined(self) -> tuple[Array, NDArray[np.int32] | None]:
+        """For when the last cell has been added."""
         numbers = np.concatenate([np.empty(0), *self.numbers])
         if not self.texts:
             return numbers, None
         pairs = zip(self.numbers, self.codes, strict=True)
         return numbers, np.concatenate([np.full(len(n), -1, np.int32) if c is None else c for n, c in pairs])
 
+    def where(self, texts: Sequence[str]) -> Mask:
+        codes = self._joined[1]
+        assert codes is not None
+        return np.isin(codes, [self.texts[text] for text in texts])
 
-class Gatherer:
-    # How many rows at the end may be totals or notes.
-    FOOTER_ROWS = 12
+    def text(self, row: int) -> str:
+        numbers, codes = self._joined
+        if codes is not None and codes[row] >= 0:
+            return next(islice(self.texts, int(codes[row]), None))
+        return "" if np.isnan(numbers[row]) else str(numbers[row])
 
-    def __init__(self, layout: Layout) -> None:
-        self._names, self._cells, self.rows = layout.names, [_Cells() for _ in layout.names], 0
+    def column(self, marks: Marks, rows: Mask | slice = slice(None)) -> Subwork[Column]:
+        numbers, codes = self._joined
+        if self.prose:
+            return _unusable(self.name, len(numbers[rows]), _too_many(self.name))
+        if codes is None:
+            return _numeric(self.name, numbers[rows])
+        return (yield from _mixed(self.name, numbers[rows], codes[rows], _without_unit(list(self.texts)), marks))
 
-    def add(self, frame: "DataFrame") -> None:
-        for position, cells in enumerate(self._cells):
-            cells.add(frame[position])
-        self.rows += len(frame)
 
-    def columns(self, decimal: str | None, insist: bool) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
-        """`decimal` is the file's decimal mark, if known; with `insist`, the user named it."""
-        joined = [(*cells.joined(), list(cells.texts)) for cells in self._cells]
-        keep = ~self._repeated_headers(joined)
-        keep[self.rows - self._footer(joined) :] = False
-        asides = self.rows - int(keep.sum())
-        notes = [f"Passed over {count(asides, 'row')} of totals, notes or repeated names."] if asides else []
-        columns = []
-        for name, cells, (numbers, codes, texts) in zip(self._names, self._cells, joined, strict=True):
-            numbers = numbers[keep] if asides else numbers
-            if cells.prose:
-                column = _unusable(name, len(numbers), _too_many(name))
-            elif codes is None:
-                column = _numeric(name, numbers)
-            else:
-                column = yield from _mixed(name, numbers, codes[keep] if asides else codes, texts, decimal, insist)
-            if column.doubt or column.missing < len(numbers) or not re.fullmatch(r"column \d+", name):
-                columns.append(column)
-            yield
-        return tuple(columns) if keep.any() else (), notes
-
-    def _repeated_headers(self, joined: list[tuple[Array, Any, list[str]]]) -> Mask:
-        matches = [
-            codes == cells.texts[name]
-            for name, cells, (_, codes, _) in zip(self._names, self._cells, joined, strict=True)
-            if name in cells.texts
-        ]
-        return np.asarray(np.sum(matches, axis=0) >= 2) if len(matches) > 1 else np.zeros(self.rows, dtype=bool)
-
-    def _footer(self, joined: list[tuple[Array, Any, list[str]]]) -> int:
-        for length in range(min(self.FOOTER_ROWS, self.rows)):
-            row = self.rows - 1 - length
-            cells = [
-                texts[codes[row]] if codes is not None and codes[row] >= 0 else "" if np.isnan(numbers[row]) else "0"
-                for numbers, codes, texts in joined
-            ]
-            filled = [cell for cell in cells if cell]
-            note = bool(filled) and not any(read_number(cell) or is_gap(cell) for cell in filled)
-            if not (note and len(filled) < max(len(cells), 3)) and not (filled and _TOTAL.fullmatch(filled[0])):
-                return length
-        return 0
+def _without_unit(texts: list[str]) -> list[str]:
+    """2 kg, 3 kg and 5 kg are numbers; 1st, 2nd and 3rd are labels."""
+    matches = [_WITH_UNIT.fullmatch(text) for text in texts[:200] if not is_gap(text)]
+    units = {match[2] if match and read_number(match[1]) else None for match in matches}
+    if len(matches) < 3 or len(units) != 1 or (unit := units.pop()) is None:
+        return texts
+    return [text.removesuffix(unit).rstrip() for text in texts]
 
 
 def _unusable(name: str, rows: int, doubt: str, flawed: bool = False) -> Column:
@@ -134,9 +113,7 @@ def _numeric(name: str, numbers: Array) -> Column:
     return Column(name, numbers)
 
 
-def _mixed(
-    name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], decimal: str | None, insist: bool
-) -> Subwork[Column]:
+def _mixed(name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], marks: Marks) -> Subwork[Column]:
     uses = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
     read: dict[int, Number] = {}
     words: list[int] = []
@@ -164,27 +141,19 @@ def _mixed(
         return flawed(f"{cell(first)} but {cell(second)}. Write them all in one unit.")
     proofs = {number.proves: code for code, number in read.items() if number.proves}
     unsure = [code for code, number in read.items() if not number.proves and number.point != number.comma]
-    mark = decimal if insist else next(iter(proofs), None) or _assumed(decimal, read, unsure, texts)
+    mark = marks.decimal if marks.named else next(iter(proofs), None)
     if mark is None:
-        return flawed(f"{cell(unsure[0])}, where the comma could mark decimals or thousands. Set the decimal mark.")
+        whole = [abs(number.point or 0) for number in read.values() if number.point == number.comma]
+        mark = marks.assumed(
+            [(texts[code], read[code]) for code in unsure], [*whole, np.nanmax(np.abs(numbers), initial=0)]
+        )
+    if mark is None:
+        return flawed(f"{cell(unsure[0])}, where the mark could be for decimals or thousands. Set the decimal mark.")
     if misfit := [code for proof, code in proofs.items() if proof != mark]:
         return flawed(f"{cell(misfit[0])}, though its decimal mark is “{mark}”. Correct the cell or set the mark.")
     values = np.full(len(texts) + 1, np.nan)
     values[list(read)] = [number.under(mark) for number in read.values()]
     return _numeric(name, np.where(codes < 0, numbers, values[codes]))
-
-
-def _assumed(decimal: str | None, read: dict[int, Number], unsure: list[int], texts: list[str]) -> str | None:
-    """The decimal mark of a column that proves none itself: all its numbers look like 12, 1,234 or 1.234."""
-    commas = any("," in texts[code] for code in unsure)
-    if decimal == ",.":
-        return "," if commas else "."
-    if decimal is not None or not commas:
-        return decimal or "."
-    # Dollars and pounds are written with a point; and 987 beside 1,234 is a count that has passed a thousand.
-    whole = [abs(number.point or 0) for number in read.values() if number.point == number.comma]
-    dollars = any(number.unit in ("$", "£") for number in read.values())
-    return "." if dollars or (whole and max(whole) > max(abs(read[code].comma or 0) for code in unsure)) else None
 
 
 def _wordy(
@@ -201,7 +170,9 @@ def _wordy(
     if len(words) > MAX_LABELS:
         return _unusable(name, len(codes), _too_many(name))
     # "Yes" and "yes" are one class, shown as it is most often written; "a" and "A" may well be two.
-    cells = [texts[code] for code in np.argsort(uses, kind="stable") if uses[code] and texts[code] not in GAPS]
+    cells = [
+        texts[code] for code in np.argsort(uses, kind="stable") if uses[code] and not is_gap_among(texts[code], texts)
+    ]
     plain = {value: repr(value).removesuffix(".0") for value in np.unique(numbers[~np.isnan(numbers)]).tolist()}
     usual = {_folded(cell): cell for cell in [*plain.values(), *cells]}
     labels = sorted(usual.values())

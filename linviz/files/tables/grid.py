@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from linviz.files.tables.layout import Layout
+from linviz.files.tables.numbers import Marks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -14,10 +15,12 @@ class Grid(ABC):
     # The first rows, as stripped text.
     head: list[list[str]]
     separator: str | None = None
+    # Whether commas part the cells and nothing is quoted, so that a decimal comma would split its number.
+    bare_commas = False
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     notes: tuple[str, ...] = ()
 
     @abstractmethod
-    def body(self, layout: Layout, decimal: str | None) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
         """The rows from `layout.first` on, without blank ones, in frames; each with the share read so far."""

@@ -23,24 +23,24 @@ class Layout:
     first: int
     # The columns that the header spans. A cell beyond them means that a row has slipped.
     named: int
-    # Whether a row that starts with # is data.
+    # Whether a row that starts with # and no space is data: it is where the first column holds names.
     hashes: bool
     notes: tuple[str, ...]
 
 
-def is_comment(row: Row) -> bool:
-    return bool(row) and _COMMENT.match(row[0]) is not None
+def is_comment(row: Row, hashes: bool = False) -> bool:
+    return bool(row) and _COMMENT.match(row[0]) is not None and not (hashes and re.match("#[^# ]", row[0]))
 
 
-def find_layout(head: list[Row], header: int | None) -> Layout:
+def find_layout(head: list[Row], header: int | None, bare_commas: bool) -> Layout:
     rows = {index: row for index, row in enumerate(head) if any(row)}
     if not rows:
         raise InputError("The table is empty.")
     if header and header - 1 not in rows:
         raise InputError(f"Row {header} is empty, so it cannot be the header.")
     numeric = [row for row in rows.values() if _numbers(row)]
-    hashes = 2 * sum(is_comment(row) and len(row) > 1 and " " not in row[0] for row in numeric) > len(numeric)
-    plain = {index: row for index, row in rows.items() if (hashes or not is_comment(row)) and index >= (header or 0)}
+    hashes = 2 * sum(0 in _words(row) for row in numeric) > len(numeric)
+    plain = {index: row for index, row in rows.items() if not is_comment(row, hashes) and index >= (header or 0)}
     if not plain:
         raise InputError("The table has no rows of data.")
     first = _first_data(plain, after_header=header is not None)
@@ -48,7 +48,7 @@ def find_layout(head: list[Row], header: int | None) -> Layout:
     if header is None:
         header = _header({index: row for index, row in rows.items() if index < first}, width)
     body = [row for index, row in plain.items() if index >= first]
-    names = _names(rows[header - 1], body, width) if header else []
+    names = _names(rows[header - 1], body, width, bare_commas) if header else []
     widest = max(len(names), *map(len, body))
     skipped = sum(index < first and index != header - 1 for index in rows)
     notes = [f"Passed over {count(skipped, 'row')} of titles, comments or units above the data."] if skipped else []
@@ -148,13 +148,13 @@ def _uncommented(row: Row) -> Row:
     return [rest, *row[1:]] if rest else row[1:]
 
 
-def _names(header: Row, body: list[Row], width: int) -> list[str]:
+def _names(header: Row, body: list[Row], width: int, bare_commas: bool) -> list[str]:
     if len(_uncommented(header)) == width and (len(header) != width or not header[0].startswith(("# of", "% "))):
         header = _uncommented(header)
     names = [" ".join(cell.split()) for cell in header]
     firsts = [row[0] for row in body]
     one_more = all(len(row) == len(names) + 1 for row in body) and any(row[-1] for row in body)
-    if one_more and len(set(firsts)) == len(firsts):
+    if one_more and len(set(firsts)) == len(firsts) and not (bare_commas and all(map(read_number, firsts))):
         # R writes no name above its row names.
         return ["row names", *names]
     return ["row names", *names[1:]] if names[0] == "" and all(firsts) and len(set(firsts)) == len(firsts) else names

@@ -2,12 +2,12 @@
 
 import re
 from calendar import isleap
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-# Missing in any column; and what else is missing among numbers, though it could be a label.
+# The commonest gaps, for the parser; and all of them.
 GAPS = ("", "NA", "N/A", "n/a", "na", "NaN", "nan", "NAN", "NULL", "null", "?", "#N/A", "<NA>", ".")
 _GAP = re.compile(r"[-–—*?._]*|n\.?\s?[/.]?[ad]\.?|nan|null|nil|none|missing|unknown|<na>|\\n|#[a-z/0]+[!?]?", re.I)
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|EUR|USD|GBP|CHF|kr\.?|zł)"
@@ -49,6 +49,11 @@ def is_gap(text: str) -> bool:
     return _GAP.fullmatch(text) is not None
 
 
+def is_gap_among(text: str, labels: Container[str]) -> bool:
+    """In a column of labels, "None" and "unknown" are classes, and so is "-" beside "+"."""
+    return text in GAPS or (is_gap(text) and not text.isalpha() and not (text == "-" and "+" in labels))
+
+
 @lru_cache(maxsize=4096)
 def read_number(text: str) -> Number | None:
     match = _NUMBER.fullmatch(text.translate(_PLAIN))
@@ -65,13 +70,41 @@ def read_number(text: str) -> Number | None:
     return None if point is None and comma is None else Number(point, comma, match["before"] or match["after"] or "")
 
 
-def likely_decimal(rows: Iterable[Iterable[str]], separator: str | None) -> str | None:
-    """The decimal mark that the rows prove, if they prove just one."""
-    proofs = {number.proves for row in rows for cell in row if (number := read_number(cell))} - {None}
-    if proofs == {","} and separator == ",":
-        # Quoted decimal commas say nothing about the columns that are not quoted.
-        return ",."
-    return proofs.pop() if len(proofs) == 1 else None
+class Marks(NamedTuple):
+    """What a file as a whole says about its decimal mark."""
+
+    # Named by the user, or proved by the first rows.
+    decimal: str | None = None
+    named: bool = False
+    separator: str | None = None
+    # Whether 1.234 may well be more than a thousand here, so that no parser may take it for granted.
+    points_in_doubt: bool = False
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[str]], separator: str | None, named: str | None) -> "Marks":
+        numbers = [number for row in rows for cell in row if (number := read_number(cell))]
+        proofs = {number.proves for number in numbers} - {None}
+        if named or len(proofs) == 1:
+            return cls(named or proofs.pop(), named is not None, separator)
+        hundreds = any(number.point == number.comma and 100 <= abs(number.point or 0) < 1000 for number in numbers)
+        return cls(None, False, separator, not proofs and (separator == ";" or (separator != "," and hundreds)))
+
+    def assumed(self, unsure: Sequence[tuple[str, Number]], whole: Sequence[float]) -> str | None:
+        """The mark for a column that proves none: its numbers are all like 12, or `unsure` like 1,234 or 1.234."""
+        commas, units = any("," in text for text, _ in unsure), {number.unit for _, number in unsure}
+        if self.decimal == self.separator == ",":
+            # Quoted decimal commas say nothing about the columns that are not quoted.
+            return "," if commas else "."
+        if self.decimal is not None or not unsure:
+            return self.decimal or "."
+        # 987 beside 1,234 is a count that has passed a thousand.
+        smallest = max(min(abs(number.point or 0), abs(number.comma or 0)) for _, number in unsure)
+        counts = smallest < 100 <= max(whole, default=0) < 1000
+        if commas:
+            return "." if counts or units & {"$", "£"} else None
+        return (
+            "." if self.separator == "," else "," if counts else None if self.separator == ";" or "€" in units else "."
+        )
 
 
 def decimal_year(moment: datetime) -> float:

@@ -15,7 +15,7 @@ from linviz.core.errors import InputError
 from linviz.files.reading import HEAD_ROWS, SEPARATORS, Separator
 from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout, is_comment
-from linviz.files.tables.numbers import GAPS, read_number
+from linviz.files.tables.numbers import GAPS, Marks, read_number
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -45,6 +45,7 @@ class TextGrid(Grid):
         self._wide = self.separator == " " and _regular([_WIDE_GAP.split(line.strip()) for line in lines])
         self._mark = "\t" if self._wide else self.separator
         self._text, self._lines = text, lines
+        self.bare_commas = self.separator == "," and not any('"' in line for line in lines)
         self.head, self._ends = _split([self._tidied(line) for line in lines], self._mark)
 
     def _tidied(self, text: str) -> str:
@@ -52,7 +53,7 @@ class TextGrid(Grid):
             return "\n".join(_WIDE_GAP.sub("\t", line.strip()) for line in text.split("\n"))
         return text.replace("\t", " ") if self.separator == " " else text
 
-    def body(self, layout: Layout, decimal: str | None) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
         edges = [sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])]
         columns = zip_longest(*self.head[layout.first :], fillvalue="")
         # pandas counts a column of a few labels without making a string for each cell.
@@ -64,12 +65,12 @@ class TextGrid(Grid):
                 while len(pending) < 3 and edges[-1] < len(self._text):
                     edges.append(_block_end(self._text, edges[-1]))
                     pending.append(
-                        (readers.submit(self._parse, edges[-2], edges[-1], layout, decimal, labels), edges[-1])
+                        (readers.submit(self._parse, edges[-2], edges[-1], layout, marks, labels), edges[-1])
                     )
                 frame, end = pending.popleft()
                 yield frame.result(), end / len(self._text)
 
-    def _parse(self, start: int, end: int, layout: Layout, decimal: str | None, labels: list[int]) -> "DataFrame":
+    def _parse(self, start: int, end: int, layout: Layout, marks: Marks, labels: list[int]) -> "DataFrame":
         import pandas as pd
 
         mark, width = self._mark, len(layout.names)
@@ -81,7 +82,8 @@ class TextGrid(Grid):
                 sep=r"\s+" if mark == " " else mark,
                 header=None,
                 dtype={at: "category" for at in labels if at < width},
-                decimal="," if decimal == "," and mark != "," else ".",
+                # With a mark that no number has, all but whole numbers stay text.
+                decimal="\b" if marks.points_in_doubt else "," if marks.decimal == "," != mark else ".",
                 skipinitialspace=True,
                 keep_default_na=False,
                 na_values=GAPS,
@@ -123,7 +125,7 @@ def _without_asides(block: bytes, mark: str, hashes: bool) -> bytes:
     firsts = data[np.flatnonzero(data[:-1] == ord("\n")) + 1].tobytes()
     if not any(first in firsts for first in f'{mark}"#/'.encode()):
         return block
-    comments = "" if hashes else r"|(?:#(?![A-Z/0]+[!?]?(?:[,;|\s]|$))|//).*"
+    comments = r"|(?:#[# ]|//).*" if hashes else r"|(?:#(?![A-Z/0]+[!?]?(?:[,;|\s]|$))|//).*"
     return re.sub(rf'\n(?:[{mark}" ]*{comments})(?=\n|$)'.encode(), b"\n", block)
 
 

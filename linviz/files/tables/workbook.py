@@ -13,6 +13,7 @@ from linviz.core.wording import listing, no_such
 from linviz.files.reading import HEAD_ROWS
 from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout, is_comment
+from linviz.files.tables.numbers import Marks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -57,14 +58,14 @@ class WorkbookGrid(Grid):
                 return sheet
         raise InputError(no_such("sheet", wanted, self.sheets))
 
-    def body(self, layout: Layout, decimal: str | None) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
         import pandas as pd
 
         for first in range(layout.first, len(self._rows), _ROWS):
             rows = [
                 [None if cell == "" else cell if type(cell) in (int, float) else _text(cell) for cell in row]
                 for row in self._rows[first : first + _ROWS]
-                if any(cell != "" for cell in row) and (layout.hashes or not is_comment([_text(row[0])]))
+                if any(cell != "" for cell in row) and not is_comment([_text(row[0])], layout.hashes)
             ]
             yield pd.DataFrame(rows, columns=range(len(layout.names))), first / len(self._rows)
 

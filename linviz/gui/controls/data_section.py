@@ -37,7 +37,7 @@ class FeatureChoice(Choice):
         self.menu.triggered.connect(self._toggle)
 
     def show_columns(self, table: Table, features: Sequence[str], target: str) -> None:
-        self._names = [column.name for column in table.columns if column.numeric and column.name != target]
+        self._names = [column.name for column in table.columns if column.can_be_feature and column.name != target]
         self._features = tuple(features)
         self.fill([(", ".join(features), None)])
 

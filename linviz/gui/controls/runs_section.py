@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.limits import MAX_RUNS
 from linviz.core.optimizers import OPTIMIZERS, Optimizer
-from linviz.core.optimizers.descent import Descent
 from linviz.core.wording import number
 from linviz.gui import run_commands
 from linviz.gui.controls.editors import Number
@@ -101,7 +100,7 @@ class RunsSection(Section):
     def _show_limit(self, optimizer: Optimizer) -> None:
         results, eta = self.session.results, self.settings.editors.get("eta")
         stability = results.extras.stability if results else None
-        if not (isinstance(optimizer, Descent) and not optimizer.normalized and stability and stability.limit < 1e300):
+        if not (optimizer.scales_gradient() and stability and stability.limit < 1e300):
             stability = None
         self.limit.setVisible(stability is not None)
         if isinstance(eta, Number):

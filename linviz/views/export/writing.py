@@ -1,5 +1,6 @@
 """Exporting, as work that can be watched and dropped."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -30,7 +31,7 @@ BACKLOG = 3
 def in_the_way(settings: Export) -> str | None:
     """What this export would replace."""
     if settings.format:
-        return f"{settings.out} exists." if settings.out.exists() else None
+        return f"{settings.out} exists." if os.path.lexists(settings.out) else None
     frames = len(frames_in(settings.out))
     return f"{settings.out} holds {frames:,} frames already." if frames else None
 

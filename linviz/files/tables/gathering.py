@@ -1,0 +1,74 @@
+"""Putting a table's frames together, without its totals, notes and repeated headers."""
+
+import re
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from linviz.core.arrays import Mask
+from linviz.core.table import Column
+from linviz.core.wording import count
+from linviz.core.work import Subwork
+from linviz.files.tables.columns import Cells
+from linviz.files.tables.layout import Layout
+from linviz.files.tables.numbers import Marks, is_gap, read_number
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_TOTAL = re.compile(r"(grand |sub-?)?totals?|summe|gesamt", re.I)
+_STATISTIC = re.compile(r"sum|mean|average|avg|median|min(imum)?|max(imum)?|s\.?d\.?|std\.?( ?dev\.?)?|var|count", re.I)
+
+
+class Gatherer:
+    # How many rows at the end may be statistics or notes.
+    FOOTER_ROWS = 12
+
+    def __init__(self, layout: Layout) -> None:
+        self._columns, self.rows = [Cells(name) for name in layout.names], 0
+
+    def add(self, frame: "DataFrame") -> None:
+        for position, cells in enumerate(self._columns):
+            cells.add(frame[position])
+        self.rows += len(frame)
+
+    def columns(self, marks: Marks) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
+        keep = ~(self._repeated_headers() | self._totals())
+        keep[self.rows - self._footer(keep) :] = False
+        asides = self.rows - int(keep.sum())
+        notes = [f"Passed over {count(asides, 'row')} of totals, notes or repeated names."] if asides else []
+        columns = []
+        for cells in self._columns:
+            column = yield from cells.column(marks, keep if asides else slice(None))
+            if column.doubt or column.missing < len(column.values) or not re.fullmatch(r"column \d+", column.name):
+                columns.append(column)
+            yield
+        return tuple(columns) if keep.any() else (), notes
+
+    def _repeated_headers(self) -> Mask:
+        matches = [cells.where([cells.name]) for cells in self._columns if cells.name in cells.texts]
+        return np.asarray(np.sum(matches, axis=0) >= 2) if len(matches) > 1 else np.zeros(self.rows, dtype=bool)
+
+    def _totals(self) -> Mask:
+        """Rows that say so in one of the first two columns."""
+        found = np.zeros(self.rows, dtype=bool)
+        for cells in self._columns[:2]:
+            if words := [text for text in islice(cells.texts, 20_000) if _TOTAL.fullmatch(text.rstrip(" :"))]:
+                found |= cells.where(words)
+        return found
+
+    def _footer(self, keep: Mask) -> int:
+        for length in range(min(self.FOOTER_ROWS, self.rows)):
+            row = self.rows - 1 - length
+            filled = [(cells, text) for cells in self._columns if (text := cells.text(row))]
+            wordy = bool(filled) and not any(read_number(text) or is_gap(text) for _, text in filled)
+            note = wordy and len(filled) < max(len(self._columns), 3)
+            if keep[row] and not note and not (filled and _names_a_statistic(*filled[0])):
+                return length
+        return 0
+
+
+def _names_a_statistic(cells: Cells, text: str) -> bool:
+    """A word such as "average" that stands in other rows too is a class."""
+    return _STATISTIC.fullmatch(text.rstrip(" :")) is not None and int(cells.where([text]).sum()) == 1

@@ -248,5 +248,8 @@ def main() -> None:
             f"linviz: {error.strerror or error}" + (f": {error.filename!s:.200}" if error.filename else "."), err=True
         )
         sys.exit(2)
+    except MemoryError:
+        click.echo("linviz: There is not enough memory for this. Use fewer rows, parameters or steps.", err=True)
+        sys.exit(2)
     except click.Abort:
         sys.exit(130)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -68,6 +69,13 @@ def main() -> None:
         sys.platform, ()
     ):
         shutil.copy(HERE / name, folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        # A module that the analysis missed shows only when the app runs.
+        (table := Path(scratch) / "table.csv").write_text("x;y\n1;0,5\n2;3\n")
+        for source, out in ((table, "frames"), ("parabola", "a.gif"), ("iris", "a.svg")):
+            subprocess.run(
+                [folder / "linviz", "export", source, "--frames", "2", "--out", out], cwd=scratch, check=True
+            )
     print(f"Built {folder}")
 
 

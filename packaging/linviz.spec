@@ -17,8 +17,8 @@ analysis = Analysis(
         *collect_data_files("pyqtgraph", subdir="colors"),
         *(data for package in ("ziamath", "ziafont", "latex2mathml") for data in collect_data_files(package)),
     ],
-    # The registries find their members by listing packages, and the fonts are found by package name.
-    hiddenimports=[*collect_submodules("linviz"), "ziamath.fonts", "ziafont.fonts"],
+    # The registries find their members by listing packages; isal imports from C; fonts are found by package name.
+    hiddenimports=[*collect_submodules("linviz"), "isal.igzip_lib", "ziamath.fonts", "ziafont.fonts"],
     # readline is GPL. The rest are optional imports of libraries, which the development environment happens to have.
     excludes=["readline", "tkinter", "matplotlib", "sklearn", "scipy", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools",
               "rich", "pygments", "IPython", "PySide6.QtNetwork", "PySide6.QtTest"],
@@ -28,7 +28,7 @@ analysis = Analysis(
 unused = re.compile(
     r"Qt[/\\]translations|plugins[/\\](egl|generic|tls|networkinformation|platforms[/\\].*(eglfs|linuxfb|vnc|vkkhr))"
     r"|Qt6(Network|EglF|Qml|Quick|Pdf|VirtualKeyboard)|pyqtgraph[/\\](icons|examples)|^lib(stdc\+\+|gcc_s|drm|gbm)\."
-    r"|platformthemes[/\\]libqgtk|^lib(gtk|gdk|atk|atspi|cairo|pango|epoxy)"
+    r"|imageformats[/\\](lib)?q(?!svg)|platformthemes[/\\]libqgtk|^lib(gtk|gdk|atk|atspi|cairo|pango|epoxy)"
 )
 binaries, datas = ([entry for entry in part if not unused.search(entry[0])] for part in (analysis.binaries, analysis.datas))
 

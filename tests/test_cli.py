@@ -62,7 +62,7 @@ def test_a_saved_scene_runs_the_same_and_options_override_it(command):
         ("run iris --steps 1000001", "1000000"),
         ("run iris --degree 9", "at most 8"),
         ("run iris --x 1 --x 2 --x 3 --x 4 --degree 6", "210 parameters"),
-        ("run iris --optimizer evolution:population=1000 --steps 1000000", "at most 5,553 steps"),
+        ("run iris --optimizer evolution:population=1000 --steps 1000000", "at most 2,776 steps"),
         ("run iris --formula x", "one or the other"),
         ("run --formula x --loss log", "takes no loss"),
         ("run iris --loss hinge --threshold 0.3", "A threshold needs"),
@@ -146,3 +146,29 @@ def test_without_a_display_export_works_and_the_window_says_why_not(tmp_path):
         assert done.returncode == 2 and words in done.stderr
     done = fresh("-m", "linviz", "export", "parabola", "--out", str(tmp_path), "--size", "320x200")
     assert done.returncode == 0 and len(os.listdir(tmp_path)) == 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory cap")
+def test_limits_in_combination_are_refused_under_a_memory_cap(tmp_path):
+    script = """
+import resource, sys, numpy, linviz
+rows = numpy.arange(2_000_000.0)
+room = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + (400 << 20)
+resource.setrlimit(resource.RLIMIT_AS, (room, room))
+iris = linviz.make_scene("iris")
+for attempt in (
+    lambda: linviz.make_scene({"a": rows, "b": rows, "c": rows}, rows, degree=6),
+    lambda: linviz.make_scene(iris, optimizers=["sgd"] * 8, steps=1_000_000),
+    lambda: linviz.run(linviz.make_scene(iris, degree=8, steps=1_000_000)),
+    lambda: linviz.run(linviz.make_scene(iris, degree=8, optimizers="branching:k=1000", steps=1000)),
+    lambda: linviz.make_scene("xor:size=1000000000"),
+    lambda: linviz.surface(iris, ("w1", 0, 1), ("b", 0, 1), size=100_000),
+    lambda: linviz.make_scene(formula="-" * 100_000 + "x"),
+):
+    try:
+        attempt()
+    except linviz.InputError:
+        print("refused")
+"""
+    done = fresh("-c", script)
+    assert (done.stdout, done.stderr) == ("refused\n" * 7, "")

@@ -6,10 +6,12 @@ MAX_SHEET_CELLS = 30_000_000
 MAX_PARAMETERS = 200
 MAX_STEPS = 1_000_000
 MAX_RUNS = 8
+# Over all of a scene's runs.
+MAX_TOTAL_STEPS = 2_000_000
 # Rows × parameters: the design matrix is held in memory.
 MAX_CELLS = 100_000_000
 # Numbers that one trace keeps: parameters, proposals and batch rows, over all its steps.
-MAX_RECORDED = 50_000_000
+MAX_RECORDED = 25_000_000
 # Models × rows in one step of a search, which cannot be interrupted.
 MAX_STEP_ROWS = 100_000_000
 MAX_FORMULA_LENGTH = 500

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 from linviz.core.errors import InputError
 from linviz.core.table import Column
 from linviz.core.wording import no_such
-from linviz.gui.controls.editors import shown_number, typed_number
 from linviz.gui.controls.form import column
+from linviz.gui.controls.numerals import shown_cell, typed_number
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.faults import guarded
 from linviz.gui.session import Session
@@ -49,8 +49,7 @@ class DataEditor(QWidget):
         columns, rows = [scene.table[name] for name in (*scene.features, scene.target)], scene.table.rows
 
         def cell(row: int, position: int) -> str:
-            (value,) = columns[position].cells(slice(row, row + 1)) or [None]
-            return "" if value is None else value if isinstance(value, str) else shown_number(value)
+            return shown_cell(columns[position], row) if row < rows else ""
 
         def change(scene: Scene, row: int, chosen: Column, text: str) -> Scene:
             cells = {chosen.name: _value(chosen, text)}

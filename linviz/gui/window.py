@@ -166,7 +166,7 @@ class Window(QMainWindow):
             self.restoreState(self._before_presenting[1])
         self.menuBar().setVisible(not presenting)
         self.status.setVisible(not presenting)
-        self.explain.set_large(presenting)
+        self.explain.set_large(presenting and self.screen().size().width() >= WIDE)
         self.view.set_look(self.preferences.theme, presenting)
         state = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)

@@ -10,7 +10,7 @@ from linviz.core.errors import InputError
 from linviz.core.features import Scale, term_count
 from linviz.core.formula import formula_objective
 from linviz.core.generators import GENERATORS, Generator
-from linviz.core.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS
+from linviz.core.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS, MAX_TOTAL_STEPS
 from linviz.core.linear import Reduction
 from linviz.core.losses import LOSSES, Loss
 from linviz.core.losses.base import logit
@@ -145,6 +145,8 @@ class Scene(Settings):
             raise InputError("The plane needs two different parameters that are not pinned.")
         if not 1 <= len(self.runs) <= MAX_RUNS:
             raise InputError(f"A scene has from 1 to {MAX_RUNS} runs.")
+        if self.steps * len(self.runs) > MAX_TOTAL_STEPS:
+            raise InputError(f"Steps × runs is above {MAX_TOTAL_STEPS:,}, the limit. Use fewer of either.")
         if not 0 <= self.view.run < len(self.runs):
             raise InputError("The selected run does not exist.")
         return self

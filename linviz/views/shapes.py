@@ -87,7 +87,8 @@ class Lines(Shape):
         polygons = [arrayToQPolygonF(line[:, 0], line[:, 1]) for line in lines]
         main = pen(self.colour, width)
         if self.dashed:
-            main.setDashPattern([3.0, 2.5] if width else [5.0, 4.0])
+            main.setDashPattern([4.0, 3.0] if width else [5.0, 4.0])
+            main.setCapStyle(Qt.PenCapStyle.FlatCap)
         for current in [pen(self.halo, self.width + 2.2), main] if self.halo else [main]:
             painter.setPen(current)
             for polygon in polygons:

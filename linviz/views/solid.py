@@ -103,7 +103,7 @@ class Solid(Panel):
             labels = [
                 Label(at, text, self.theme.muted, anchor, size=11) for at, (_, text) in zip(spots, ticks, strict=False)
             ]
-            name = spots[-1] - (0, 14) if index == 2 else spots[-2:].mean(axis=0) + outward * 30 + (0, 16)
+            name = spots[-1] - (0, 14) if index == 2 else spots[-2:].mean(axis=0) + outward * 22 + (0, 30)
             middle = (0.5, 1.0) if index == 2 else (0.5 - 0.3 * float(outward[0]), 0.5)
             self.paint_shapes(painter, [*lines, *labels, Label(name, axis.label, self.theme.ink, middle, size=13)])
 

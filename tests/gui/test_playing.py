@@ -213,3 +213,17 @@ def test_no_two_commands_share_a_key(open_window):
     actions = open_window().window.menus.actions.values()
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
+
+
+def test_every_override_of_a_qt_event_handler_is_guarded(open_window):
+    user = open_window()
+    user.press("Ctrl+L")
+    ours = {kind for widget in [user.window, *user.window.findChildren(QWidget)] for kind in type(widget).__mro__}
+    handlers = [
+        method
+        for kind in ours
+        if kind.__module__.startswith("linviz")
+        for name, method in vars(kind).items()
+        if name.endswith("Event") or name.startswith("event")
+    ]
+    assert len(handlers) > 20 and all(hasattr(method, "__wrapped__") for method in handlers)

@@ -1,40 +1,20 @@
 """An editor for each type of field."""
 
 import math
-import re
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
 
 from linviz.core.settings import Hint, Settings
 from linviz.core.wording import rounded
+from linviz.gui.controls.numerals import narrow_number, typed_number
 from linviz.gui.controls.widgets import Choice, Entry, Slider
 from linviz.gui.style import icon, setup, tooltip
 
 NOTCHES = 300
 _WORDS = {".": "point (1.5)", ",": "comma (1,5)", "l2": "unit norm (l2)", "optimum": "the optimum", "step": "step"}
-
-
-def typed_number(text: str) -> str:
-    """For pydantic: 0,5 and −1/2 become 0.5 and -0.5. A comma that could mark thousands is left to fail."""
-    text = text.replace("−", "-").replace(" ", "")
-    if fraction := re.fullmatch(r"(-?\d{1,15})/([1-9]\d{0,14})", text):
-        return repr(int(fraction[1]) / int(fraction[2]))
-    return text if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text) else text.replace(",", ".")
-
-
-def shown_number(value: float) -> str:
-    return repr(value).removesuffix(".0") if len(repr(value)) < 12 else f"{value:.6g}"
-
-
-def _shortest(value: float) -> str:
-    """For a narrow field: 3e-5 rather than 0.00003."""
-    text = shown_number(value)
-    brief = np.format_float_scientific(float(text), trim="-", exp_digits=1).replace("+", "")
-    return brief if len(text) > 6 and len(brief) < len(text) and isinstance(value, float) else text
 
 
 class Editor(QWidget):
@@ -132,10 +112,12 @@ class Number(Editor):
         return (math.log(value) - math.log(self._low)) / math.log(self._high / self._low) if value > 0 else 0.0
 
     def show_value(self, value: Any, automatic: Any = None) -> None:
-        self.entry.show_text("" if value is None else _shortest(value))
+        self.entry.show_text("" if value is None else narrow_number(value))
         self.reset.setVisible(self._optional and value is not None)
         if self._optional:
-            self.entry.setPlaceholderText(self._hint.unset + ("" if automatic is None else f" {_shortest(automatic)}"))
+            self.entry.setPlaceholderText(
+                self._hint.unset + ("" if automatic is None else f" {narrow_number(automatic)}")
+            )
         shown = automatic if value is None else value
         if shown is None or self._hint.slider is None or self.slider.isSliderDown():
             return

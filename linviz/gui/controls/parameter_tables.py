@@ -9,8 +9,8 @@ from linviz.core.limits import MAX_STEPS
 from linviz.core.settings import points_field
 from linviz.core.wording import number, symbols
 from linviz.gui import run_commands
-from linviz.gui.controls.editors import shown_number, typed_number
 from linviz.gui.controls.form import column
+from linviz.gui.controls.numerals import shown_number, typed_number
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.session import Session
 from linviz.gui.style import setup

@@ -15,8 +15,9 @@ from linviz.engine import Engine
 from linviz.engine.report import describe
 from linviz.files.reading import SEPARATORS, Reading
 from linviz.files.tables import Read, read_table
-from linviz.gui.controls.editors import shown_number
+from linviz.files.tables.layout import is_comment
 from linviz.gui.controls.form import Form, Row, column
+from linviz.gui.controls.numerals import shown_cell
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.controls.widgets import Choice
 from linviz.gui.dialogs.base import TaskDialog
@@ -85,18 +86,15 @@ class TableImport(TaskDialog):
         self.sheet.select(read.grid.sheet)
         self._sheet_row.setVisible(len(read.grid.sheets) > 1)
 
+        layout = read.layout
+        written = [row for row in read.grid.head[layout.first :] if any(row) and not is_comment(row, layout.hashes)]
+
         def cell(row: int, position: int) -> str:
+            """As it was understood; or, in a column that was not, as it is written."""
             shown = table.columns[position]
-            (value,) = shown.cells(slice(row, row + 1))
-            return (
-                "…"
-                if shown.doubt
-                else ""
-                if value is None
-                else value
-                if isinstance(value, str)
-                else shown_number(value)
-            )
+            if shown.doubt:
+                return "".join(written[row][layout.names.index(shown.name) :][:1]) if row < len(written) else "…"
+            return shown_cell(shown, row)
 
         self.preview.show_sheet(Sheet(table.names, table.rows, cell))
         self.target.fill([(name, name) for name in table.names])

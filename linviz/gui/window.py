@@ -57,6 +57,7 @@ class Window(QMainWindow):
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._gesture: object = None
         self._may_close, self._before_presenting = False, (QByteArray(), QByteArray())
         self.view.hinted.connect(self.status.hint)
         self.controls.data.table_wanted.connect(self.files.use_table)
@@ -101,7 +102,10 @@ class Window(QMainWindow):
         document, scene = self.session.document, self.session.scene
         name = document.path.name if document.path else document.lesson.title or (scene.formula and "Formula")
         self.setWindowTitle(f"{name or scene.table.title}{' •' * document.unsaved} – linviz".replace("[*]", "[*][*]"))
-        self.menus.refresh()
+        # The later moves of a gesture change nothing in the menus.
+        if self.session.gesture is None or self.session.gesture != self._gesture:
+            self.menus.refresh()
+        self._gesture = self.session.gesture
 
     def in_front(self, name: str) -> bool:
         return not self.docks[name].visibleRegion().isEmpty()

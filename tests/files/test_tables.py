@@ -26,6 +26,7 @@ SAME = {
     "Excel's sep line": "sep=;\n" + GERMAN,
     "bars": CLEAN.replace(",", " | "),
     "spaces after commas": CLEAN.replace(",", ", "),
+    "spaces before quotes": "size, note, price\n" + "".join(f'{x}, "a, b", {y}\n' for x, y in zip(X, Y, strict=True)),
     "quoted decimal commas": 'size,price\n"1,5",10\n2,"20,5"\n"-3,25",30\n"1200,5",40\n',
     "thousands with commas": CLEAN.replace("1200.5", '"1,200.5"'),
     "thousands with points": GERMAN.replace("1200", "1.200"),

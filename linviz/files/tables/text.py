@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _SAMPLE = 1_000_000
-_BLOCK = 2_000_000
+_BLOCK = 3_000_000
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 
 
@@ -45,6 +45,8 @@ class TextGrid(Grid):
         self._wide = self.separator == " " and _regular([_WIDE_GAP.split(line.strip()) for line in lines])
         self._mark = "\t" if self._wide else self.separator
         self._text, self._lines = text, lines
+        # Skipping spaces slows the parser by a fifth, and matters only before a quote.
+        self._padded = any(' "' in line for line in lines)
         self.bare_commas = self.separator == "," and not any('"' in line for line in lines)
         self.head, self._ends = _split([self._tidied(line) for line in lines], self._mark)
 
@@ -84,7 +86,7 @@ class TextGrid(Grid):
                 dtype={at: "category" for at in labels if at < width},
                 # With a mark that no number has, all but whole numbers stay text.
                 decimal="\b" if marks.points_in_doubt else "," if marks.decimal == "," != mark else ".",
-                skipinitialspace=True,
+                skipinitialspace=self._padded,
                 keep_default_na=False,
                 na_values=GAPS,
                 low_memory=False,

@@ -68,7 +68,7 @@ def _relief(objective: Objective, surface: Surface, lowest: float, minima: Array
 
 
 def _contours(surface: Surface, position: Array, levels: Array) -> Array:
-    """Where the surface bends little from cell to cell, every other cell gives the same lines in a third of the time."""
+    """Where the surface bends little from cell to cell, every other cell gives the same lines, and sooner."""
     coarse = position[::2, ::2]
     gentle = all(np.abs(np.diff(coarse, 2, axis)).max() < 0.01 for axis in (0, 1))
     every = slice(None, None, 2 if gentle else 1)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeySequence
 from linviz.core.generators import Generator
 from linviz.core.limits import MAX_RUNS, MAX_STEPS
 from linviz.gui import run_commands
+from linviz.gui.gestures import Tool
 from linviz.gui.lesson_editor import add_scene
 from linviz.scene import Scene
 from linviz.scene.edits import toggle_overlay, with_view
@@ -79,7 +80,8 @@ def _edit(window: "Window") -> Iterator[Command]:
 def _data(window: "Window") -> Iterator[Command]:
     session, view = window.session, window.view
     yield Command("table", "&Data/Use a &Table…", window.files.use_table, tip="Your own data in this scene.")
-    for name, place, key in (("draw", "-&Data/&Draw Points", "D"), ("erase", "&Data/&Erase Points", "E")):
+    tools: dict[Tool, tuple[str, str]] = {"draw": ("-&Data/&Draw Points", "D"), "erase": ("&Data/&Erase Points", "E")}
+    for name, (place, key) in tools.items():
         toggle = partial(window.toggle_tool, name)
         yield Command(name, place, toggle, (key,), applies=_drawable, checked=partial(lambda n: view.tool == n, name))
     yield Command("edit-data", "&Data/Edit as a Ta&ble", window.edit_data, ("Ctrl+T",), applies=_has_data)

@@ -167,7 +167,7 @@ class FileCommands:
         def finish() -> None:
             document.saved(saved, path)
             self._preferences.remember(path)
-            session.scene_changed.emit()
+            session.show_again()
             if then is not None:
                 then()
 

@@ -38,6 +38,8 @@ class Session(QObject):
         self._sliced_at = 0
         # The gesture that the last change was part of.
         self.gesture: object = None
+        # Whether it was a later move of that gesture, which changes values but not what applies.
+        self.continuing = False
         self.playback.changed.connect(self._follow_step)
         self.open(document)
 
@@ -69,7 +71,7 @@ class Session(QObject):
             after = change(before)
         except InputError as error:
             self.told.emit(str(error), True)
-            self.scene_changed.emit()
+            self.show_again()
             return False
         if after == before:
             self.scene_changed.emit()
@@ -106,6 +108,11 @@ class Session(QObject):
         self.document.redo()
         self._announce()
 
+    def show_again(self) -> None:
+        """Have the controls and menus read the unchanged scene again."""
+        self.continuing = False
+        self.scene_changed.emit()
+
     def snapshot(self) -> Scene:
         """The scene, opening at the current step."""
         return self.scene.edit(step=self.playback.step)
@@ -126,7 +133,7 @@ class Session(QObject):
         return with_view(self.scene, model_box=results.plane.box)
 
     def _announce(self, gesture: object = None) -> None:
-        self.gesture = gesture
+        self.gesture, self.continuing = gesture, gesture is not None and gesture == self.gesture
         if solid_spaces(self.scene) and not self.renderer.ready():
             QTimer.singleShot(0, self, lambda: self.told.emit(self.renderer.obstacle, True))
         self._compute()

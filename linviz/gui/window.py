@@ -1,7 +1,5 @@
 """The main window: it puts the parts together."""
 
-from typing import Any
-
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QStatusTipEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
@@ -17,6 +15,7 @@ from linviz.gui.explain import Explain
 from linviz.gui.faults import guarded
 from linviz.gui.figure_view import FigureView
 from linviz.gui.file_commands import FileCommands
+from linviz.gui.gestures import Tool
 from linviz.gui.lesson_editor import LessonEditor
 from linviz.gui.menus import Menus
 from linviz.gui.preferences import Preferences
@@ -57,7 +56,6 @@ class Window(QMainWindow):
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self._gesture: object = None
         self._may_close, self._before_presenting = False, (QByteArray(), QByteArray())
         self.view.hinted.connect(self.status.hint)
         self.controls.data.table_wanted.connect(self.files.use_table)
@@ -102,10 +100,8 @@ class Window(QMainWindow):
         document, scene = self.session.document, self.session.scene
         name = document.path.name if document.path else document.lesson.title or (scene.formula and "Formula")
         self.setWindowTitle(f"{name or scene.table.title}{' •' * document.unsaved} – linviz".replace("[*]", "[*][*]"))
-        # The later moves of a gesture change nothing in the menus.
-        if self.session.gesture is None or self.session.gesture != self._gesture:
+        if not self.session.continuing:
             self.menus.refresh()
-        self._gesture = self.session.gesture
 
     def in_front(self, name: str) -> bool:
         return not self.docks[name].visibleRegion().isEmpty()
@@ -124,7 +120,7 @@ class Window(QMainWindow):
         if not shown:
             self.resizeDocks([self.docks["controls"]], [self.controls.minimumWidth()], Qt.Orientation.Horizontal)
 
-    def toggle_tool(self, tool: Any) -> None:
+    def toggle_tool(self, tool: Tool) -> None:
         self.view.set_tool("move" if self.view.tool == tool else tool)
 
     def toggle_solid(self, space: str) -> None:

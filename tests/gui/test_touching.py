@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
@@ -155,3 +155,12 @@ def test_a_fault_in_an_event_handler_is_reported_and_the_window_lives(user, qtbo
     with qtbot.captureExceptions() as caught:
         user.click("model", (1, 1))
     assert [kind for kind, _, _ in caught] == [ZeroDivisionError]
+
+
+def test_the_controls_change_with_a_drags_first_move(open_window):
+    user = open_window("line")
+    at = user.pixel("feature", [user.scene.table[name].values[0] for name in "xy"])
+    QTest.mousePress(user.view, Qt.MouseButton.LeftButton, pos=at)
+    QTest.mouseMove(user.view, at + QPoint(0, 30))
+    assert user.find("Data set").currentText() == "Noisy line (edited)"
+    QTest.mouseRelease(user.view, Qt.MouseButton.LeftButton, pos=at)

@@ -26,7 +26,7 @@ class Controls(QScrollArea):
         # During a drag the picture goes first, and the controls follow a moment later.
         self.pending = QTimer(self, singleShot=True, interval=30)
         self.pending.timeout.connect(self.refresh)
-        session.scene_changed.connect(lambda: self.refresh() if session.gesture is None else self._schedule())
+        session.scene_changed.connect(lambda: self._schedule() if session.continuing else self.refresh())
         session.results_changed.connect(self._schedule)
         self.refresh()
 

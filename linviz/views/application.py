@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,19 +30,20 @@ def application(display: bool) -> "QApplication":
         return existing
     # Even for an export a display is used if there is one, since a window may be wanted later in the same process.
     arguments, headless = ["linviz"], False
-    if sys.platform == "linux":
-        try:
-            arguments += ["-platform", _platform()]
-        except InputError:
-            if display:
-                raise
-            arguments, headless = [*arguments, "-platform", "offscreen"], True
-    created = QApplication(arguments)
+    with ExitStack() as probes:
+        if sys.platform == "linux":
+            try:
+                arguments += ["-platform", _platform(probes)]
+            except InputError:
+                if display:
+                    raise
+                arguments, headless = [*arguments, "-platform", "offscreen"], True
+        created = QApplication(arguments)
     created.setProperty("headless", headless)
     return created
 
 
-def _platform() -> str:
+def _platform(probes: ExitStack) -> str:
     """A platform that is known to start. Qt itself aborts the process if one does not."""
     named = os.environ.get("QT_QPA_PLATFORM", "")
     if named and named not in ("xcb", "wayland"):
@@ -49,18 +51,18 @@ def _platform() -> str:
     faults = []
     for platform, variable in (("wayland", "WAYLAND_DISPLAY"), ("xcb", "DISPLAY")):
         if os.environ.get(variable) and named in ("", platform):
-            if (fault := _fault(platform)) is None:
+            if (fault := _fault(platform, probes)) is None:
                 return platform
             faults.append(fault)
     raise InputError(faults[-1] if faults else f"There is no display to open a window on. {_NO_WINDOW}")
 
 
-def _fault(platform: str) -> str | None:
+def _fault(platform: str, probes: ExitStack) -> str | None:
     folder = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)) / "platforms"
     try:
         for plugin in sorted(folder.glob(_PLUGINS[platform]))[:1]:
             ctypes.CDLL(str(plugin))
-        answers = _x_answers() if platform == "xcb" else _wayland_socket().exists()
+        answers = _x_answers(probes) if platform == "xcb" else _wayland_socket().exists()
     except OSError as error:
         return missing_library(str(error))
     return None if answers else f"The display does not answer; check DISPLAY or WAYLAND_DISPLAY. {_NO_WINDOW}"
@@ -70,13 +72,13 @@ def _wayland_socket() -> Path:
     return Path(os.environ.get("XDG_RUNTIME_DIR", "")) / os.environ["WAYLAND_DISPLAY"]
 
 
-def _x_answers() -> bool:
+def _x_answers(probes: ExitStack) -> bool:
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
-    failed = xcb.xcb_connection_has_error(connection)
-    xcb.xcb_disconnect(connection)
-    return not failed
+    # Held until Qt has connected: a bare X server resets when its last client leaves, and meanwhile refuses others.
+    probes.callback(xcb.xcb_disconnect, connection)
+    return not xcb.xcb_connection_has_error(connection)
 
 
 def missing_library(error: str) -> str:

@@ -227,3 +227,10 @@ def test_every_override_of_a_qt_event_handler_is_guarded(open_window):
         if name.endswith("Event") or name.startswith("event")
     ]
     assert len(handlers) > 20 and all(hasattr(method, "__wrapped__") for method in handlers)
+
+
+def test_a_loss_that_does_not_suit_the_target_is_disabled_with_its_reason(open_window):
+    loss = open_window().find("Loss")
+    squared, log = (loss.model().index(loss.findText(title), 0) for title in ("Squared error", "Log loss"))
+    assert squared.flags() & Qt.ItemFlag.ItemIsEnabled and not log.flags() & Qt.ItemFlag.ItemIsEnabled
+    assert "more than two different numbers" in log.data(Qt.ItemDataRole.ToolTipRole)

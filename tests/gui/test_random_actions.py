@@ -66,7 +66,9 @@ class Monkey:
         widget = self.rng.choice(inputs)
         if isinstance(widget, Choice):
             enabled = [
-                n for n in range(widget.count()) if widget.model().item(n).isEnabled() and "…" not in widget.itemText(n)
+                n
+                for n in range(widget.count())
+                if widget.model().index(n, 0).flags() & Qt.ItemFlag.ItemIsEnabled and "…" not in widget.itemText(n)
             ]
             if hasattr(widget, "menu"):
                 widget.showPopup()

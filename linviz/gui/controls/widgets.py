@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QStandardItemModel,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QSizePolicy, QSlider, QStyle, QToolButton, QWidget
@@ -22,6 +21,8 @@ from linviz.views.shapes import pen
 from linviz.views.theme import font
 
 _HANDLE = 14
+# Where a combo box's model keeps an item's flags.
+_FLAGS_ROLE = Qt.ItemDataRole.UserRole - 1
 
 
 @guarded
@@ -49,10 +50,10 @@ class Choice(QComboBox):
                     self.setItemData(index, font(10, bold=True), Qt.ItemDataRole.FontRole)
 
     def describe(self, index: int, text: str, enabled: bool = True) -> None:
-        model = self.model()
-        assert isinstance(model, QStandardItemModel)
-        model.item(index).setEnabled(enabled)
-        model.item(index).setToolTip(tooltip(text))
+        # Not through QStandardItem, whose Python wrapper can outlive it and be mistaken for another object.
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable if enabled else Qt.ItemFlag.NoItemFlags
+        self.setItemData(index, flags.value, _FLAGS_ROLE)
+        self.setItemData(index, tooltip(text), Qt.ItemDataRole.ToolTipRole)
 
     def values(self) -> list[Any]:
         return [value for _, value in self._items]

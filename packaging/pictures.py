@@ -65,17 +65,15 @@ def screenshot(name: str, scene: Scene, step: int, commands: tuple[str, ...] = (
     window.close()
 
 
-def main() -> None:
+def main(scratch: Path) -> None:
     application(display=True)
     icon()
     (PICTURES / "lessons").mkdir(parents=True, exist_ok=True)
     race = linviz.make_scene(welcome_scene(), optimizers=["gd:eta=0.04", "sgd:eta=0.04", "momentum:eta=0.01"], steps=70)
     linviz.export(race, PICTURES / "race.gif", size=(960, 540), fps=14, overwrite=True)
     for entry in lessons():
-        (path,) = linviz.export(
-            linviz.make_scene(entry.name), PICTURES / "lessons" / f"{entry.name}.png", (880, 550), overwrite=True
-        )
-        Image.open(path).quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        (path,) = linviz.export(linviz.make_scene(entry.name), scratch / f"{entry.name}.png", (1000, 625))
+        Image.open(path).save(PICTURES / "lessons" / f"{entry.name}.webp", quality=88)
     screenshot("window", welcome_scene(), 25)
     by_hand = linviz.make_scene("six-points", start="w1=0.5,b=3", optimizers="gd:eta=0.05")
     screenshot("explanations", by_hand, 1, ("squares", "residuals", "explain"), 1520)
@@ -84,4 +82,4 @@ def main() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as settings:
         os.environ.update(XDG_CONFIG_HOME=settings, XDG_DATA_HOME=settings)
-        main()
+        main(Path(settings))

@@ -51,4 +51,6 @@ class LossCurve(ModelSpace):
         x = np.array([frame.x.low, frame.x.high])
         yield Lines(xy(x, loss + slope * (x - theta[axis])), self.theme.ink, 1.4, dashed=True, role="tangent")
         top = np.array([frame.x.value(0.5), frame.y.high])
-        yield Label(top, f"slope {number(slope)}", self.theme.ink, (0.5, -0.3), size=14, role="slope")
+        # What is left of a slope at the bottom is rounding.
+        level = abs(slope) * (frame.x.high - frame.x.low) < 1e-12 * (frame.y.high - frame.y.low)
+        yield Label(top, f"slope {number(0.0 if level else slope)}", self.theme.ink, (0.5, -0.3), size=14, role="slope")

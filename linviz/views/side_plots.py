@@ -88,7 +88,7 @@ class ChordPlot(Plot):
     def subtitle(self) -> str:
         losses = self._losses
         above = losses - np.linspace(losses[0], losses[-1], len(losses)) > 1e-9 * np.abs(losses).max()
-        return "J rises above it: not convex" if above.any() else "J stays below it"
+        return "not convex" if above.any() else "J is below"
 
     def axes(self) -> tuple[Axis, Axis]:
         return Axis(-0.03, 1.03, "share of the way"), loss_axis(self._losses, "loss J", False)

@@ -19,7 +19,8 @@ def objective_latex(scene: Scene) -> list[str]:
     weights, (l1, l2) = len(scene.names) - 1, scene.penalty.mix()
     lone = "w" if weights == 1 else "w_j"
     terms = ((l1, f"|{lone}|"), (l2 / 2, f"{lone}^2"))
-    sums = "" if weights == 1 else r"\sum_j "
+    # With both limits: given only a lower one, the typesetter makes the line 2,000 pixels tall.
+    sums = "" if weights == 1 else rf"\sum_{{j=1}}^{{{weights}}} "
     parts = [_coefficient(share) + sums + term for share, term in terms if share]
     body = rf"\sum_{{i=1}}^m {scene.loss.latex()}"
     if scene.lam:

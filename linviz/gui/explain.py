@@ -20,6 +20,9 @@ from linviz.gui.session import Session
 from linviz.gui.style import label, setup
 from linviz.views.theme import font
 
+# The most room that the objective may take, in pixels.
+TALLEST = 220
+
 Explanation = tuple[list[bytes], str, Ledger | None]
 
 
@@ -50,26 +53,28 @@ def _unbroken(line: str) -> str:
 
 @guarded
 class Formula(QWidget):
-    """Lines of typeset mathematics, shrunk if they are too wide."""
+    """Lines of typeset mathematics, shrunk if they are too wide or too tall."""
 
     def __init__(self) -> None:
         super().__init__(accessibleName="Objective")
         self._lines: list[bytes] = []
+        self._height = 0.0
         self._renderers: list[QSvgRenderer] = []
 
     def show_lines(self, lines: list[bytes]) -> None:
         if lines != self._lines:
             self._lines, self._renderers = lines, [QSvgRenderer(QByteArray(line)) for line in lines]
-            self.setFixedHeight(round(sum(line.viewBoxF().height() + 8 for line in self._renderers)))
+            self._height = sum(line.viewBoxF().height() + 8 for line in self._renderers)
+            self.setFixedHeight(round(min(self._height, TALLEST)))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            y = 4.0
+            y, shrink = 0.0, TALLEST / max(self._height, TALLEST)
             for line in self._renderers:
-                size: QSizeF = line.viewBoxF().size() * min(1.0, self.width() / max(line.viewBoxF().width(), 1))
-                line.render(painter, QRectF((self.width() - size.width()) / 2, y, size.width(), size.height()))
-                y += size.height() + 8
+                size: QSizeF = line.viewBoxF().size() * min(shrink, self.width() / max(line.viewBoxF().width(), 1))
+                line.render(painter, QRectF((self.width() - size.width()) / 2, y + 4, size.width(), size.height()))
+                y += size.height() + 8 * shrink
 
 
 @guarded

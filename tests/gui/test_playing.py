@@ -5,11 +5,16 @@ from typing import Annotated
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit, QWidget
 from pytest import approx
 
 import linviz
+from linviz.core.losses import LOSSES
 from linviz.core.optimizers import OPTIMIZERS
+from linviz.engine.explanation import objective_latex
+from linviz.gui.explain import typeset
+from tests.helpers import sample
 
 
 def test_the_first_window_plays_penguins_down_to_the_fitted_line(open_window):
@@ -234,3 +239,10 @@ def test_a_loss_that_does_not_suit_the_target_is_disabled_with_its_reason(open_w
     squared, log = (loss.model().index(loss.findText(title), 0) for title in ("Squared error", "Log loss"))
     assert squared.flags() & Qt.ItemFlag.ItemIsEnabled and not log.flags() & Qt.ItemFlag.ItemIsEnabled
     assert "more than two different numbers" in log.data(Qt.ItemDataRole.ToolTipRole)
+
+
+@pytest.mark.parametrize("loss", [kind.name for kind in LOSSES])
+def test_every_objective_is_typeset_on_lines_of_a_normal_height(loss, qapp):
+    scene = linviz.make_scene(*sample(loss), loss=loss, lam=1, penalty="elastic-net")
+    for line in objective_latex(scene):
+        assert 10 < QSvgRenderer(typeset(line, "#000000")).viewBoxF().height() < 80

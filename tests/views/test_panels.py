@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -156,6 +156,7 @@ DATA = {
     ),
     st.sets(st.sampled_from(get_args(Overlay))),
 )
+@example("huge", LOSSES["absolute"], "gd", 1, {"start": "w1=1e150"}, {"equal-aspect"})
 def test_anything_that_is_accepted_can_be_drawn(kind, loss, optimizer, features, options, overlays):
     data = DATA[kind](*sample(loss.name, 12, features))
     try:

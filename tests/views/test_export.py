@@ -92,13 +92,14 @@ def test_a_folder_that_cannot_be_written_gets_a_sentence(tmp_path, monkeypatch):
     assert os.listdir(tmp_path) == ["file"]
 
 
-def test_a_gif_loops_and_matches_the_frames(tmp_path):
-    frames = linviz.export(SCENE, tmp_path / "a", SMALL)
-    with Image.open(linviz.export(SCENE, tmp_path / "a.gif", SMALL, fps=10)[0]) as gif:
+@pytest.mark.parametrize(("theme", "paper"), [("light", [255, 255, 255]), ("dark", [0x15, 0x1A, 0x22])])
+def test_a_gif_loops_and_matches_the_frames(theme, paper, tmp_path):
+    frames = linviz.export(SCENE, tmp_path / "a", SMALL, theme=theme)
+    with Image.open(linviz.export(SCENE, tmp_path / "a.gif", SMALL, theme=theme, fps=10)[0]) as gif:
         assert (gif.info["loop"], gif.info["duration"], gif.n_frames) == (0, 100, 5)
         for shown, path in zip(ImageSequence.Iterator(gif), frames, strict=True):
             assert np.abs(pixels(shown) - pixels(path)).mean() < 1.5
-            assert pixels(shown)[0, 0].tolist() == [255, 255, 255]
+            assert pixels(shown)[0, 0].tolist() == paper
 
 
 @needs("ffmpeg")

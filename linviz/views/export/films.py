@@ -29,15 +29,7 @@ def gif(path: Path, fps: float, samples: Sequence[QImage]) -> Iterator[Sink]:
     """All frames share one palette, made from `samples`, so that nothing flickers. Only what changes is stored."""
     from PIL import GifImagePlugin, Image
 
-    def picture(pixels: NDArray[np.uint8]) -> Image.Image:
-        return Image.fromarray(pixels.reshape(len(pixels), -1, 3))
-
-    pixels = np.vstack([rgb(sample)[::2] for sample in samples])
-    # Each colour counts by the root of its area, or the heatmap would leave none for thin lines and small marks.
-    colours, areas = np.unique(pixels.reshape(-1, 3) @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
-    weighted = np.repeat(colours, np.ceil(np.sqrt(areas)).astype(int))
-    palette = picture((weighted[:, None] >> (16, 8, 0)).astype(np.uint8).reshape(1, -1)).quantize(255, kmeans=2)
-    entries = np.reshape(palette.getpalette() or [], (-1, 3))[:255]
+    entries = _palette(samples)
     nearest = _nearest_entries(entries)
     previous: NDArray[np.uint32] | None = None
     # The newest frame waits for the next, since the last one gets the pause.
@@ -69,6 +61,21 @@ def gif(path: Path, fps: float, samples: Sequence[QImage]) -> Iterator[Sink]:
         yield add
         flush(PAUSE)
         file.write(b";")
+
+
+def _palette(samples: Sequence[QImage]) -> NDArray[np.int_]:
+    """At most 255 colours as rows of red, green and blue. The last index is kept for "unchanged"."""
+    from PIL import Image
+
+    pixels = np.vstack([rgb(sample)[::2] for sample in samples]).reshape(-1, 3)
+    packed, areas = np.unique(pixels @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
+    colours = (packed[:, None] >> (16, 8, 0)).astype(np.uint8)
+    # Each colour counts by the root of its area, or the heatmap would leave none for thin lines and small marks.
+    weighted = np.repeat(colours, np.ceil(np.sqrt(areas)).astype(int), axis=0)
+    reduced = Image.fromarray(weighted[None]).quantize(254, Image.Quantize.MEDIANCUT, kmeans=2)
+    # Quantizing averages neighbouring colours, and the paper must match the slide that it is put on exactly.
+    paper = pixels[0]
+    return np.vstack([paper, np.reshape(reduced.getpalette() or [], (-1, 3))[:254]])
 
 
 def _nearest_entries(entries: NDArray[np.int_]) -> Callable[[NDArray[np.uint32]], NDArray[np.uint8]]:

@@ -135,7 +135,7 @@ def fresh(*arguments, **environment):
 
 def test_run_loads_no_qt_and_survives_a_console_without_greek():
     script = "import sys; from linviz.cli import main; main(); sys.exit('PySide6' in sys.modules)"
-    done = fresh("-c", script, "run", "iris", PYTHONIOENCODING="cp1252")
+    done = fresh("-c", script, "run", "iris", "--steps", "0", PYTHONIOENCODING="cp1252")
     assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -50,6 +50,15 @@ class FeatureMap:
         centre, spread = np.array([_centre_and_spread(_product(x, term), scale) for term in terms]).T
         return cls(terms, centre, np.where(spread > 0, spread, 1.0))
 
+    @property
+    def degree(self) -> int:
+        return len(self.terms[-1])
+
+    @property
+    def shift(self) -> Array:
+        """What centring has taken from each column of the matrix, the bias's included."""
+        return np.append(self.centre / self.spread, 0.0)
+
     def __call__(self, x: Array) -> Array:
         """(rows, features) to (rows, parameters): the terms, and a column of ones for b."""
         matrix = np.ones((len(x), len(self.terms) + 1), order="F")

@@ -7,10 +7,12 @@ from typing import Literal, Self
 import numpy as np
 
 from linviz.core.arrays import Array, Indices
+from linviz.core.design import Design
 from linviz.core.losses import Loss
-from linviz.core.objective import Objective
+from linviz.core.objective import Objective, Parabola
 from linviz.core.penalties import Penalty
 from linviz.core.rows import Rows, sample
+from linviz.core.whitening import Whitening, whiten
 from linviz.core.wording import figure
 
 Reduction = Literal["mean", "sum"]
@@ -33,6 +35,8 @@ class LinearObjective(Objective):
     factor: float
     l1: Array
     l2: Array
+    # What centring has taken from each column.
+    shift: Array
     # The penalty on fixed parameters.
     constant: float = 0.0
     classifies: bool = False
@@ -50,18 +54,18 @@ class LinearObjective(Objective):
     def make(
         cls,
         names: tuple[str, ...],
-        data: Rows,
+        design: Design,
         loss: Loss,
         reduction: Reduction,
         penalty: Penalty,
         lam: float,
-        classifies: bool,
     ) -> Self:
+        data, shift, classifies = design.train.rows, design.feature_map.shift, design.classes is not None
         factor = 1 / len(data) if reduction == "mean" else 1.0
         weights = np.append(np.full(len(names) - 1, factor * lam), 0.0)
         summary = data.condensed if loss.shape == "quadratic" and len(data) > HAND_SIZED else data
         l1, l2 = penalty.mix()
-        return cls(names, data, summary, loss, factor, l1 * weights, l2 * weights, classifies=classifies)
+        return cls(names, data, summary, loss, factor, l1 * weights, l2 * weights, shift, classifies=classifies)
 
     def values(self, thetas: Array) -> Array:
         return self.factor * self.summary.sum(self.loss.value, thetas) + self.penalties(thetas)
@@ -103,6 +107,50 @@ class LinearObjective(Objective):
         curvature = self.loss.curvature(rows.scores(theta), rows.targets)
         return self.factor * (rows.matrix.T * curvature) @ rows.matrix + np.diag(self.l2)
 
+    def parabola(self, theta: Array) -> Parabola:
+        # Forming the Hessian squares the columns' condition number, so they are made orthogonal first.
+        rows, axes, matrix = self.summary, self.natural_axes, self._natural_matrix
+        scores = rows.scores(theta)
+        gradient = self.factor * self.loss.slope(scores, rows.targets) @ matrix + self.ridge_gradient(theta) @ axes
+        hessian = self.factor * (matrix.T * self.loss.curvature(scores, rows.targets)) @ matrix
+        ridge = np.sqrt(self.l2)[:, None] * axes
+        return Parabola(axes, gradient, hessian + ridge.T @ ridge)
+
+    @cached_property
+    def ridged_matrix(self) -> Array:
+        """The condensed rows, and below them a row for each weight's L2 penalty, in the loss's proportions."""
+        return np.vstack([self.data.condensed.matrix, np.diag(np.sqrt(self.l2 / self.loss_stiffness))])
+
+    def whiten(self, matrix: Array) -> Whitening:
+        """For a matrix whose columns carry the rounding of this objective's."""
+        return whiten(matrix, np.sqrt(self.rows) * np.abs(self.shift))
+
+    @cached_property
+    def whitening(self) -> Whitening:
+        return self.whiten(self.ridged_matrix)
+
+    @cached_property
+    def natural_axes(self) -> Array:
+        """Directions, as columns, that each change the scores by 1 in root mean square and do not overlap."""
+        return self.whitening.basis * float(np.sqrt(self.rows))
+
+    @cached_property
+    def _natural_matrix(self) -> Array:
+        return (self.natural_axes.T @ self.summary.matrix.T).T
+
+    @cached_property
+    def baseline(self) -> float:
+        """About the J of a model that ignores the features: the scale against which a J is large or small."""
+        targets = self.data.targets
+        level = 0.0 if self.classifies or self.loss.squashed or not self.data.variation else float(targets.mean())
+        some = targets[sample(len(targets), 10_000)]
+        return self.factor * self.rows * float(self.loss.value(np.full_like(some, level), some).mean())
+
+    @property
+    def negligible(self) -> float:
+        """A J that an exact fit can be left with by rounding."""
+        return 1e-9 * abs(self.baseline)
+
     def fix(self, free: Indices, theta: Array) -> Self:
         held = theta.copy()
         held[free] = 0
@@ -114,6 +162,7 @@ class LinearObjective(Objective):
             summary=data if self.summary is self.data else self.summary.fix(free, theta),
             l1=self.l1[free],
             l2=self.l2[free],
+            shift=self.shift[free],
             constant=float(self.penalties(held)),
         )
 

@@ -1,7 +1,7 @@
 """The function J that optimizers minimize and model space shows."""
 
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -10,6 +10,14 @@ from linviz.core.work import Subwork
 
 # Row evaluations between two yields: a few milliseconds.
 EFFORT = 500_000
+
+
+class Parabola(NamedTuple):
+    """J near a point, to second order, as a function of v in `point + axes @ v`."""
+
+    axes: Array
+    gradient: Array
+    hessian: Array
 
 
 class Objective(ABC):
@@ -56,6 +64,10 @@ class Objective(ABC):
 
     def value(self, theta: Array) -> float:
         return float(self.values(theta[None])[0])
+
+    def parabola(self, theta: Array) -> Parabola:
+        """The smooth part's derivatives, along axes on which they lose the fewest digits."""
+        return Parabola(np.eye(len(theta)), self.smooth_gradient(theta), self.hessian(theta))
 
     def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
         """For each parameter, the sum that gives `smooth_gradient`, if it is short enough to write out."""

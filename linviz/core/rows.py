@@ -37,6 +37,10 @@ class Rows:
         scores = theta @ self.matrix.T
         return scores if self.offset is None else scores + self.offset
 
+    def moved(self, origin: Array) -> "Rows":
+        """These rows as seen by parameters that count from `origin`."""
+        return Rows(self.matrix, self.targets, self.scores(origin), self.weights)
+
     def fix(self, free: Indices, theta: Array) -> "Rows":
         """These rows as seen by the `free` parameters, with the others held at their values in `theta`."""
         held = theta.copy()

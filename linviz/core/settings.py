@@ -27,6 +27,8 @@ class Hint:
     advanced: bool = False
     # Takes the settings; the field is hidden while this is false.
     when: Callable[[Any], bool] | None = None
+    # Whether its value means something else once the features are scaled, as a step size does.
+    has_units: bool = False
 
 
 class Settings(BaseModel):

@@ -11,6 +11,7 @@ from linviz.core.arrays import Array, Mask
 from linviz.core.optimizers import Optimizer, Seen
 from linviz.core.optimizers.working import Move, Working
 from linviz.core.problem import Problem
+from linviz.core.remedy import Remedy
 
 Status = Literal["running", "finished", "converged", "diverged", "refused"]
 
@@ -37,6 +38,8 @@ class Trace:
     seen: Sequence[Seen | None] = field(repr=False)
     # The optimizer's state after each of the first steps, if it can work them out.
     states: Sequence[Any] = field(repr=False)
+    # What would mend the fault that the note names.
+    remedy: Remedy | None = field(default=None, repr=False)
 
     @property
     def steps(self) -> int:
@@ -94,7 +97,8 @@ class Trace:
             return None
         before, after = self.thetas[step : step + 2, self.problem.free]
         known = step < len(self.states)
-        move = Move(step + 1, before, after, self.states[step] if known else None, self.seen[step + 1])
+        origin = self.problem.design.train.origin if self.problem.design else np.arange(0)
+        move = Move(step + 1, before, after, self.states[step] if known else None, self.seen[step + 1], origin)
         kind = type(self.optimizer) if known or not self.optimizer.works_from_state else Optimizer
         with np.errstate(all="ignore"):
             return kind.working(self.optimizer, self.problem.free_objective, move)

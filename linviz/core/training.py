@@ -10,8 +10,8 @@ from linviz.core.arrays import Array, Indices, Mask, Random
 from linviz.core.objective import EFFORT
 from linviz.core.optimizers import Optimizer, Seen, Step
 from linviz.core.problem import Problem
+from linviz.core.remedy import Remedy
 from linviz.core.trace import Status, Trace
-from linviz.core.wording import number
 from linviz.core.work import Work
 
 # A run has diverged once |J| is this many times its size at the start (or times 1, if that is more).
@@ -82,11 +82,11 @@ class _Recorder:
             sound[due] &= np.abs(self._recorded["loss"][rows[due]]) < self._ceiling
         return np.asarray(sound)
 
-    def trace(self, status: Status, note: str | None = None) -> Trace:
+    def trace(self, status: Status, note: str | None = None, remedy: Remedy | None = None) -> Trace:
         end = self.length
         recorded = {name: values[:end] for name, values in self._recorded.items()}
         arrays = self._thetas[:end], recorded, self._measured[:end], self._evaluations[:end], self._epochs[:end]
-        return Trace(self._optimizer, status, note, self._problem, *arrays, self._seen, self._states)
+        return Trace(self._optimizer, status, note, self._problem, *arrays, self._seen, self._states, remedy)
 
 
 def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed: int) -> Work[Trace]:
@@ -111,16 +111,8 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
             if last.end is not None or perf_counter() > deadline:
                 break
         if not recorder.add(block):
-            advice = optimizer.advice(objective, theta)
-            return recorder.trace("diverged", f"Diverged after step {recorder.length - 1:,}. {advice}")
+            note = f"Diverged after step {recorder.length - 1:,}. {optimizer.advice(objective, theta)}"
+            return recorder.trace("diverged", note, optimizer.steadied(objective, theta))
     if last.end is not None:
         return recorder.trace("converged", last.end)
-    return recorder.trace("finished", optimizer.remark(objective) or _rising(recorder.trace("finished")))
-
-
-def _rising(trace: Trace) -> str | None:
-    first, last = trace.outline[[0, -1]]
-    if not (trace.optimizer.descends and last >= trace.outline.max() and last > 2 * first > 1e-20):
-        return None
-    advice = trace.optimizer.advice(trace.problem.free_objective, trace.thetas[0, trace.problem.free])
-    return f"The loss has risen to {number(last / first, 2)} times its start. {advice}"
+    return recorder.trace("finished", optimizer.remark(objective))

@@ -37,7 +37,7 @@ def build_problem(scene: Scene, cache: Cache) -> Problem:
 
 
 def build_objective(scene: Scene, design: Design, loss: Loss, lam: float, cache: Cache) -> LinearObjective:
-    arguments = (scene.names, design.train.rows, loss, scene.reduction, scene.penalty, lam, scene.classifies)
+    arguments = (scene.names, design, loss, scene.reduction, scene.penalty, lam)
     return cache.value(("objective", *arguments), lambda: LinearObjective.make(*arguments))
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.errors import InputError
-from linviz.core.optimum.reference import find_optimum, first_guess, is_slow
+from linviz.core.optimum.reference import Optimum, find_optimum, first_guess, is_slow
 from linviz.core.problem import Problem
 from linviz.core.relief import Relief
 from linviz.core.trace import Trace
 from linviz.core.training import train
+from linviz.core.verdict import judged
 from linviz.core.work import Job, Progress, Work
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
@@ -50,7 +51,10 @@ class Engine:
         runs, optimum = self._runs(scene, problem), self._cache.job(find_optimum, problem)
         while not _advance([*runs, optimum]):
             yield Progress(sum(job.result.steps for job in runs if job.latest) / max(1, scene.steps * len(runs)))
-        return Numbers(scene, problem, tuple(job.result for job in runs), optimum.result)
+        verdicts = [self._cache.job(judged, run.result, optimum.result) for run in runs]
+        while not _advance(verdicts):
+            yield None
+        return Numbers(scene, problem, tuple(job.result for job in verdicts), optimum.result)
 
     def results(self, scene: Scene, step: int = 0) -> Work[Results]:
         """Everything that the views draw, with previews as the runs grow and the surface sharpens."""
@@ -79,7 +83,10 @@ class Engine:
         if not (rough or optimum.done) or not all(job.latest for job in runs):
             return None
         goal = optimum.result.theta if optimum.done or rough is None else rough.result
-        numbers = Numbers(scene, problem, tuple(job.result for job in runs), optimum.latest)
+        verdicts = [self._judged(run, optimum) for run in runs]
+        settled &= _advance([job for job in verdicts if job])
+        traces = tuple((job and job.latest) or run.result for run, job in zip(runs, verdicts, strict=True))
+        numbers = Numbers(scene, problem, traces, optimum.latest)
         plane = self._plane(numbers, goal, rough.result if rough else goal, step)
         steady = numbers.follows_step and optimum.done
         relief = relief_job(cache, problem.objective, plane, optimum.result.loss if steady else np.inf)
@@ -101,6 +108,10 @@ class Engine:
             self._cache.job(train, problem, run.optimizer, problem.theta(scene.start_of(run)), scene.steps, scene.seed)
             for run in scene.runs
         ]
+
+    def _judged(self, run: Job[Trace], optimum: Job[Optimum]) -> Job[Trace] | None:
+        """The run held against the optimum, once both are there."""
+        return self._cache.job(judged, run.result, optimum.result) if run.done and optimum.done else None
 
     def _plane(self, numbers: Numbers, goal: Array, guess: Array, step: int) -> Plane:
         scene, axes = numbers.scene, plane_axes(numbers.scene)

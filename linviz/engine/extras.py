@@ -16,6 +16,7 @@ from linviz.core.optimum.reference import estimate
 from linviz.core.penalties import Penalty
 from linviz.core.problem import Problem
 from linviz.core.relief import Relief, compute_relief
+from linviz.core.stability import Stability, stability
 from linviz.core.work import Job, Work
 from linviz.engine.building import build_objective, build_problem, held_out
 from linviz.engine.cache import Cache
@@ -47,15 +48,6 @@ class Chord:
     losses: Array
 
 
-@dataclass(frozen=True)
-class Stability:
-    # The η above which plain descent diverges, and the ratio of the largest curvature to the smallest.
-    limit: float
-    condition: float
-    # Whether they hold everywhere, or only near the optimum.
-    exact: bool
-
-
 @dataclass(frozen=True, eq=False)
 class Extras:
     stability: Stability | None = None
@@ -77,8 +69,9 @@ def extra_jobs(cache: Cache, numbers: Numbers, plane: Plane, goal: Array) -> dic
     scene, problem, view = numbers.scene, numbers.problem, numbers.scene.view
     jobs: dict[str, Job[Any]] = {}
     optimum = numbers.optimum
-    if problem.objective.quadratic or (problem.objective.curved and optimum is not None and optimum.exists):
-        jobs["stability"] = cache.job(_stability, problem.free_objective, goal[problem.free])
+    if problem.objective.quadratic or (problem.objective.curved and optimum is not None):
+        bottom = goal[problem.free] if optimum is None or optimum.exists else None
+        jobs["stability"] = cache.job(stability, problem.free_objective, bottom)
     if "chord" in view.overlays:
         ends = np.array(view.chord or [numbers.theta(0)[plane.axes], goal[plane.axes]])[:, : len(plane.axes)]
         jobs["chord"] = cache.job(_chord, problem.objective, np.array([plane.theta(end) for end in ends]), ends)
@@ -96,14 +89,6 @@ def extra_jobs(cache: Cache, numbers: Numbers, plane: Plane, goal: Array) -> dic
         fits = [cache.job(_fit, plain.edit(data=scene.data.edit(seed=seed))) for seed in view.earlier]
         jobs["earlier"] = cache.job(_gathered, design, *fits)
     return jobs
-
-
-def _stability(objective: Objective, theta: Array) -> Work[Stability]:
-    yield None
-    hessian = objective.hessian(theta)
-    least, most = np.linalg.eigvalsh(np.nan_to_num(hessian, posinf=0, neginf=0))[[0, -1]]
-    condition = most / least if least > 1e-15 * most else np.inf
-    return Stability(float(2 / most) if most > 0 else np.inf, float(condition), objective.quadratic)
 
 
 def _chord(objective: Objective, thetas: Array, ends: Array) -> Work[Chord]:

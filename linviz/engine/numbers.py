@@ -7,6 +7,7 @@ from linviz.core.optimum.reference import Optimum
 from linviz.core.problem import Problem
 from linviz.core.trace import Trace
 from linviz.scene import Scene
+from linviz.scene.arrival import guess_notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,17 @@ class Numbers:
         return self.sliced and (self.scene.view.others == "step" or no_optimum)
 
     @property
-    def notes(self) -> list[str]:
-        """What the user should know about the data and the optimum."""
+    def remarks(self) -> list[str]:
+        """What the user should know about the chosen columns and the optimum."""
         about_data = self.problem.design.notes if self.problem.design else ()
         return [*about_data, *([self.optimum.note] if self.optimum and self.optimum.note else [])]
+
+    @property
+    def notes(self) -> list[str]:
+        """The remarks, after what was assumed in opening the table."""
+        return [*opening_notes(self.scene), *self.remarks]
+
+
+def opening_notes(scene: Scene) -> list[str]:
+    """What the reader passed over or assumed, and what was guessed so that the run arrives."""
+    return [] if scene.formula is not None else [*scene.table.notes, *guess_notes(scene)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from linviz.core.arrays import Array
+from linviz.core.equation import faithful_digits
 from linviz.core.features import SCALED
 from linviz.core.trace import Trace
 from linviz.core.wording import count, listing, number
@@ -23,10 +24,12 @@ METRICS = {
 
 
 def _strict(values: Mapping[str, float]) -> dict[str, float | None]:
-    return {
-        name: None if not math.isfinite(value) else int(value) if name.endswith("errors") else float(value)
-        for name, value in values.items()
-    }
+    return {name: float(value) if math.isfinite(value) else None for name, value in values.items()}
+
+
+def _metrics(values: Mapping[str, float]) -> dict[str, float | None]:
+    counts = {name: int(values[name]) for name in ("errors", "test_errors") if name in values}
+    return {**_strict(values), **counts}
 
 
 def _model(numbers: Numbers, theta: Array, loss: float, metrics: Mapping[str, float]) -> dict[str, Any]:
@@ -35,7 +38,7 @@ def _model(numbers: Numbers, theta: Array, loss: float, metrics: Mapping[str, fl
         "theta": _strict(problem.named(theta)),
         "raw": _strict(problem.named(problem.raw(theta))),
         **_strict({"loss": loss}),
-        "metrics": _strict(metrics),
+        "metrics": _metrics(metrics),
     }
 
 
@@ -107,13 +110,17 @@ def report_text(numbers: Numbers) -> str:
     if content["optimum"]:
         models[content["optimum"]["kind"]] = content["optimum"]
 
-    def row(label: str, values: list[Any]) -> list[str]:
-        return [label, *(f"{value:.10g}" if isinstance(value, int | float) else value or "" for value in values)]
+    thetas = [trace.thetas[-1] for trace in numbers.traces] + ([numbers.optimum.theta] if numbers.optimum else [])
+    design = numbers.problem.design
+    digits = max([10, *(faithful_digits(design, theta) for theta in thetas if design is not None)])
+
+    def row(label: str, values: list[Any], digits: int = 10) -> list[str]:
+        return [label, *(f"{value:.{digits}g}" if isinstance(value, int | float) else value or "" for value in values)]
 
     columns = list(models.values())
     rows = [["", *models], *(row(key, [model.get(key) for model in columns]) for key in ("status", "steps"))]
     for part, suffix in (("theta", ""), ("raw", " in data units"))[: 1 if scene.scale == "none" else 2]:
-        rows += [row(name + suffix, [model[part][name] for model in columns]) for name in scene.names]
+        rows += [row(name + suffix, [model[part][name] for model in columns], digits) for name in scene.names]
     rows.append(row("loss J", [model["loss"] for model in columns]))
     rows += [row(METRICS[name], [model["metrics"][name] for model in columns]) for name in columns[0]["metrics"]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -121,3 +128,9 @@ def report_text(numbers: Numbers) -> str:
     heading = [describe(scene), *([count(content["rows"], "row")] if content["rows"] else []), *objective_words(scene)]
     labels = [f"{index}. {trace.optimizer.label()}" for index, trace in enumerate(numbers.traces, 1)]
     return "\n".join([" · ".join(heading), *labels, "", *(line.rstrip() for line in table)])
+
+
+def report_notes(numbers: Numbers) -> list[str]:
+    """The notes on the data and the optimum, and then each run's."""
+    runs = enumerate(numbers.traces, 1)
+    return [*numbers.notes, *(f"{index}. {trace.optimizer.name}: {trace.note}" for index, trace in runs if trace.note)]

@@ -112,6 +112,15 @@ def _run(window: "Window") -> Iterator[Command]:
             nudge = partial(run_commands.nudge, session, name, by)
             yield Command(f"{name}{by:+}", f"&Run/{word} {symbol}", nudge, (key,), applies=applies)
 
+    yield Command(
+        "remedy",
+        "&Run/&Mend the Run",
+        partial(run_commands.apply_remedy, session),
+        ("Ctrl+M",),
+        "Apply the remedy for a run that ends well above the optimum.",
+        lambda _: run_commands.offered_remedy(session) is not None,
+    )
+
     def has_room(scene: Scene) -> bool:
         return len(scene.runs) < MAX_RUNS
 

@@ -8,7 +8,6 @@ import numpy as np
 from linviz.core.arrays import Array
 from linviz.core.linear import LinearObjective
 from linviz.core.losses.base import logit
-from linviz.core.optimum.least_squares import natural_axes
 from linviz.core.wording import number, rounded
 from linviz.gui.gestures import REACH, Cursor, Handle, Tool, panning, tidy
 from linviz.gui.session import Session
@@ -152,7 +151,7 @@ def _bending(session: Session, panel: FeatureSpace, grabbed: Array) -> Callable[
         wanted = scene.cut if features == 2 else point[1]
         if features == 1 and scene.loss.squashed:
             wanted = logit(min(max(wanted, 0.01), 0.99))
-        axes = natural_axes(problem.free_objective)
+        axes = problem.free_objective.natural_axes
         direction = axes @ (taken[problem.free] @ axes)
         if (leverage := terms[problem.free] @ direction) > 0.05 * taken[problem.free] @ direction:
             moved = theta.copy()

@@ -60,8 +60,10 @@ class Menus:
         file_menu = self._menu(("&File",))
         file_menu.insertMenu(file_menu.actions()[file_menu.actions().index(self.actions["open"]) + 1], recent)
 
-    def refresh(self) -> None:
-        for name, command in self._commands.items():
+    def refresh(self, *names: str) -> None:
+        """By default every command."""
+        for name in names or self._commands:
+            command = self._commands[name]
             checked = command.checked is not None and command.checked()
             self.actions[name].setChecked(checked)
             self.actions[name].setEnabled(checked or command.applies is None or command.applies(self._session.scene))

@@ -1,9 +1,11 @@
 """What the Run menu and the dock's buttons do to runs."""
 
+from linviz.core.limits import MAX_STEPS
+from linviz.core.remedy import Remedy
 from linviz.core.wording import rounded
 from linviz.gui.session import Session
 from linviz.scene import Run
-from linviz.scene.edits import add_run, remove_run, with_run, with_view
+from linviz.scene.edits import add_run, remedied, remove_run, with_run, with_view
 
 # What a new run tries, if the race does not have it yet.
 _RIVALS = ("gd", "momentum", "adam", "random-search")
@@ -46,6 +48,18 @@ def continue_from_here(session: Session) -> None:
         start = results.problem.named(results.theta(session.playback.step))
         if session.edit("Continue from here", lambda scene: add_run(scene, scene.run.edit(start=start))):
             session.playback.seek(0)
+
+
+def offered_remedy(session: Session) -> Remedy | None:
+    """What would mend the selected run, if it falls short."""
+    return None if session.current is None else session.current.trace.remedy
+
+
+def apply_remedy(session: Session) -> None:
+    """The step goes to the new end, where the difference shows."""
+    remedy = offered_remedy(session)
+    if remedy is not None and session.edit(remedy.label, lambda scene: remedied(scene, remedy)):
+        session.playback.seek(MAX_STEPS)
 
 
 def nudge(session: Session, name: str, by: int) -> None:

@@ -34,6 +34,8 @@ QComboBox::drop-down {{ border: none; width: 0; }}
 QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {rule}; outline: none; }}
 QPushButton {{ padding: 4px 14px; }}
 QPushButton:default {{ background: {accent}; border-color: {accent}; color: {paper}; }}
+QPushButton#remedy {{ color: {accent}; border-color: {accent}; font-weight: bold; padding: 3px 12px; }}
+QPushButton#remedy:hover {{ background: {wash}; }}
 QPushButton:disabled {{ background: {panel}; border-color: {rule}; color: {rule}; }}
 QPushButton:hover, QComboBox:hover, QLineEdit:hover {{ border-color: {muted}; }}
 QLineEdit:focus, QComboBox:focus, QPushButton:focus, QToolButton:focus {{ border: 1px solid {accent}; }}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QToolButton
 
 from linviz.gui.controls.widgets import Choice, Slider
 from linviz.gui.playback import SPEEDS
@@ -27,10 +27,13 @@ class Transport(QFrame):
         self.play.setFixedWidth(92)
         self.scrubber, self.speed, self._page = Slider("Step"), Choice("Speed"), label()
         self.scrubber.moved.connect(lambda step, _: session.playback.seek(step))
+        self.scrubber.sliderReleased.connect(self._show_step)
         self.speed.fill([(f"{speed:g}× speed", speed) for speed in SPEEDS])
         self.speed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.speed.setFixedWidth(106)
         self.speed.chosen.connect(session.playback.set_speed)
+        self.remedy = setup(QPushButton(), objectName="remedy", focusPolicy=Qt.FocusPolicy.NoFocus, visible=False)
+        self.remedy.clicked.connect(actions["remedy"].trigger)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 12, 6)
         row.setSpacing(4)
@@ -39,7 +42,7 @@ class Transport(QFrame):
         row.addSpacing(6)
         row.addWidget(self.scrubber, 1)
         row.addSpacing(6)
-        for widget in (self.speed, self.buttons["previous"], self._page, self.buttons["next"]):
+        for widget in (self.remedy, self.speed, self.buttons["previous"], self._page, self.buttons["next"]):
             row.addWidget(widget)
         session.playback.changed.connect(self._show_step)
         session.scene_changed.connect(self._show_page)
@@ -60,6 +63,20 @@ class Transport(QFrame):
         self.scrubber.setMaximum(playback.last)
         self.scrubber.setValue(playback.step)
         self.speed.select(playback.speed)
+        # Not under a drag of the scrubber, which would change its length beneath the pointer.
+        if not self.scrubber.isSliderDown():
+            self._show_remedy()
+
+    def _show_remedy(self) -> None:
+        """Below the note that it answers, and like the note only once the run has been seen to end."""
+        results, lesson = self._session.results, self._session.document.lesson
+        ended = results is not None and self._session.playback.step >= results.trace.steps
+        # A lesson that hides controls means its runs to stay as they are.
+        remedy = results.trace.remedy if results is not None and ended and not lesson.hidden else None
+        self.remedy.setVisible(remedy is not None)
+        if results is not None and remedy is not None:
+            self.remedy.setText(remedy.label)
+            self.remedy.setToolTip(tooltip(f"{results.trace.note} (Ctrl+M)"))
 
     def _show_page(self) -> None:
         lesson, position, _ = self._session.document.state

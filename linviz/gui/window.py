@@ -62,6 +62,7 @@ class Window(QMainWindow):
         self.controls.data.drawing_wanted.connect(lambda: self.view.set_tool("draw"))
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
+        session.results_changed.connect(lambda: self.menus.refresh("remedy"))
         self._restore_layout()
         self._show_look()
         self._show_scene()

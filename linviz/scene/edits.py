@@ -11,6 +11,7 @@ from linviz.core.generators import Generator
 from linviz.core.limits import MAX_RUNS
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import Optimizer
+from linviz.core.remedy import MOST_STEPS, Remedy
 from linviz.core.rows import sample
 from linviz.core.settings import points_field
 from linviz.core.table import Table
@@ -172,3 +173,19 @@ def rescaled(scene: Scene, scale: Scale) -> Scene:
     with np.errstate(all="ignore"):
         runs = [run.edit(start=run.start and converted(run.start)) for run in scene.runs]
         return after.edit(start=scene.start and converted(scene.start), runs=runs)
+
+
+def remedied(scene: Scene, remedy: Remedy) -> Scene:
+    """`scene` with a remedy for its selected run applied."""
+    if remedy.standardize:
+        scene = rescaled(scene, "standard")
+        # A step size that suited the old units would be far too small, or far too large, in the new ones.
+        runs = [run.edit(optimizer=run.optimizer.in_other_units()) for run in scene.runs]
+        scene = scene.edit(runs=runs)
+    if "name" in remedy.optimizer:
+        scene = with_run(scene, optimizer=remedy.optimizer)
+    else:
+        scene = with_run(scene, optimizer=scene.run.optimizer.edit(**remedy.optimizer))
+    if remedy.start is not None:
+        scene = with_start(scene, remedy.start) if len(scene.runs) == 1 else with_run(scene, start=remedy.start)
+    return scene.edit(steps=max(scene.steps, min(remedy.longer * scene.steps, MOST_STEPS)))

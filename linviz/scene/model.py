@@ -1,7 +1,7 @@
 """The scene, and the checks that make every scene computable."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
@@ -88,6 +88,8 @@ class Scene(Settings):
     # The step at which the scene opens.
     step: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
     caption: Annotated[str, Field(max_length=2000)] = ""
+    # What linviz chose so that a table's run arrives. It is pointed out for as long as the scene has those values.
+    guessed: Mapping[Literal["scale", "steps", "optimizer"], str | int] = Field(default_factory=dict)
 
     @property
     def table(self) -> Table:

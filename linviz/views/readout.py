@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from linviz.core.arrays import Array
+from linviz.core.equation import equation
 from linviz.core.wording import number, symbols
 from linviz.views.frame import pixel_frame
 from linviz.views.geometry import xy
@@ -88,25 +89,19 @@ class Readout(Panel):
             who = f"{trace.optimizer.title}: " if len(results.shown) > 1 and trace.status != "refused" else ""
             if trace.note and trace.status in ("diverged", "refused"):
                 alarms.append((who + trace.note, theme.alarm))
-            elif trace.note and (trace.status == "finished" or step >= trace.steps):
+            elif trace.note and step >= trace.steps:
                 notes.append((who + trace.note, theme.ink))
-        about = [note for note in results.notes if "dropped" not in note]
-        return [*alarms, *self._equation(step), *notes, *((note, theme.muted) for note in about)]
+        about = [note for note in results.remarks if "dropped" not in note]
+        return [*alarms, *notes[:1], *self._equation(step), *notes[1:], *((note, theme.muted) for note in about)]
 
     def _equation(self, step: int) -> list[tuple[str, str]]:
         design = self.problem.design
         if design is None or len(design.term_names) > 3:
             return []
-        *weights, bias = self.problem.raw(self.results.theta(step))
-        terms = [f"{number(weight, 4)}·{name}" for weight, name in zip(weights, design.term_names, strict=True)]
         left = "z" if self.scene.classifies or self.scene.loss.squashed else design.target
         units = "" if self.scene.scale == "none" else "In data units: "
-        return [
-            (
-                f"{units}{left} = {' + '.join([*terms, number(bias, 4)])}".replace("+ −", "− "),
-                self.colour if len(self.results.shown) > 1 else self.theme.muted,
-            )
-        ]
+        colour = self.colour if len(self.results.shown) > 1 else self.theme.muted
+        return [(units + equation(left, design, self.results.theta(step)), colour)]
 
     def paint_moving(self, painter: QPainter, moment: Moment) -> None:
         theme, rect, step = self.theme, self.rect, moment.step

@@ -33,6 +33,7 @@ class Theme:
     grid: str
     accent: str
     alarm: str
+    caution: str
     points: str
     # The negative and the positive class.
     classes: tuple[str, str]
@@ -53,6 +54,7 @@ LIGHT = Theme(
     grid="#eceff4",
     accent="#1f6fc4",
     alarm="#c21f32",
+    caution="#e8a317",
     points="#4a78a8",
     classes=("#3276c3", "#e39a12"),
     runs=("#dd4b0e", "#1478e6", "#c4569b", "#009e73", "#d99000", "#6f42c1", "#3fa7e0", "#9a8f12"),
@@ -67,6 +69,7 @@ DARK = Theme(
     grid="#222a35",
     accent="#5aa5f2",
     alarm="#ff7383",
+    caution="#f2c14e",
     points="#7aa9d8",
     classes=("#5fa3ee", "#f2b441"),
     runs=("#ff7433", "#3d9bea", "#ea8cc6", "#24c99a", "#f5b01e", "#a987f5", "#8ad4ff", "#f0e442"),

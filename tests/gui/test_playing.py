@@ -137,7 +137,7 @@ def test_the_limit_is_marked_on_the_slider(open_window):
     user = open_window("six-points", optimizers="gd:eta=0.0626")
     slider, note = user.find("η slider"), user.window.controls.runs.limit.text()
     assert "0.0626" in note and "87.6" in note
-    assert slider.danger[0] == approx(slider.value() / slider.maximum(), abs=0.005)
+    assert slider.dangers[-1][0] == approx(slider.value() / slider.maximum(), abs=0.005)
 
 
 def test_the_explanations_follow_the_step_and_can_be_copied(open_window, qapp):

@@ -54,6 +54,10 @@ class Loss(Member):
         around = y[:100] + np.linspace(-4, 4, 33)[:, None]
         return float(np.abs(self.curvature(around, y[:100])).max()) or 1.0
 
+    def steepest(self) -> float | None:
+        """A bound on |∂²ℓ/∂z²| over all scores and targets, if one is known."""
+        return None
+
     def predict(self, z: Array) -> Array:
         return sigmoid(z) if self.squashed else z
 

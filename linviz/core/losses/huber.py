@@ -33,5 +33,8 @@ class Huber(Loss):
         # With δ far below the residuals, this is the absolute loss times δ.
         return min(1.0, 3 * self.delta / deviation(y))
 
+    def steepest(self) -> float:
+        return 1.0
+
     def latex(self) -> str:
         return r"H_\delta(z_i - y_i)"

@@ -25,5 +25,8 @@ class Log(Loss):
     def stiffness(self, y: Array) -> float:
         return 0.25
 
+    def steepest(self) -> float:
+        return 0.25
+
     def latex(self) -> str:
         return r"\log(1 + e^{-t_i z_i})"

@@ -25,6 +25,10 @@ class SigmoidSquared(Loss):
         p = sigmoid(z)
         return 2 * self._factor * p * (1 - p) * (p * (1 - p) + _residual(p, y) * (1 - 2 * p))
 
+    def steepest(self) -> float:
+        # The curvature is largest where σ(z) is 0.386 from a target of 0 or 1.
+        return 0.1541 * self._factor
+
     def latex(self) -> str:
         return halved(r"(\sigma(z_i) - y_i)^2", self.half)
 

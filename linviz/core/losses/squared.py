@@ -22,5 +22,8 @@ class Squared(Loss):
     def curvature(self, z: Array, y: Array) -> Array:
         return np.full_like(z, 1.0 if self.half else 2.0)
 
+    def steepest(self) -> float:
+        return 1.0 if self.half else 2.0
+
     def latex(self) -> str:
         return halved("(z_i - y_i)^2", self.half)

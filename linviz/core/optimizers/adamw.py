@@ -1,10 +1,12 @@
 from typing import Annotated, Self
 
+import numpy as np
 from pydantic import Field
 
 from linviz.core.arrays import Array
 from linviz.core.objective import Objective
 from linviz.core.optimizers.adam import Adam
+from linviz.core.remedy import Cause, Remedy
 from linviz.core.settings import Hint
 from linviz.core.wording import rounded
 
@@ -31,3 +33,10 @@ class AdamW(Adam):
     def decayed(self, theta: Array, eta: float) -> Array:
         assert self.weight_decay is not None
         return theta * (1 - eta * self.weight_decay)
+
+    def held_back(self, objective: Objective, path: Array, ended: bool) -> Cause | None:
+        assert self.weight_decay is not None
+        # A step moves a parameter by about η at most, and the decay takes η·decay·θ back.
+        if not ended and self.weight_decay * np.abs(path[-1]).max() > 0.3:
+            return Cause("its decay pulls it towards zero.", Remedy("Turn the decay off", {"weight_decay": 0.0}))
+        return super().held_back(objective, path, ended)

@@ -8,6 +8,7 @@ from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Step
 from linviz.core.optimizers.search import Search, losses, segments
 from linviz.core.optimizers.working import Seen
+from linviz.core.remedy import Cause, Remedy
 from linviz.core.settings import Hint
 from linviz.core.wording import rounded
 
@@ -63,6 +64,12 @@ class Annealing(Search):
         if loss < state.loss or rng.uniform() < self._chance(loss - state.loss, state.taken):
             return Step(point[0], state._replace(loss=loss), Seen(best=state.best[None]))
         return Step(theta, state, Seen(rejected=segments(theta, point), best=state.best[None]))
+
+    def unsettled(self, objective: Objective, steps: int) -> Cause:
+        # By the last step, T is a millionth of what it was.
+        cooling = rounded(1e-6 ** (1 / steps), 2 + len(str(steps)))
+        remedy = Remedy("Let it cool", optimizer={"rule": "cooling", "cooling": cooling})
+        return Cause("it keeps taking steps uphill.", remedy)
 
     def _chance(self, rise: float, t: int) -> float:
         if not _cools(self):

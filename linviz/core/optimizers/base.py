@@ -7,6 +7,7 @@ from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
 from linviz.core.optimizers.working import Move, Seen, Working, sums
 from linviz.core.registry import Member, Registry
+from linviz.core.remedy import Cause, Remedy
 from linviz.core.wording import figure
 
 OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer", "Gradient", "Curvature", "Search", "Mistake-driven")
@@ -29,6 +30,12 @@ class Optimizer(Member):
     family = OPTIMIZERS
     # Whether a loss that ends far above its start means that something went wrong.
     descends: ClassVar[bool] = False
+    # Whether it ends by itself only at what it takes for a minimum. That claim is checked against the optimum.
+    claims_minimum: ClassVar[bool] = False
+    # Whether it is meant to arrive at the optimum, so that a run which does not is told why.
+    minimizes: ClassVar[bool] = True
+    # Whether the features' units decide how fast it gets there.
+    feels_scaling: ClassVar[bool] = True
     # Whether `working` needs the state before the step. States are then kept.
     works_from_state: ClassVar[bool] = False
 
@@ -79,6 +86,23 @@ class Optimizer(Member):
     def advice(self, objective: Objective, start: Array) -> str:
         """Why a run blew up, and what to do."""
         return "J grew without bound or became undefined."
+
+    def unsettled(self, objective: Objective, steps: int) -> Cause | None:
+        """Why a run of so many steps hops about at its end, and what would calm it."""
+        return None
+
+    def held_back(self, objective: Objective, path: Array, ended: bool) -> Cause | None:
+        """A setting that kept the run along `path` from arriving. `ended` is if it ended by itself."""
+        return None
+
+    def steadied(self, objective: Objective, start: Array) -> Remedy | None:
+        """What would keep a run that blew up from doing so."""
+        return None
+
+    def in_other_units(self) -> Self:
+        """Itself without the settings whose meaning depends on the features' units."""
+        fields = type(self).model_fields
+        return self.edit(**{name: fields[name].default for name in fields if self.hint(name).has_units})
 
     def label(self) -> str:
         """The title with the settings that tell one run from another."""

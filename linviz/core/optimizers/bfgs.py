@@ -16,7 +16,8 @@ class BFGS(SecondOrder):
 
     def step(self, objective: Objective, theta: Array, state: Array, rng: Random) -> Step:
         gradient = objective.smooth_gradient(theta)
-        step = self.search(objective, theta, gradient, -state @ gradient)
+        direction = -state @ gradient
+        step = self.search(objective, theta, float(gradient @ direction), direction)
         moved, change = step.theta - theta, objective.smooth_gradient(step.theta) - gradient
         if (bend := moved @ change) > 1e-300:
             across = np.eye(len(theta)) - np.outer(moved, change) / bend

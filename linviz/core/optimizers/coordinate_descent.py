@@ -9,6 +9,7 @@ class CoordinateDescent(Optimizer):
     """Minimizes along one parameter in each step, taking them in turn."""
 
     name, title, rank = "coordinate-descent", "Coordinate descent", 104
+    claims_minimum = True
 
     def init(self, objective: Objective, theta: Array, rng: Random) -> tuple[int, float]:
         return 0, objective.reach(theta) / 16

@@ -13,12 +13,15 @@ from linviz.core.limits import MAX_ROWS, MAX_STEPS
 from linviz.core.objective import Objective, shrink
 from linviz.core.optimizers.base import Optimizer, Step
 from linviz.core.optimizers.working import Move, Seen, Working, sums
+from linviz.core.remedy import MOST_STEPS, Cause, Remedy
 from linviz.core.settings import Hint
-from linviz.core.wording import figure, number, rounded, symbols
+from linviz.core.wording import count, figure, number, rounded, symbols
 
 ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
 
-Eta = Annotated[float | None, Field(gt=0), Hint("η", "The learning rate: how far each step goes.", (1e-5, 10))]
+Eta = Annotated[
+    float | None, Field(gt=0), Hint("η", "The learning rate: how far each step goes.", (1e-5, 10), has_units=True)
+]
 BATCH = Hint("Batch", "Rows per step. They are reshuffled every epoch.", (1, 256), unset="all rows")
 Batch = Annotated[int | None, Field(ge=1, le=MAX_ROWS)]
 Epsilon = Annotated[float, Field(gt=0), Hint("ε", "Keeps the divisor above zero.", advanced=True)]
@@ -73,7 +76,7 @@ class Descent(Optimizer):
     stop_gradient: Annotated[
         float | None,
         Field(ge=0),
-        Hint("Stop at |∇J|", "Stop once the gradient is this short.", unset="off", advanced=True),
+        Hint("Stop at |∇J|", "Stop once the gradient is this short.", unset="off", advanced=True, has_units=True),
     ] = None
     patience: Annotated[
         int | None,
@@ -212,6 +215,45 @@ class Descent(Optimizer):
         if not objective.convex:
             return f"Either η = {number(self.eta)} is too large, or J falls without bound or is undefined ahead."
         return f"η = {number(self.eta)} overshoots further each step; lower it."
+
+    def _automatic_eta(self, objective: Objective, start: Array) -> float:
+        eta = self.edit(eta=None).tuned(objective, start).eta
+        assert eta is not None
+        return eta
+
+    def _with_eta(self, eta: float) -> Remedy:
+        return Remedy(f"Set η = {number(eta)}", optimizer={"eta": eta})
+
+    def unsettled(self, objective: Objective, steps: int) -> Cause:
+        assert self.eta is not None
+        if self.batch is None or self.batch >= objective.rows:
+            smaller = rounded(self.eta / 4)
+            remedy = Remedy(f"Set η = {number(smaller)}, for longer", {"eta": smaller}, longer=4)
+            return Cause(f"η = {number(self.eta)} is too large, so it bounces.", remedy)
+        noise = f"batch noise keeps it moving, since each step sees only {count(self.batch, 'row')}."
+        if self.schedule == "constant":
+            # A cosine halves the average η, so the run gets twice the steps.
+            falling = {"schedule": "cosine", "period": max(steps, min(2 * steps, MOST_STEPS))}
+            return Cause(noise, Remedy("Let η fall to zero", falling, longer=2))
+        larger = min(4 * self.batch, objective.rows)
+        return Cause(noise, Remedy(f"Use batches of {larger:,}", optimizer={"batch": larger, "eta": self.eta}))
+
+    def held_back(self, objective: Objective, path: Array, ended: bool) -> Cause | None:
+        assert self.eta is not None
+        if ended:
+            rules = dict.fromkeys(("stop_loss", "stop_gradient", "patience"))
+            return Cause("its stop rule fired early.", Remedy("Turn the stop rule off", optimizer=rules))
+        # A cosine that ends with the run has used all of it.
+        if self.rate(max(1, (len(path) - 1) // 2 + 1)) < 0.05 * self.eta:
+            return Cause("η fell away too soon.", Remedy("Keep η constant", optimizer={"schedule": "constant"}))
+        automatic = self._automatic_eta(objective, path[0])
+        if self.eta < automatic / 10:
+            return Cause(f"too few steps for so small an η ({number(self.eta)}).", self._with_eta(automatic))
+        return None
+
+    def steadied(self, objective: Objective, start: Array) -> Remedy:
+        assert self.eta is not None
+        return self._with_eta(min(self._automatic_eta(objective, start), rounded(self.eta / 4)))
 
     def label(self) -> str:
         eta = "" if self.eta is None else f", η = {number(self.eta)}"

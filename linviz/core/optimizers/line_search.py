@@ -7,11 +7,11 @@ from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Optimizer, Step
 from linviz.core.optimizers.descent import ZERO_GRADIENT
 
-SETTLED = "Converged: no step lowers the loss any further."
+SETTLED = "No step lowers the loss any further."
 
 
 class SecondOrder(Optimizer):
-    descends = True
+    descends = claims_minimum = True
 
     def refusal(self, objective: Objective) -> str | None:
         if objective.flat:
@@ -22,10 +22,13 @@ class SecondOrder(Optimizer):
             return "cannot handle the corners of an L1 penalty; use coordinate or gradient descent"
         return None
 
-    def search(self, objective: Objective, theta: Array, gradient: Array, direction: Array) -> Step:
-        """A step along `direction` that meets the weak Wolfe conditions; the whole of it, if that does."""
-        loss, slope = objective.value(theta), float(gradient @ direction)
-        if not slope < -1e-22 * abs(loss):
+    def search(self, objective: Objective, theta: Array, slope: float, direction: Array) -> Step:
+        """A step along `direction` that meets the weak Wolfe conditions; the whole of it, if that does.
+
+        `slope` is J's derivative along the direction.
+        """
+        loss = objective.value(theta)
+        if not -np.inf < slope < -1e-22 * abs(loss):
             return Step(theta, end=SETTLED)
         low, high, length = 0.0, np.inf, 1.0
         # Near the minimum the gain is below the rounding of J, though the gradient still shows the way.
@@ -40,4 +43,7 @@ class SecondOrder(Optimizer):
                 unmoved = np.allclose(point, theta, rtol=1e-14, atol=0)
                 return Step(point, evaluations=1 + trial, end=SETTLED if unmoved else None)
             length = (low + high) / 2 if high < np.inf else 2 * length
+            if trial > 30 and not low:
+                # In raw units the gradient can be 10¹⁰⁰ times too long a step, which halving would never mend.
+                length /= 1000
         return Step(theta + low * direction, evaluations=200, end=SETTLED)

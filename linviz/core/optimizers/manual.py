@@ -22,8 +22,11 @@ class Manual(Optimizer):
     """You are the optimizer: type guesses, or click them in model space."""
 
     name, title, rank = "manual", "Guessing by hand", 201
+    minimizes = False
 
-    guesses: Annotated[Points, BeforeValidator(_split), Hint("Guesses", "One value for each free parameter.")] = ()
+    guesses: Annotated[
+        Points, BeforeValidator(_split), Hint("Guesses", "One value for each free parameter.", has_units=True)
+    ] = ()
 
     def refusal(self, objective: Objective) -> str | None:
         if any(len(guess) != len(objective.names) for guess in self.guesses):

@@ -6,6 +6,7 @@ from linviz.core.arrays import Array, Random
 from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Step
 from linviz.core.optimizers.line_search import SETTLED, SecondOrder
+from linviz.core.remedy import Cause, Remedy
 from linviz.core.settings import Hint
 
 
@@ -13,18 +14,20 @@ class Newton(SecondOrder):
     """θ ← θ − H⁻¹∇J: jumps to the bottom of the local parabola."""
 
     name, title, rank = "newton", "Newton's method", 101
+    feels_scaling = False
 
     line_search: Annotated[
         bool, Hint("Line search", "Change the length of a step that would not help, and never head uphill.")
     ] = True
 
     def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
-        gradient, hessian = objective.smooth_gradient(theta), objective.hessian(theta)
+        axes, gradient, hessian = objective.parabola(theta)
         if not np.isfinite(hessian).all():
             return Step(theta * np.nan)
-        direction = newton_direction(gradient, hessian, downhill=self.line_search)
+        move = newton_direction(gradient, hessian, downhill=self.line_search)
+        direction = axes @ move
         if self.line_search:
-            return self.search(objective, theta, gradient, direction)
+            return self.search(objective, theta, float(gradient @ move), direction)
         unmoved = np.allclose(theta + direction, theta, rtol=1e-14, atol=0)
         return Step(theta + direction, end=SETTLED if unmoved else None)
 
@@ -32,6 +35,13 @@ class Newton(SecondOrder):
         if self.line_search:
             return super().advice(objective, start)
         return "Where J is nearly straight, the full Newton step overshoots; turn the line search on."
+
+    def steadied(self, objective: Objective, start: Array) -> Remedy | None:
+        return None if self.line_search else Remedy("Turn the line search on", optimizer={"line_search": True})
+
+    def unsettled(self, objective: Objective, steps: int) -> Cause | None:
+        remedy = self.steadied(objective, np.empty(0))
+        return None if remedy is None else Cause("the full Newton step overshoots, so it bounces.", remedy)
 
 
 def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
@@ -41,6 +51,6 @@ def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
     unit[unit == 0] = 1.0
     scaled = np.nan_to_num(hessian / unit / unit[:, None])
     bends, axes = np.linalg.eigh(np.clip(scaled, -1e150, 1e150))
-    level = np.abs(bends) <= 1e-14 * np.abs(bends).max()
+    level = np.abs(bends) <= 1e-14 * np.abs(bends).max(initial=0)
     bends = np.where(level, 1.0, np.abs(bends)) if downhill else np.where(level, np.inf, bends)
     return np.asarray(-(axes @ ((gradient / unit) @ axes / bends)) / unit)

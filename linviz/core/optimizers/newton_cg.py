@@ -25,13 +25,21 @@ class NewtonCG(SecondOrder):
         tolerance = min(0.5, np.sqrt(norm)) * norm
         direction, residual, conjugate = np.zeros_like(theta), gradient, -gradient
         for _ in range(self.iterations):
-            bent = hessian @ conjugate
-            if not conjugate @ bent > 0:
+            if _is_straight(hessian, conjugate):
                 break
+            bent = hessian @ conjugate
             before = residual @ residual
             length = before / (conjugate @ bent)
             direction, residual = direction + length * conjugate, residual + length * bent
             if np.linalg.norm(residual) < tolerance:
                 break
             conjugate = residual @ residual / before * conjugate - residual
-        return self.search(objective, theta, gradient, direction if direction.any() else -gradient)
+        direction = direction if direction.any() else -gradient
+        return self.search(objective, theta, float(gradient @ direction), direction)
+
+
+def _is_straight(hessian: Array, direction: Array) -> bool:
+    """Whether J does not curve upwards along `direction`, or only by rounding. Dividing by that gives a wild step."""
+    lost_in_the_sum = 1e-13 * (np.abs(direction) @ np.abs(hessian) @ np.abs(direction))
+    lost_in_the_direction = 1e-26 * np.abs(hessian).max() * (direction @ direction)
+    return not direction @ hessian @ direction > lost_in_the_sum + lost_in_the_direction

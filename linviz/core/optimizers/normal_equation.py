@@ -11,6 +11,8 @@ class NormalEquation(Optimizer):
     """Solves ∇J = 0 in one step."""
 
     name, title, rank = "normal-equation", "Normal equation", 105
+    claims_minimum = True
+    feels_scaling = False
 
     def refusal(self, objective: Objective) -> str | None:
         if not (objective.quadratic and objective.rows):
@@ -21,6 +23,8 @@ class NormalEquation(Optimizer):
 
     def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
         assert isinstance(objective, LinearObjective)
-        solution, unique = least_squares(objective)
-        singular = "XᵀX is singular, so many models are equally good; the pseudo-inverse gives the shortest."
-        return Step(solution, end="Solved exactly, in one step." if unique else singular)
+        theta, unique, shortest = least_squares(objective)
+        if unique:
+            return Step(theta, end="Solved exactly, in one step.")
+        choice = "the pseudo-inverse gives the shortest" if shortest else "this one loses the fewest digits"
+        return Step(theta, end=f"XᵀX is singular, so many models are equally good; {choice}.")

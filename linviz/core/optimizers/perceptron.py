@@ -23,8 +23,9 @@ class Perceptron(Optimizer):
     """Goes round the rows in order; at each mistake, θ ← θ + η·t·x. A step is one such correction."""
 
     name, title, rank = "perceptron", "Perceptron", 301
+    minimizes = False
 
-    eta: Annotated[float, Field(gt=0), Hint("η", "The size of a correction.", (1e-3, 10))] = 1.0
+    eta: Annotated[float, Field(gt=0), Hint("η", "The size of a correction.", (1e-3, 10), has_units=True)] = 1.0
 
     def refusal(self, objective: Objective) -> str | None:
         if not (isinstance(objective, LinearObjective) and objective.classifies):
@@ -55,10 +56,13 @@ class Perceptron(Optimizer):
     def model(self, state: Round) -> Array:
         return state.weights
 
+    def remark(self, objective: Objective) -> str:
+        return "The perceptron corrects mistakes and ignores J. It ends only once every row is on its right side."
+
     def working(self, objective: Objective, move: Move) -> Working:
         if move.seen is None or move.seen.rows is None or not isinstance(objective, LinearObjective):
             return super().working(objective, move)
         row = objective.data[move.seen.rows]
         label, score = figure(row.targets[0]), figure(row.scores(move.before)[0], bare=True)
         lines = sums(objective.names, move, lambda i: f"+ {figure(self.eta)} × {label} × {figure(row.matrix[0, i])}")
-        return Working([[f"row {move.seen.rows[0] + 1} has class {label} but score {score}"], lines])
+        return Working([[f"row {move.origin[move.seen.rows[0]] + 1} has class {label} but score {score}"], lines])

@@ -10,6 +10,7 @@ from linviz.core.limits import MAX_STEP_ROWS
 from linviz.core.objective import Objective
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.optimizers.working import Move, Working
+from linviz.core.remedy import Cause, Remedy
 from linviz.core.settings import Hint
 from linviz.core.wording import listing, number, rounded
 
@@ -18,7 +19,9 @@ class Search(Optimizer):
     # The automatic radius, as a share of the objective's reach.
     pace: ClassVar[float] = 0.1
 
-    radius: Annotated[float | None, Field(gt=0), Hint("Radius", "The size of a random move.", (1e-3, 1e3))] = None
+    radius: Annotated[
+        float | None, Field(gt=0), Hint("Radius", "The size of a random move.", (1e-3, 1e3), has_units=True)
+    ] = None
     moves: Annotated[
         Literal["fixed", "bounded", "normal"],
         Hint("Moves", "Exactly the radius, anywhere within it, or normal with that deviation."),
@@ -59,6 +62,15 @@ class Search(Optimizer):
         trials = [line("now", move.before), *(line("rejected", point) for point in rejected), *taken]
         return Working([trials, *super().working(objective, move).blocks])
 
+    def held_back(self, objective: Objective, path: Array, ended: bool) -> Cause | None:
+        assert self.radius is not None
+        late = path[len(path) * 3 // 4 :]
+        if objective.flat or len(late) < 10 or (late[1:] != late[:-1]).any(axis=1).mean() > 0.1:
+            return None
+        smaller = rounded(self.radius / 4)
+        remedy = Remedy(f"Use radius {number(smaller)}, for longer", {"radius": smaller}, longer=4)
+        return Cause("its moves are too large to get closer.", remedy)
+
     def label(self) -> str:
         kind = "radius" if self.moves == "fixed" else self.moves
         return self.title + ("" if self.radius is None else f", {kind} {number(self.radius)}")
@@ -66,7 +78,9 @@ class Search(Optimizer):
 
 class PopulationSearch(Search):
     spread: Annotated[
-        float | None, Field(gt=0), Hint("Spread", "How far from the start the first models lie.", (1e-2, 1e4))
+        float | None,
+        Field(gt=0),
+        Hint("Spread", "How far from the start the first models lie.", (1e-2, 1e4), has_units=True),
     ] = None
 
     def tuned(self, objective: Objective, theta: Array) -> Self:

@@ -30,6 +30,8 @@ class Move(NamedTuple):
     after: Array
     state: Any
     seen: Seen | None
+    # Where each training row stands in the table.
+    origin: Indices
 
 
 class Working(NamedTuple):

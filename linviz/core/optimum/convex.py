@@ -5,16 +5,17 @@ one for each L1-penalized weight. Each |u| is rounded off to √(u² + μ²). Ne
 falls towards zero, and the kinks that it ends up on are then solved exactly.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from linviz.core.arrays import Array, triangle_of
 from linviz.core.linear import LinearObjective
-from linviz.core.optimum.least_squares import least_squares, whitening
+from linviz.core.optimum.least_squares import least_squares
 from linviz.core.roots import downhill_root
 from linviz.core.rows import BLOCK
+from linviz.core.whitening import Whitening
 from linviz.core.work import Subwork
 
 # μ, as a share of the typical score.
@@ -27,6 +28,45 @@ class Minimum:
     # If none is attained, a point well along the way down.
     theta: Array
     attained: bool = True
+    # Then also, if they are known: a direction along which J falls for ever, and what it falls towards.
+    escape: Array | None = None
+    floor: float | None = None
+
+
+def _term_sizes(objective: LinearObjective) -> Array:
+    """Each column's root mean square."""
+    lengths = np.linalg.norm(objective.data.condensed.matrix, axis=0) / np.sqrt(objective.rows)
+    return np.where(lengths > 0, lengths, 1.0)
+
+
+def _strongest_pull(objective: LinearObjective) -> float:
+    """About the most that the rows together can pull on a term of size 1."""
+    rows = objective.data
+    slopes = objective.loss.slope(rows.scores(np.zeros(len(objective.names))), rows.targets)
+    return len(rows) * (float(np.abs(slopes).max()) or 1.0)
+
+
+def penalized_whitening(objective: LinearObjective) -> Whitening:
+    """With the directions that the data cannot tell apart but an L1 penalty can."""
+    if not objective.sparse:
+        return objective.whitening
+    sizes = _term_sizes(objective)
+    # A penalty that is lost in the rounding of the rows' pull tells nothing apart.
+    grip = np.minimum(objective.l1 / objective.factor / sizes / _strongest_pull(objective), 1.0)
+    return objective.whiten(np.vstack([objective.ridged_matrix, np.diag(grip * sizes * np.sqrt(objective.rows))]))
+
+
+def _penalty_kinks(objective: LinearObjective, basis: Array) -> tuple[Array, Array]:
+    """The L1 penalty over the factor as Σ jumps·|normals @ v|, with normals of length 1."""
+    sparse = np.flatnonzero(objective.l1)
+    if not len(sparse):
+        return basis[sparse], np.empty(0)
+    sizes = _term_sizes(objective)[sparse]
+    # Any kink that the rows cannot outpull holds its weight at zero. A tiny term's would drown all the others.
+    jumps = np.minimum(objective.l1[sparse] / objective.factor / sizes, 100 * _strongest_pull(objective))
+    normals = sizes[:, None] * basis[sparse]
+    lengths = np.linalg.norm(normals, axis=1)
+    return normals / np.where(lengths > 0, lengths, 1.0)[:, None], jumps * lengths
 
 
 class _Split:
@@ -34,20 +74,15 @@ class _Split:
 
     def __init__(self, objective: LinearObjective) -> None:
         self.objective, self.loss, rows = objective, objective.loss, objective.summary
-        lengths = np.linalg.norm(objective.data.condensed.matrix, axis=0) / np.sqrt(objective.rows)
-        lengths[lengths == 0] = 1.0
         ridge = np.sqrt(objective.l2 / objective.factor)
-        # Penalized weights matter even where the data cannot tell them apart.
-        held = np.diag(np.maximum(ridge, 1e-6 * lengths * (objective.l1 > 0)))
-        self.basis = whitening(np.vstack([objective.data.condensed.matrix, held]))[0] * np.sqrt(objective.rows)
+        self.basis = penalized_whitening(objective).basis * np.sqrt(objective.rows)
         self.matrix, self.targets = (self.basis.T @ rows.matrix.T).T, rows.targets
         self.offset = np.zeros(len(rows)) if rows.offset is None else rows.offset
         self.ridge = ridge[ridge > 0, None] * self.basis[ridge > 0]
         self.sparse = np.flatnonzero(objective.l1)
         # The kinks: u = normals @ v − levels, in units of the score.
-        self.normals = lengths[self.sparse, None] * self.basis[self.sparse]
+        self.normals, self.jumps = _penalty_kinks(objective, self.basis)
         self.levels = np.zeros(len(self.sparse))
-        self.jumps = objective.l1[self.sparse] / objective.factor / lengths[self.sparse]
         self.tilt = np.zeros(self.basis.shape[1])
         if not objective.curved:
             (bend,) = self.loss.knots(self.targets)
@@ -108,12 +143,27 @@ def _radius(u: Array, mu: float) -> Array:
 
 
 def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:
+    if objective.classifies or objective.loss.squashed or objective.names[-1] != "b":
+        return (yield from _minimum(objective, float(np.abs(objective.data.targets).mean()) or 1.0))
+    # The targets' level goes into the bias beforehand, or tolerances would follow it and not the targets' spread.
+    level = np.zeros(len(objective.names))
+    left_over = objective.data.targets - objective.data.scores(level)
+    level[-1] = left_over.mean()
+    data = objective.data.moved(level)
+    summary = data if objective.summary is objective.data else objective.summary.moved(level)
+    spread = float(np.abs(left_over - level[-1]).mean()) or abs(float(level[-1])) or 1.0
+    found = yield from _minimum(replace(objective, data=data, summary=summary), spread)
+    return Minimum(found.theta + level)
+
+
+def _minimum(objective: LinearObjective, scale: float) -> Subwork[Minimum]:
+    """`scale` is the size of a typical score."""
     split = _Split(objective)
     if not split.basis.size:
         return Minimum(np.zeros(len(objective.names)))
-    guess = least_squares(objective)[0]
-    v = np.linalg.lstsq(split.basis, guess)[0]
-    scale = float(np.abs(objective.data.targets).mean()) or 1.0
+    # The start is the model whose scores are nearest to those of the least-squares fit.
+    matrix = objective.ridged_matrix
+    v = np.linalg.lstsq(matrix @ split.basis, matrix @ least_squares(objective).theta, rcond=1e-3)[0]
     if len(split.levels):
         return Minimum(_snapped(split, (yield from _follow(split, v, scale)), scale))
     return (yield from _descend(split, v, scale))
@@ -121,23 +171,34 @@ def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:
 
 def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
     objective, early = split.objective, v
-    may_escape = objective.classifies and objective.loss.squashed and not objective.l2.any()
+    may_escape = objective.classifies and not objective.l2.any() and _only_fades(objective)
     for step in range(5 * NEWTON_STEPS):
         move, _ = split.advance(v, 1.0, 0.0)
         v = v + move
         early = v if step < 4 else early
-        if may_escape and step >= 3 and any(_escapes(split, direction) for direction in (v, move)):
-            return Minimum(split.basis @ early, attained=False)
+        for direction in (v, move) if may_escape and step >= 3 else ():
+            if (floor := _floor_along(split, v, direction)) is not None:
+                return Minimum(split.basis @ early, False, split.basis @ direction, floor)
         if np.linalg.norm(move) <= 1e-12 * max(scale, float(np.linalg.norm(v))):
             break
         yield
     return Minimum(split.basis @ v)
 
 
-def _escapes(split: _Split, direction: Array) -> bool:
-    """Whether some margins grow along this direction and none shrinks, so that the loss falls for ever."""
+def _only_fades(objective: LinearObjective) -> bool:
+    """Whether a row far on its right side still pulls, as under the log loss but not under the hinge."""
+    classes = np.array([-1.0, 1.0])
+    return bool((classes * objective.loss.slope(20 * classes, classes) < 0).all())
+
+
+def _floor_along(split: _Split, v: Array, direction: Array) -> float | None:
+    """If some margins grow along this direction and none shrinks, the loss falls for ever: then what is left of J."""
     margins = split.targets * (split.matrix @ direction)
-    return bool(margins.max() > 0 and margins.min() >= -1e-9 * margins.max())
+    if not (margins.max() > 0 and margins.min() >= -1e-9 * margins.max()):
+        return None
+    unmoved = (margins <= 1e-6 * margins.max()) & (margins.min() <= 0)
+    losses = split.loss.value(split.matrix[unmoved] @ v + split.offset[unmoved], split.targets[unmoved])
+    return split.objective.factor * float(losses.sum()) + split.objective.constant
 
 
 def _follow(split: _Split, v: Array, scale: float) -> Subwork[Array]:

@@ -1,42 +1,36 @@
-"""The exact minimum of a quadratic objective, and coordinates in which any linear objective is well scaled."""
+"""The exact minimum of a quadratic objective."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from linviz.core.arrays import Array, triangle_of
 from linviz.core.linear import LinearObjective
 
-# Singular values below this share of the largest are rounding. The columns have equal norms by then.
-RANK_TOLERANCE = 1e-14
+# The share of the targets' size by which choosing the shortest of many solutions may move the scores.
+UNMOVED = 1e-10
 
 
-def _stacked(objective: LinearObjective) -> tuple[Array, Array]:
-    """A and y such that |Aθ − y|² is the squared error plus the L2 penalty, in the loss's proportions."""
-    rows = objective.data.condensed
-    ridge = np.sqrt(objective.l2 / objective.loss_stiffness)
-    return np.vstack([rows.matrix, np.diag(ridge)]), np.append(rows.targets, np.zeros(len(ridge)))
+class Solution(NamedTuple):
+    theta: Array
+    unique: bool
+    # Whether no other solution is shorter, so that this is the pseudo-inverse's.
+    shortest: bool
 
 
-def whitening(matrix: Array) -> tuple[Array, Array]:
-    """T such that `matrix @ T` has orthonormal columns, one for each unit of rank; and a basis of the null space."""
-    norms = np.abs(matrix).max(axis=0)
-    norms[norms == 0] = 1.0
-    _, sizes, axes = np.linalg.svd(matrix / norms, full_matrices=len(matrix) < len(norms))
-    rank = int((sizes > RANK_TOLERANCE * sizes[0]).sum())
-    return axes[:rank].T / sizes[:rank] / norms[:, None], axes[rank:].T / norms[:, None]
-
-
-def least_squares(objective: LinearObjective) -> tuple[Array, bool]:
-    """The least-squares parameters (the shortest, if there are many) and whether they are unique."""
-    matrix, targets = _stacked(objective)
-    basis, null = whitening(matrix)
+def least_squares(objective: LinearObjective) -> Solution:
+    """The least-squares parameters. Of many, the shortest, unless its terms would cancel each other to rounding."""
+    matrix = objective.ridged_matrix
+    targets = np.append(objective.data.condensed.targets, np.zeros(len(objective.names)))
+    basis, null, sizes, _ = objective.whitening
     if not null.size:
         triangle = triangle_of(np.column_stack([matrix, targets]))[: matrix.shape[1]]
-        return np.linalg.solve(triangle[:, :-1], triangle[:, -1]).astype(float), True
-    theta = basis @ (targets @ (matrix @ basis))
+        return Solution(np.linalg.solve(triangle[:, :-1], triangle[:, -1]).astype(float), True, True)
+    theta = basis @ np.linalg.lstsq(matrix @ basis, targets)[0]
     across = np.linalg.qr(null)[0]
-    return theta - across @ (theta @ across), False
-
-
-def natural_axes(objective: LinearObjective) -> Array:
-    """Directions, as columns, that each change the scores by 1 in root mean square and do not overlap."""
-    return whitening(_stacked(objective)[0])[0] * float(np.sqrt(objective.rows))
+    shortest = theta - across @ (theta @ across)
+    moved = np.abs(matrix @ (shortest - theta)).max()
+    rounding = np.finfo(float).eps * (np.abs(shortest) @ sizes)
+    if moved + rounding <= UNMOVED * np.abs(targets).max():
+        return Solution(shortest, False, True)
+    return Solution(theta, False, False)

@@ -12,7 +12,6 @@ from linviz.core.objective import Objective, shrink
 from linviz.core.optimizers.newton import Newton, newton_direction
 from linviz.core.optimizers.search import losses
 from linviz.core.optimum.convex import Minimum, convex_minimum
-from linviz.core.optimum.least_squares import natural_axes
 from linviz.core.work import Subwork
 
 STARTS_PER_SCALE = 3
@@ -25,7 +24,7 @@ def best_found(objective: Objective) -> Subwork[Minimum]:
         return (yield from _from_many_starts(objective))
     # The basin is chosen on a sample, and only its bottom is found on every row.
     rough = yield from _from_many_starts(objective.sketch(SKETCH))
-    theta = yield from _descend(objective, rough.theta, natural_axes(objective) / 3, Random(0))
+    theta = yield from _descend(objective, rough.theta, objective.natural_axes / 3, Random(0))
     return Minimum(theta) if objective.flat or is_minimum(objective, theta) else Minimum(rough.theta, attained=False)
 
 
@@ -37,7 +36,7 @@ def _from_many_starts(objective: Objective) -> Subwork[Minimum]:
     rng, size = Random(0), len(objective.names)
     axes, starts = EXTENT * np.eye(size), [np.zeros(size)]
     if isinstance(objective, LinearObjective):
-        axes = natural_axes(objective)
+        axes = objective.natural_axes
         if objective.classifies:
             # The hinge loss finds a separating model whenever there is one.
             starts.append((yield from convex_minimum(replace(objective, loss=Hinge()))).theta)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.limits import MAX_RUNS
 from linviz.core.optimizers import OPTIMIZERS, Optimizer
-from linviz.core.wording import number
 from linviz.gui import run_commands
 from linviz.gui.controls.editors import Number
 from linviz.gui.controls.form import Row
@@ -99,18 +98,12 @@ class RunsSection(Section):
 
     def _show_limit(self, optimizer: Optimizer) -> None:
         results, eta = self.session.results, self.settings.editors.get("eta")
-        stability = results.extras.stability if results else None
-        if not (optimizer.scales_gradient() and stability and stability.limit < 1e300):
-            stability = None
-        self.limit.setVisible(stability is not None)
+        stability = results.extras.stability if results and optimizer.scales_gradient() else None
+        self.limit.setText("\n".join(stability.sentences()) if stability else "")
+        self.limit.setVisible(bool(self.limit.text()))
         if isinstance(eta, Number):
-            eta.slider.mark((eta.share(stability.limit), self.theme.alarm) if stability else None)
-        if stability is not None:
-            verb = "diverges" if stability.exact else "cannot settle"
-            limit, condition = number(stability.limit, 3), number(stability.condition, 3, whole=5)
-            scene = self.session.scene
-            hint = ": try Scaling" if stability.condition > 1000 and scene.scale == "none" and not scene.formula else ""
-            self.limit.setText(f"Plain descent {verb} above η = {limit}\nCondition number {condition}{hint}")
+            edges = ((stability.safe, self.theme.caution), (stability.limit, self.theme.alarm)) if stability else ()
+            eta.slider.mark([(eta.share(edge), colour) for edge, colour in edges if edge is not None])
 
     def _choose(self, kind: Any) -> None:
         if kind is not type(self.session.scene.run.optimizer):

@@ -91,12 +91,12 @@ class Slider(QSlider):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._gesture = object()
-        self.danger: tuple[float, str] | None = None
+        self.dangers: Sequence[tuple[float, str]] = ()
         self.actionTriggered.connect(lambda _: self.moved.emit(self.sliderPosition(), self._gesture))
 
-    def mark(self, danger: tuple[float, str] | None) -> None:
-        """Colour the groove from this share of the way on."""
-        self.danger = danger
+    def mark(self, dangers: Sequence[tuple[float, str]]) -> None:
+        """Underline the groove in each colour, from its share of the way on."""
+        self.dangers = dangers
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -123,11 +123,12 @@ class Slider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.danger is not None and self.danger[0] < 1:
-            x, middle = _HANDLE / 2 + max(self.danger[0], 0) * (self.width() - _HANDLE), self.height() / 2
-            with QPainter(self) as painter:
-                painter.fillRect(QRectF(x - 1, middle + 3, 2, 7), QColor(self.danger[1]))
-                painter.fillRect(QRectF(x, middle + 8, self.width() - x, 2), QColor(self.danger[1]))
+        with QPainter(self) as painter:
+            for share, colour in self.dangers:
+                if share < 1:
+                    x, middle = _HANDLE / 2 + max(share, 0) * (self.width() - _HANDLE), self.height() / 2
+                    painter.fillRect(QRectF(x - 1, middle + 3, 2, 7), QColor(colour))
+                    painter.fillRect(QRectF(x, middle + 8, self.width() - x, 2), QColor(colour))
 
 
 @guarded

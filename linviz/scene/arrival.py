@@ -1,0 +1,119 @@
+"""The guesses that let a table's default run arrive at the optimum: its scaling, its steps and, at worst, its method."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from linviz.core.arrays import Random
+from linviz.core.design import make_design
+from linviz.core.errors import InputError
+from linviz.core.features import Scale
+from linviz.core.linear import LinearObjective
+from linviz.core.optimizers import OPTIMIZERS, Optimizer
+from linviz.core.optimizers.gd import GradientDescent
+from linviz.core.optimizers.newton import Newton
+from linviz.core.optimum.multistart import SKETCH
+from linviz.core.optimum.reference import Optimum, find_optimum
+from linviz.core.problem import Problem
+from linviz.core.rows import sample
+from linviz.core.verdict import ARRIVED, arrives
+from linviz.core.work import Subwork, Work, quietly
+from linviz.scene.model import Run, Scene
+
+# The lengths that the run may get. The first is the usual one.
+LENGTHS = (100, 200, 500, 1000, 2000, 5000)
+# Steps × rows, past which a longer descent keeps the user waiting.
+PATIENCE = 200_000_000
+# The trials run on a sample, so they aim closer than the run must come.
+AIM = ARRIVED / 2
+# Words whose values would mean something else once the features are scaled.
+_WORDS_WITH_UNITS = {"scale", "start", "pin", "lam"}
+
+
+def arriving(scene: Scene, given: Collection[str] = ()) -> Work[Scene]:
+    """`scene`, changed where its default run would stop short. `given` names the words that the user has set."""
+    if _depends_on_units(scene, given):
+        return scene
+    try:
+        raw, standardized = _sampled(scene, "none"), _sampled(scene, "standard")
+    except InputError:
+        # Either the table has a fault, which running it will name, or the sample has missed a rare class.
+        return scene
+    optimum = yield from quietly(find_optimum(standardized))
+    goal = replace(optimum, floor=optimum.loss) if optimum.exists else optimum
+    if goal.floor is not None and (yield from _steps_needed(raw, GradientDescent(), goal, LENGTHS[:1])):
+        return scene
+    scene = scene.edit(scale="standard", guessed={"scale": "standard"})
+    if "steps" in given or "optimizers" in given:
+        return scene
+    row_by_row = scene.classifies or not standardized.objective.quadratic
+    lengths = [steps for steps in LENGTHS if steps == LENGTHS[0] or steps * scene.table.rows * row_by_row <= PATIENCE]
+    steps = yield from _steps_needed(standardized, GradientDescent(), goal, lengths)
+    if steps is not None:
+        return scene.edit(steps=steps, guessed={**scene.guessed, "steps": steps}) if steps > scene.steps else scene
+    newton = Newton()
+    if not newton.refusal(standardized.objective) and (
+        yield from _steps_needed(standardized, newton, goal, LENGTHS[:1])
+    ):
+        return scene.edit(runs=[Run(optimizer=newton)], guessed={**scene.guessed, "optimizer": newton.name})
+    return scene
+
+
+def guess_notes(scene: Scene) -> list[str]:
+    """A sentence for each of these guesses that still stands."""
+    notes = []
+    if scene.guessed.get("scale") == scene.scale:
+        notes.append(
+            "The features are standardized, since descent would stop short in the data's own units. "
+            "The scaling “none” keeps those."
+        )
+    if scene.guessed.get("steps") == scene.steps:
+        notes.append(f"The run takes {scene.steps:,} steps, since {LENGTHS[0]} would stop short.")
+    if scene.guessed.get("optimizer") == scene.runs[0].optimizer.name:
+        notes.append(f"The run is {scene.runs[0].optimizer.title}, since gradient descent would take too long here.")
+    return notes
+
+
+def _depends_on_units(scene: Scene, given: Collection[str]) -> bool:
+    placed = scene.view.model_box or scene.view.chord or any(run.start is not None for run in scene.runs)
+    return bool(_WORDS_WITH_UNITS & set(given) or placed or any(_has_units(run.optimizer) for run in scene.runs))
+
+
+def _has_units(optimizer: Optimizer) -> bool:
+    # Nothing is known about the settings of a user's own optimizer, not even about their defaults.
+    if optimizer.group() not in OPTIMIZERS.groups:
+        return True
+    chosen = [name for name in optimizer.model_fields_set if getattr(optimizer, name) is not None]
+    return any(optimizer.hint(name).has_units for name in chosen)
+
+
+def _sampled(scene: Scene, scale: Scale) -> Problem:
+    rows = sample(scene.table.rows, SKETCH)
+    whole_target = scene.table[scene.target]
+    *features, target = (
+        replace(scene.table[name], values=scene.table[name].values[rows]) for name in (*scene.features, scene.target)
+    )
+    if scene.classifies and not set(whole_target.classes) <= set(target.classes):
+        raise InputError("The sample lacks a class.")
+    design = make_design(features, target, scene.positive_label, scene.degree, scale, scene.test_fraction, scene.seed)
+    objective = LinearObjective.make(scene.names, design, scene.loss, scene.reduction, scene.penalty, 0.0)
+    return Problem(objective, {}, design)
+
+
+def _steps_needed(
+    problem: Problem, optimizer: Optimizer, goal: Optimum, lengths: Collection[int]
+) -> Subwork[int | None]:
+    """The first of `lengths` after which a run from zero has arrived."""
+    objective, rng = problem.objective, Random(0)
+    start = theta = problem.theta({})
+    optimizer = optimizer.tuned(objective, start)
+    state = optimizer.init(objective, start, rng)
+    for taken in range(1, max(lengths) + 1):
+        step = optimizer.step(objective, theta, state, rng)
+        theta, state = step.theta, step.state
+        if (taken in lengths or step.end) and arrives(problem, goal, start, theta, AIM):
+            return taken
+        if step.end:
+            break
+        if taken % 50 == 0:
+            yield
+    return None

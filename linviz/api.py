@@ -11,6 +11,7 @@ import numpy as np
 from linviz.core.errors import InputError
 from linviz.core.limits import MAX_SURFACE_SIDE
 from linviz.core.optimum.reference import Optimum
+from linviz.core.slices import Slice
 from linviz.core.surface import Surface, compute_surface
 from linviz.core.trace import Trace
 from linviz.core.wording import no_such
@@ -133,7 +134,8 @@ def surface(
     held = {**problem.named(problem.theta({})), **(at or {})}
     axes = np.array([problem.names.index(name) for name, _, _ in ranges])
     across, up = [*(np.linspace(low, high, size) for _, low, high in ranges), np.empty(0)][:2]
-    return finish(compute_surface(problem.objective, axes, np.array(list(held.values()), dtype=float), across, up))
+    plane = Slice.of_parameters(axes, np.array(list(held.values()), dtype=float))
+    return finish(compute_surface(problem.objective, plane, across, up))
 
 
 def export(

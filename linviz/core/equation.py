@@ -4,7 +4,8 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.design import Design
-from linviz.core.wording import number, rounded
+from linviz.core.features import term_name
+from linviz.core.wording import isolated, number, rounded
 
 FEWEST_DIGITS, MOST_DIGITS = 4, 17
 # Rounding may move a score by this share of the scores' or the targets' deviation, whichever is larger.
@@ -28,12 +29,18 @@ def faithful_digits(design: Design, theta: Array) -> int:
     return MOST_DIGITS
 
 
+def drawn_terms(design: Design) -> list[str]:
+    """The terms' names, safe to draw among other text."""
+    names = [isolated(name) for name in design.features]
+    return [term_name(term, names) for term in design.feature_map.terms]
+
+
 def equation(left: str, design: Design, theta: Array) -> str:
     """As in `y = 2·x − 1`."""
     digits = faithful_digits(design, theta)
     *weights, bias = (number(value, digits, whole=max(digits, 8)) for value in design.feature_map.to_raw(theta))
-    terms = [f"{weight}·{name}" for weight, name in zip(weights, design.term_names, strict=True)]
+    terms = [f"{weight}·{name}" for weight, name in zip(weights, drawn_terms(design), strict=True)]
     right = terms[0]
     for term in [*terms[1:], bias]:
         right += f" − {term[1:]}" if term.startswith("−") else f" + {term}"
-    return f"{left} = {right}"
+    return f"{isolated(left)} = {right}"

@@ -121,6 +121,10 @@ class LinearObjective(Objective):
         """The condensed rows, and below them a row for each weight's L2 penalty, in the loss's proportions."""
         return np.vstack([self.data.condensed.matrix, np.diag(np.sqrt(self.l2 / self.loss_stiffness))])
 
+    def ruler(self) -> Array:
+        # A change that moves no score, between dependent columns, is still not nothing.
+        return np.vstack([self.ridged_matrix, np.diag(1e-9 * self.whitening.sizes)])
+
     def whiten(self, matrix: Array) -> Whitening:
         """For a matrix whose columns carry the rounding of this objective's."""
         return whiten(matrix, np.sqrt(self.rows) * np.abs(self.shift))

@@ -69,6 +69,10 @@ class Objective(ABC):
         """The smooth part's derivatives, along axes on which they lose the fewest digits."""
         return Parabola(np.eye(len(theta)), self.smooth_gradient(theta), self.hessian(theta))
 
+    def ruler(self) -> Array:
+        """A matrix R such that a change δ of the parameters matters to J about as much as `|R @ δ|` is long."""
+        return np.eye(len(self.names))
+
     def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
         """For each parameter, the sum that gives `smooth_gradient`, if it is short enough to write out."""
         return None

@@ -7,10 +7,11 @@ import numpy as np
 from contourpy import FillType, LineType, contour_generator
 from numpy.typing import NDArray
 
-from linviz.core.arrays import Array, Indices
+from linviz.core.arrays import Array
 from linviz.core.objective import Objective
 from linviz.core.optimum.multistart import is_minimum, polish
 from linviz.core.shading import DEPTH, SHADES, Shading
+from linviz.core.slices import Slice
 from linviz.core.surface import Surface, compute_surface
 from linviz.core.work import Subwork, Work
 
@@ -33,9 +34,9 @@ class Relief:
     minima: Array
 
 
-def compute_relief(objective: Objective, axes: Indices, at: Array, x: Array, y: Array, lowest: float) -> Work[Relief]:
+def compute_relief(objective: Objective, plane: Slice, x: Array, y: Array, lowest: float) -> Work[Relief]:
     """`lowest` is a loss that the colours must reach down to, so that they hold still as a slice moves."""
-    work, minima = compute_surface(objective, axes, at, x, y, preview=True), np.empty((0, len(axes) + 1))
+    work, minima = compute_surface(objective, plane, x, y, preview=True), np.empty((0, plane.dimensions + 1))
     while True:
         try:
             preview = next(work)
@@ -43,9 +44,9 @@ def compute_relief(objective: Objective, axes: Indices, at: Array, x: Array, y: 
             surface: Surface = stop.value
             break
         yield _relief(objective, preview, lowest, minima) if isinstance(preview, Surface) else None
-    if not (objective.convex or objective.flat):
+    if plane.axes is not None and not (objective.convex or objective.flat):
         yield _relief(objective, surface, lowest, minima)
-        minima = yield from _minima(objective.fix(axes, at), surface)
+        minima = yield from _minima(objective.fix(plane.axes, plane.origin), surface)
     return _relief(objective, surface, lowest, minima)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import SupportsFloat
+from unicodedata import bidirectional
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -11,6 +12,10 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPTS)
+
+
+def subscript(position: int) -> str:
+    return str(position).translate(_SUBSCRIPTS)
 
 
 def symbols(names: Sequence[str]) -> list[str]:
@@ -28,6 +33,22 @@ def number(value: float, digits: int = 5, whole: int = 8) -> str:
     elif power:
         mantissa = f"{mantissa}×10{superscript(int(power))}".replace("-1×", "-").removeprefix("1×")
     return mantissa.replace("-", "−")
+
+
+def scientific(value: float, digits: int) -> str:
+    """With a power of ten whatever its size, except from 1 up to 10."""
+    mantissa, _, power = f"{value + 0.0:.{digits - 1}e}".partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    if int(power):
+        ten = "10" + ("" if int(power) == 1 else superscript(int(power)))
+        mantissa = mantissa.removesuffix("1") + ten if mantissa in ("1", "-1") else f"{mantissa}×{ten}"
+    return mantissa.replace("-", "−")
+
+
+def isolated(name: str) -> str:
+    """A right-to-left name marked off for drawing, or it would reorder the numbers and signs around it."""
+    right_to_left = not name.isascii() and any(bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"\u2068{name}\u2069" if right_to_left else name
 
 
 def rounded(value: float, digits: int = 2) -> float:

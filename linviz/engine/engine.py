@@ -1,6 +1,7 @@
 """Computes a scene's results a slice at a time, reusing whatever an edit leaves valid."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from linviz.core.errors import InputError
 from linviz.core.optimum.reference import Optimum, find_optimum, first_guess, is_slow
 from linviz.core.problem import Problem
 from linviz.core.relief import Relief
+from linviz.core.slices import Slice
 from linviz.core.trace import Trace
 from linviz.core.training import train
 from linviz.core.verdict import judged
@@ -18,7 +20,7 @@ from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
 from linviz.engine.canvas import make_canvas
 from linviz.engine.extras import Extras, extra_jobs, relief_job
-from linviz.engine.framing import Plane, fitted_box, plane_axes
+from linviz.engine.framing import Plane, fitted_box, path_extent, path_slice, plane_axes
 from linviz.engine.numbers import Numbers
 from linviz.engine.results import Results
 from linviz.scene import Scene
@@ -56,16 +58,19 @@ class Engine:
             yield None
         return Numbers(scene, problem, tuple(job.result for job in verdicts), optimum.result)
 
-    def results(self, scene: Scene, step: int = 0) -> Work[Results]:
-        """Everything that the views draw, with previews as the runs grow and the surface sharpens."""
+    def results(self, scene: Scene, step: int = 0, held: Plane | None = None) -> Work[Results]:
+        """Everything that the views draw, with previews as the runs grow and the surface sharpens.
+
+        `held` stands in for the plane along the path, which must not move under a drag that changes the path.
+        """
         while True:
-            results = self._turn(scene, step)
+            results = self._turn(scene, step, held)
             self._cache.sweep()
             if results is not None and results.complete:
                 return results
             yield results
 
-    def _turn(self, scene: Scene, step: int) -> Results | None:
+    def _turn(self, scene: Scene, step: int, held: Plane | None) -> Results | None:
         """Give every job one slice of time."""
         cache, problem = self._cache, self.problem(scene)
         runs, optimum = self._runs(scene, problem), cache.job(find_optimum, problem)
@@ -87,7 +92,11 @@ class Engine:
         settled &= _advance([job for job in verdicts if job])
         traces = tuple((job and job.latest) or run.result for run, job in zip(runs, verdicts, strict=True))
         numbers = Numbers(scene, problem, traces, optimum.latest)
-        plane = self._plane(numbers, goal, rough.result if rough else goal, step)
+        if held is not None and scene.along_path and len(held.slice.origin) == len(problem.names):
+            plane = Plane(held.slice, scene.view.model_box or held.box)
+        else:
+            ended = [job.result if job.done else None for job in runs]
+            plane = self._plane(numbers, ended, goal, rough.result if rough else goal, step)
         steady = numbers.follows_step and optimum.done
         relief = relief_job(cache, problem.objective, plane, optimum.result.loss if steady else np.inf)
         extras = extra_jobs(cache, numbers, plane, goal)
@@ -100,7 +109,7 @@ class Engine:
     def _stand_in(self, problem: Problem, plane: Plane) -> Relief | None:
         """The last surface, for the moment until the new one's first preview, so that a drag does not flicker."""
         last = self._previous
-        same = last and last.problem.names == problem.names and np.array_equal(last.plane.axes, plane.axes)
+        same = last and last.problem.names == problem.names and _same_axes(last.plane.slice, plane.slice)
         return last.relief if last and same else None
 
     def _runs(self, scene: Scene, problem: Problem) -> list[Job[Trace]]:
@@ -113,13 +122,28 @@ class Engine:
         """The run held against the optimum, once both are there."""
         return self._cache.job(judged, run.result, optimum.result) if run.done and optimum.done else None
 
-    def _plane(self, numbers: Numbers, goal: Array, guess: Array, step: int) -> Plane:
-        scene, axes = numbers.scene, plane_axes(numbers.scene)
-        at = (numbers.theta(step) if numbers.follows_step else goal).copy()
-        # Zeroed, so that the surface is not computed again when only these change.
-        at[axes] = 0
-        box = scene.view.model_box or fitted_box(scene, numbers.problem, guess, goal)
-        return Plane(axes, at, box.squared() if len(axes) == 2 and "equal-aspect" in scene.view.overlays else box)
+    def _plane(self, numbers: Numbers, ended: list[Trace | None], goal: Array, guess: Array, step: int) -> Plane:
+        """`ended` has each run that is complete."""
+        scene, problem, cache = numbers.scene, numbers.problem, self._cache
+        if scene.along_path:
+            trace, start = ended[scene.view.run], numbers.theta(0)
+            if numbers.optimum is not None and not numbers.optimum.exists and trace and trace.status != "diverged":
+                goal = guess = trace.thetas[-1] if (trace.thetas[-1] != start).any() else goal
+            key = ("slice", problem, trace, start.tobytes(), goal.tobytes())
+            plane = cache.value(key, partial(path_slice, problem, start, trace, goal))
+        else:
+            plane = Slice.of_parameters(plane_axes(scene), numbers.theta(step) if numbers.follows_step else goal)
+        box = scene.view.model_box
+        if box is None:
+            sound = [trace for index in numbers.shown if (trace := ended[index]) and trace.status != "diverged"]
+            paths = [cache.value(("extent", trace, plane), partial(path_extent, trace, plane)) for trace in sound]
+            box = fitted_box(scene, problem, plane, guess, goal, paths)
+        return Plane(plane, box.squared() if plane.dimensions == 2 and "equal-aspect" in scene.view.overlays else box)
+
+
+def _same_axes(first: Slice, second: Slice) -> bool:
+    """Or nearly: the plane along a path turns a little with every edit."""
+    return first.basis.shape == second.basis.shape and bool(((first.basis * second.basis).sum(axis=0) > 0.9).all())
 
 
 def _advance(jobs: Sequence[Job[Any]], seconds: float = SLICE) -> bool:

@@ -61,7 +61,7 @@ class Extras:
 
 def relief_job(cache: Cache, objective: Objective, plane: Plane, lowest: float = np.inf) -> Job[Relief]:
     grid = plane.grid(CRISP_CELLS if objective.flat else CELLS)
-    return cache.job(compute_relief, objective, plane.axes, plane.at, *grid, lowest)
+    return cache.job(compute_relief, objective, plane.slice, *grid, lowest)
 
 
 def extra_jobs(cache: Cache, numbers: Numbers, plane: Plane, goal: Array) -> dict[str, Job[Any]]:
@@ -73,8 +73,9 @@ def extra_jobs(cache: Cache, numbers: Numbers, plane: Plane, goal: Array) -> dic
         bottom = goal[problem.free] if optimum is None or optimum.exists else None
         jobs["stability"] = cache.job(stability, problem.free_objective, bottom)
     if "chord" in view.overlays:
-        ends = np.array(view.chord or [numbers.theta(0)[plane.axes], goal[plane.axes]])[:, : len(plane.axes)]
-        jobs["chord"] = cache.job(_chord, problem.objective, np.array([plane.theta(end) for end in ends]), ends)
+        chosen = None if view.chord is None else np.array(view.chord)[:, : plane.slice.dimensions]
+        ends = plane.slice.points(np.array([numbers.theta(0), goal])) if chosen is None else chosen
+        jobs["chord"] = cache.job(_chord, problem.objective, np.array([plane.slice.theta(end) for end in ends]), ends)
     if (design := problem.design) is None:
         return jobs
     if view.second_loss is not None:

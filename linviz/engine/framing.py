@@ -1,5 +1,6 @@
 """Which part of model space is shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,62 +10,87 @@ from linviz.core.formula import EXTENT
 from linviz.core.linear import LinearObjective
 from linviz.core.problem import Problem
 from linviz.core.settings import points_field
+from linviz.core.slices import Slice, along_path
+from linviz.core.trace import Trace
 from linviz.scene import Box, Scene
+
+# The room that is left around a path, as a share of the range.
+MARGIN = 0.06
+# A longer path is measured at every nth step.
+MEASURED_STEPS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    # The one or two parameters on the axes.
-    axes: Indices
-    # Values for the others.
-    at: Array
+    slice: Slice
     # Over one parameter, only left and right count.
     box: Box
 
-    def theta(self, point: Array) -> Array:
-        """The model at a point of the plane."""
-        theta = self.at.copy()
-        theta[self.axes] = point[: len(self.axes)]
-        return theta
-
     def grid(self, cells: int) -> tuple[Array, Array]:
         left, right, bottom, top = self.box
-        if len(self.axes) == 1:
+        if self.slice.dimensions == 1:
             return np.linspace(left, right, 4 * cells), np.empty(0)
         return np.linspace(left, right, cells), np.linspace(bottom, top, cells)
 
 
 def plane_axes(scene: Scene) -> Indices:
+    """The chosen pair of parameters, or else the first free ones."""
     return np.array([scene.names.index(name) for name in scene.view.plane or scene.free_names[:2]])
 
 
-def fitted_box(scene: Scene, problem: Problem, guess: Array, goal: Array) -> Box:
-    """A range that was fitted to an early guess at the goal holds still, if the goal turns out to be well inside."""
-    box, point = _around(scene, problem, guess), goal[plane_axes(scene)]
-    low, high = np.reshape(box, (2, 2))[: len(point)].T
-    return box if (np.abs(2 * point - low - high) < 0.8 * (high - low)).all() else _around(scene, problem, goal)
+def path_slice(problem: Problem, start: Array, trace: Trace | None, goal: Array) -> Slice:
+    """The plane along a run. Until the run is complete, the gradient at its start stands in for it."""
+    objective, path = problem.free_objective, start[None] if trace is None else trace.thetas
+    if trace is not None and trace.status == "diverged":
+        # Its last steps would dwarf those that can be seen.
+        path = path[: 1 + max(1, int((trace.outline <= 1000 * abs(trace.outline[0])).sum()))]
+    downhill = -objective.gradient(start[problem.free])
+    return along_path(path, goal, problem.free, objective.ruler(), downhill)
 
 
-def _around(scene: Scene, problem: Problem, goal: Array) -> Box:
-    """A range around the starts and `goal`, wider along the axis on which J changes more slowly."""
-    axes, objective = plane_axes(scene), problem.objective
-    points = [goal, *(problem.theta(scene.start_of(run)) for run in scene.runs)]
+def path_extent(trace: Trace, plane: Slice) -> Array:
+    """The lowest and the highest coordinates that a run's path reaches."""
+    points = plane.points(np.vstack([trace.thetas[:: 1 + trace.steps // MEASURED_STEPS], trace.thetas[-1]]))
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def fitted_box(scene: Scene, problem: Problem, plane: Slice, guess: Array, goal: Array, paths: Sequence[Array]) -> Box:
+    """A range that holds the starts, the goal and the `paths`' extents.
+
+    One that was fitted to an early guess at the goal holds still, if the goal turns out to be well inside.
+    """
+    low, high = _around(scene, problem, plane, guess)
+    if not (np.abs(2 * plane.points(goal) - low - high) < 0.8 * (high - low)).all():
+        low, high = _around(scene, problem, plane, goal)
+    if paths:
+        reached = np.vstack(paths)
+        lowest, highest = reached.min(axis=0), reached.max(axis=0)
+        room = MARGIN * (np.maximum(high, highest) - np.minimum(low, lowest))
+        low = np.where(lowest < low + room / 3, lowest - room, low)
+        high = np.where(highest > high - room / 3, highest + room, high)
+    box = Box(*[*np.column_stack([low, high]).ravel().tolist(), 0.0, 1.0][:4])
+    return box if box.drawable else Box(-1.0, 1.0, -1.0, 1.0)
+
+
+def _around(scene: Scene, problem: Problem, plane: Slice, goal: Array) -> tuple[Array, Array]:
+    """Two corners around the starts and `goal`, further apart along the axis on which J changes more slowly."""
+    objective = problem.objective
+    thetas = [goal, *(problem.theta(scene.start_of(run)) for run in scene.runs)]
     for run in scene.runs:
         guesses = getattr(run.optimizer, points_field(run.optimizer) or "", ())
-        points += [problem.expand(np.array(guess)) for guess in guesses if len(guess) == len(problem.free)]
-    low, high = np.min(points, axis=0)[axes], np.max(points, axis=0)[axes]
+        thetas += [problem.expand(np.array(guess)) for guess in guesses if len(guess) == len(problem.free)]
+    points = plane.points(np.array(thetas))
+    low, high = points.min(axis=0), points.max(axis=0)
     if isinstance(objective, LinearObjective):
-        bends = np.diag(objective.envelope)[axes]
+        bends = objective.loss_stiffness * ((objective.ridged_matrix @ plane.basis) ** 2).sum(axis=0)
         unit = 1 / np.sqrt(np.where(bends > 0, bends, bends.max() or 1.0))
         # Where the start is the optimum, the range is that over which J rises by its own size.
         rise = objective.value(goal) or objective.value(np.zeros_like(goal)) or 1.0
         half = unit * max(float(((high - low) / unit).max()), np.sqrt(2 * rise))
         # The optimum gets room on all sides.
-        centre = (low + high + 2 * goal[axes]) / 4
+        centre = (low + high + 2 * points[0]) / 4
     else:
         low, high = np.minimum(1.05 * low, -EXTENT), np.maximum(1.05 * high, EXTENT)
         centre, half = (low + high) / 2, (high - low) / 2
     half = np.maximum(half, 1e-9 * np.abs(centre))
-    ranges = np.column_stack([centre - half, centre + half]).ravel().tolist()
-    box = Box(*[*ranges, 0.0, 1.0][:4])
-    return box if box.drawable else Box(-1.0, 1.0, -1.0, 1.0)
+    return centre - half, centre + half

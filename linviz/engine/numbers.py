@@ -60,7 +60,7 @@ class Numbers:
     def follows_step(self) -> bool:
         """Whether the surface must be computed again when the step changes."""
         no_optimum = self.optimum is not None and not self.optimum.exists
-        return self.sliced and (self.scene.view.others == "step" or no_optimum)
+        return self.sliced and not self.scene.along_path and (self.scene.view.others == "step" or no_optimum)
 
     @property
     def remarks(self) -> list[str]:

@@ -120,7 +120,9 @@ def report_text(numbers: Numbers) -> str:
     columns = list(models.values())
     rows = [["", *models], *(row(key, [model.get(key) for model in columns]) for key in ("status", "steps"))]
     for part, suffix in (("theta", ""), ("raw", " in data units"))[: 1 if scene.scale == "none" else 2]:
-        rows += [row(name + suffix, [model[part][name] for model in columns], digits) for name in scene.names]
+        for name in scene.names:
+            term = f" ({content['terms'][name]})" if name in content.get("terms", ()) else ""
+            rows.append(row(name + (suffix or term), [model[part][name] for model in columns], digits))
     rows.append(row("loss J", [model["loss"] for model in columns]))
     rows += [row(METRICS[name], [model["metrics"][name] for model in columns]) for name in columns[0]["metrics"]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -16,6 +16,7 @@ from linviz.scene.edits import with_start, with_view
 from linviz.scene.points import add_row, class_value, delete_rows, relabel, set_cells
 from linviz.views.feature_space import FeatureSpace
 from linviz.views.frame import Frame
+from linviz.views.geometry import distances_to
 from linviz.views.panel import Pointer
 
 # Pixels between two points of one stroke.
@@ -131,10 +132,7 @@ def _eraser(session: Session, frame: Frame) -> Handle:
 
 
 def _on_line(frame: Frame, line: Array, point: Array) -> bool:
-    pixels = frame.pixels(line) - frame.pixels(point[None])
-    first, along = pixels[:-1], np.diff(pixels, axis=0)
-    share = np.clip(-(first * along).sum(axis=1) / (along**2).sum(axis=1), 0, 1)
-    return bool((np.hypot(*(first + share[:, None] * along).T) < 0.7 * REACH).any())
+    return bool(distances_to(frame.pixels(line), frame.pixels(point[None]))[0] < 0.7 * REACH)
 
 
 def _bending(session: Session, panel: FeatureSpace, grabbed: Array) -> Callable[[Array], None]:

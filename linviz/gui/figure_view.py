@@ -207,6 +207,7 @@ class FigureView(QWidget):
         handle, frame, pressed = self._grabbed
         if not self._dragging and (event.position() - pressed).manhattanLength() > SLIP:
             self._dragging = True
+            self._session.hold_plane()
             self._hover(Handle(handle.hint, Qt.CursorShape.ClosedHandCursor if self.tool == "move" else handle.cursor))
         if self._dragging and handle.drag is not None:
             with np.errstate(all="ignore"):
@@ -216,6 +217,7 @@ class FigureView(QWidget):
         if self._grabbed is not None and event.button() == Qt.MouseButton.LeftButton:
             (handle, frame, pressed), self._grabbed = self._grabbed, None
             self.setCursor(handle.cursor)
+            self._session.release_plane()
             if not self._dragging and handle.click is not None:
                 handle.click(self._point(frame, pressed))
 
@@ -275,5 +277,6 @@ def _shifted(event: QMouseEvent) -> bool:
 
 def _reading(results: Results, theta: Array) -> str:
     names = symbols(results.problem.names)
-    position = [f"{names[axis]} = {number(theta[axis], 8)}" for axis in results.plane.axes]
+    varying = np.flatnonzero(results.plane.slice.basis.any(axis=1))
+    position = [f"{names[index]} = {number(theta[index], 8)}" for index in varying if len(varying) <= 3]
     return "   ".join([*position, f"J = {number(results.problem.objective.value(theta), 6)}"])

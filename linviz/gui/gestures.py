@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from linviz.core.arrays import Array
 from linviz.core.limits import MAX_STEPS
 from linviz.core.settings import points_field
+from linviz.core.slices import Slice
 from linviz.core.wording import rounded
 from linviz.gui.session import Session
 from linviz.scene import Box
@@ -44,6 +45,18 @@ def tidy(point: Array, frame: Frame) -> Array:
     return np.array([round(value, places) + 0.0 for value, places in zip(point.tolist(), digits, strict=True)])
 
 
+def model_at(plane: Slice, frame: Frame, point: Array) -> Array:
+    """The model under the pointer, to the few digits that keep it there."""
+    if plane.axes is not None:
+        return plane.theta(tidy(point, frame))
+    exact = plane.theta(point)
+    for digits in range(3, 17):
+        theta = np.array([rounded(value, digits) for value in exact])
+        if np.abs(plane.moves(theta - exact) * frame.scale).max() < 0.5:
+            return np.where(plane.basis.any(axis=1), theta, exact)
+    return exact
+
+
 def set_box(session: Session, name: str, box: Box, gesture: object) -> None:
     """`name` is "model" or "feature"."""
     if box.drawable and max(map(abs, box)) < 1e150:
@@ -57,10 +70,11 @@ def panning(session: Session, name: str, frame: Frame, grabbed: Array) -> Callab
 
 def model_handle(session: Session, panel: ModelSpace, point: Array) -> Handle:
     results, frame, gesture = panel.results, panel.frame, object()
-    trace, names = results.trace, [results.problem.names[axis] for axis in results.plane.axes]
+    trace, plane = results.trace, results.plane.slice
 
     def values(at: Array) -> dict[str, float]:
-        return dict(zip(names, tidy(at, frame).tolist(), strict=False))
+        named = results.problem.named(model_at(plane, frame, at))
+        return {name: value for (name, value), moves in zip(named.items(), plane.basis, strict=True) if moves.any()}
 
     def move_start(at: Array) -> None:
         session.edit("Start", lambda scene: with_start(scene, values(at)), gesture)
@@ -70,7 +84,7 @@ def model_handle(session: Session, panel: ModelSpace, point: Array) -> Handle:
         session.playback.seek(MAX_STEPS)
 
     if (chord := results.extras.chord) is not None:
-        ends = chord.ends if len(names) == 2 else np.column_stack([chord.ends, chord.losses[[0, -1]]])
+        ends = chord.ends if plane.dimensions == 2 else np.column_stack([chord.ends, chord.losses[[0, -1]]])
         if (end := frame.nearest(ends, point, REACH)) is not None:
 
             def move_end(at: Array) -> None:
@@ -102,7 +116,7 @@ def model_handle(session: Session, panel: ModelSpace, point: Array) -> Handle:
     return Handle(
         f"Click to {action} · drag to pan · scroll to zoom · F fits the view",
         Cursor.CrossCursor,
-        Pointer(ghost=results.plane.theta(tidy(point, frame))),
+        Pointer(ghost=model_at(plane, frame, point)),
         click=guess if guessing else move_start,
         drag=pan,
     )

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from linviz.core.errors import InputError
 from linviz.engine import Engine, Results
+from linviz.engine.framing import Plane
 from linviz.gui.document import Document, State
 from linviz.gui.faults import explain
 from linviz.gui.playback import Playback
@@ -36,6 +37,7 @@ class Session(QObject):
         self.results: Results | None = None
         self.obstacle: str | None = None
         self._sliced_at = 0
+        self._held_plane: Plane | None = None
         # The gesture that the last change was part of.
         self.gesture: object = None
         # Whether it was a later move of that gesture, which changes values but not what applies.
@@ -108,6 +110,15 @@ class Session(QObject):
         self.document.redo()
         self._announce()
 
+    def hold_plane(self) -> None:
+        """Keep the plane along the path where it is, until it is released or something other than a drag happens."""
+        self._held_plane = self.results.plane if self.results is not None and self.results.scene.along_path else None
+
+    def release_plane(self) -> None:
+        held, self._held_plane = self._held_plane, None
+        if held is not None:
+            self._compute()
+
     def show_again(self) -> None:
         """Have the controls and menus read the unchanged scene again."""
         self.continuing = False
@@ -130,10 +141,15 @@ class Session(QObject):
         results = self.current
         if results is None or self.scene.view.model_box is not None or not results.plane.box.drawable:
             return self.scene
+        if self.scene.along_path:
+            # That plane turns with the path, so its range is fitted anew each time.
+            return self.scene
         return with_view(self.scene, model_box=results.plane.box)
 
     def _announce(self, gesture: object = None) -> None:
         self.gesture, self.continuing = gesture, gesture is not None and gesture == self.gesture
+        if gesture is None:
+            self._held_plane = None
         if solid_spaces(self.scene) and not self.renderer.ready():
             QTimer.singleShot(0, self, lambda: self.told.emit(self.renderer.obstacle, True))
         self._compute()
@@ -142,7 +158,7 @@ class Session(QObject):
 
     def _compute(self) -> None:
         self._sliced_at = self.playback.wanted
-        work = self._engine.results(self.scene, self._sliced_at)
+        work = self._engine.results(self.scene, self._sliced_at, self._held_plane)
         self.worker.submit("scene", work, self._receive, partial(self._fail, self.scene), self._receive)
 
     def _receive(self, results: Results) -> None:

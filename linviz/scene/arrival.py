@@ -1,4 +1,4 @@
-"""The guesses that let a table's default run arrive at the optimum: its scaling, its steps and, at worst, its method."""
+"""The guesses that let a table's default run reach the optimum: its scaling, its steps and, at worst, its method."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -188,4 +188,5 @@ def remedied(scene: Scene, remedy: Remedy) -> Scene:
         scene = with_run(scene, optimizer=scene.run.optimizer.edit(**remedy.optimizer))
     if remedy.start is not None:
         scene = with_start(scene, remedy.start) if len(scene.runs) == 1 else with_run(scene, start=remedy.start)
+    scene = with_view(scene, model_box=None)
     return scene.edit(steps=max(scene.steps, min(remedy.longer * scene.steps, MOST_STEPS)))

@@ -106,6 +106,11 @@ class Scene(Settings):
         return tuple(name for name in self.names if name not in self.pins)
 
     @property
+    def along_path(self) -> bool:
+        """Whether model space shows the plane along the selected run's path, and not two of the parameters."""
+        return self.view.plane is None and len(self.free_names) > 2
+
+    @property
     def classifies(self) -> bool:
         return self.formula is None and classifies(self.loss, self.table[self.target])
 

@@ -63,7 +63,7 @@ class View(Settings):
     # The visible ranges; None fits them to the scene.
     model_box: Range | None = None
     feature_box: Range | None = None
-    # The parameters on model space's axes; None takes the first two free ones.
+    # The parameters on model space's axes; None takes the free ones or, with more than two, the plane along the path.
     plane: tuple[str, str] | None = None
     others: Annotated[Literal["optimum", "step"], Hint("Others at", "Where the parameters off the plane are held.")] = (
         "optimum"

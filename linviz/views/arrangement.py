@@ -39,11 +39,16 @@ def panel_kinds(scene: Scene) -> list[type[Panel]]:
     return [*kinds, Readout]
 
 
+def usual_kinds(scene: Scene) -> list[type[Panel]]:
+    """Those that are shown unless panels are asked for by name. Without steps, a learning curve is one dot."""
+    return [kind for kind in panel_kinds(scene) if kind is not LearningCurve or scene.steps]
+
+
 def arrange(kinds: Sequence[type[Panel]], rect: QRectF, runs: int) -> dict[type[Panel], QRectF]:
     """The two spaces side by side over a row of small panels; a lone space beside a column of them."""
     large, small = [k for k in kinds if k.name in _LARGE], [k for k in kinds if k.name not in _LARGE]
     table = 118 + 20 * runs
-    if len(large) == 1 and small and rect.width() > rect.height():
+    if len(large) == 1 and small and small != [Readout] and rect.width() > rect.height():
         left, right = _split(rect, [1.45, 1], across=True)
         heights = [
             table + 30 if kind is Readout else (rect.height() - table - 30) / max(len(small) - 1, 1) for kind in small
@@ -53,6 +58,8 @@ def arrange(kinds: Sequence[type[Panel]], rect: QRectF, runs: int) -> dict[type[
     if len(rows) == 3 and len(small) == 4:
         rows = [large, small[:2], small[2:]]
     lower = min(max(0.3 * rect.height(), table + 20), 0.42 * rect.height()) if len(rows) < 3 else 0.25 * rect.height()
+    if small == [Readout]:
+        lower = min(lower, table + 4)
     heights = [rect.height() - lower * (len(rows) - 1) if row is large else lower for row in rows]
     places: dict[type[Panel], QRectF] = {}
     for row, strip in zip(rows, _split(rect, heights, across=False), strict=True):

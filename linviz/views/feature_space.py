@@ -11,14 +11,16 @@ from PySide6.QtCore import QRectF
 from linviz.core.arrays import Array
 from linviz.core.design import Part
 from linviz.core.metrics import mistakes
-from linviz.core.wording import count
+from linviz.core.wording import count, isolated
 from linviz.engine import Results
-from linviz.views.geometry import NOWHERE
+from linviz.views.geometry import NOWHERE, extra_widths, has_room
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Lines, Marker, Marks, Shape, Symbol
 from linviz.views.theme import VIOLET, Theme, faded
 
 TRAIL = 30
+# Above this many points, a mistake is ringed only if few others lie in its square of so many pixels.
+CROWD, RING_ROOM = 400, 22
 
 
 def point_marker(theme: Theme, rows: int, label: int | None = None, held_out: bool = False) -> Marker:
@@ -52,7 +54,9 @@ class FeatureSpace(Plot):
     def subtitle(self) -> str:
         design, drawn = self.design, sum(len(part.x) for part in self.canvas.parts)
         rows = count(design.rows, "row") if drawn == design.rows else f"{drawn:,} of {design.rows:,} rows drawn"
-        return " · ".join([self.scene.table.title, rows, *([f"{design.dropped:,} dropped"] if design.dropped else [])])
+        return " · ".join(
+            [isolated(self.scene.table.title), rows, *([f"{design.dropped:,} dropped"] if design.dropped else [])]
+        )
 
     def still_key(self) -> tuple[Any, ...]:
         return (self.canvas,)
@@ -61,9 +65,9 @@ class FeatureSpace(Plot):
         theme, classes = self.theme, self.design.classes
         shown: list[Shape] = []
         if classes is not None:
-            prefix = f"{self.design.target} = " if self.scene.table[self.scene.target].numeric else ""
+            prefix = f"{isolated(self.design.target)} = " if self.scene.table[self.scene.target].numeric else ""
             shown += [Marks(NOWHERE, point_marker(theme, 1, label), role=prefix + classes[label]) for label in (1, 0)]
-            shown.append(Marks(NOWHERE, self._ring(theme.alarm), role="mistake"))
+            shown.append(Marks(NOWHERE, self._ring(theme.alarm), role="lone mistake" if self._crowded else "mistake"))
         elif self.design.test is not None:
             shown.append(Marks(NOWHERE, point_marker(theme, 1), role="training"))
         if self.design.test is not None:
@@ -95,8 +99,7 @@ class FeatureSpace(Plot):
         theta = self.results.theta(moment.step)
         positions = self.positions(self.train, theta)
         if self.design.classes is not None:
-            wrong = mistakes(self.train.rows.scores(theta), self.train.rows.targets, self.scene.cut)
-            yield Marks(positions[wrong], self._ring(self.theme.alarm), role="mistakes")
+            yield from self._mistakes(theta)
         if (batch := self.results.next_batch(moment.step)) is not None:
             shown = positions[np.isin(self.canvas.drawn, batch)]
             yield Marks(shown, self._ring(self.colour, "square"), role="batch")
@@ -104,6 +107,18 @@ class FeatureSpace(Plot):
             part, position = moment.pointer.row
             point = self.positions(self.canvas.parts[part], theta)[position : position + 1]
             yield Marks(point, replace(self._ring(VIOLET), width=2.4), role="row")
+
+    def _mistakes(self, theta: Array) -> Iterator[Shape]:
+        for index, part in enumerate(self.canvas.parts):
+            wrong = self.positions(part, theta)[mistakes(part.rows.scores(theta), part.rows.targets, self.scene.cut)]
+            if self._crowded:
+                wrong = wrong[has_room(self.frame.pixels(wrong), RING_ROOM)]
+            yield Marks(wrong, self._ring(self.theme.alarm), role="held-out mistakes" if index else "mistakes")
+
+    @property
+    def _crowded(self) -> bool:
+        """With so many points, rings around all the mistakes would merge into a blot that hides the classes."""
+        return len(self.train.x) > CROWD
 
     def models(self, moment: Moment) -> Iterator[Shape]:
         """Each run's model, over fainter ones: earlier fits, the optimum, the trail and what the pointer is on."""
@@ -117,9 +132,10 @@ class FeatureSpace(Plot):
             left = visited[:-1][(visited[1:] != visited[:-1]).any(axis=1)][-TRAIL:]
             for age, theta in zip(range(len(left), 0, -1), left, strict=True):
                 yield Lines(self.outline(theta), faded(self.colour, 0.55 - 0.45 * age / TRAIL), 1.2, role="trail")
-        for trace, colour in self.shown_runs():
-            line = self.outline(trace.thetas[trace.at(moment.step)])
-            yield Lines(line, colour, 3.0 * theme.weight, role="model")
+        lines = [self.outline(trace.thetas[trace.at(moment.step)]) for trace, _ in self.shown_runs()]
+        wider = extra_widths([self.frame.pixels(line[:: 1 + len(line) // 40]) for line in lines])
+        for line, extra, (_, colour) in zip(lines, wider, self.shown_runs(), strict=True):
+            yield Lines(line, colour, 3.0 * theme.weight + extra, role="model")
         ghost = pointer.ghost if pointer.step is None else results.theta(pointer.step)
         if ghost is not None:
             yield Lines(self.outline(ghost), faded(theme.ink, 0.55), 2.2, role="ghost")

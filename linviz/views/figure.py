@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from linviz.engine import Results
 from linviz.scene.overlays import solid_spaces
-from linviz.views.arrangement import arrange, panel_kinds
+from linviz.views.arrangement import arrange, panel_kinds, usual_kinds
 from linviz.views.mesh import Renderer
 from linviz.views.panel import Moment, Panel
 from linviz.views.shapes import is_raster, paint_in_device_pixels, wrapped, write
@@ -53,7 +53,7 @@ class Figure:
         if self._caption:
             self._caption[CAPTION_LINES - 1 :] = filter(None, [" ".join(self._caption[CAPTION_LINES - 1 :])])
             rect.setTop(rect.top() + CAPTION_LINE * len(self._caption) + 10)
-        kinds = [kind for kind in panel_kinds(results.scene) if kind.name in names or not names]
+        kinds = [kind for kind in panel_kinds(results.scene) if kind.name in names] or usual_kinds(results.scene)
         places = arrange(kinds, rect, len(results.shown))
         self.panels = [self._make(kind, results, place) for kind, place in places.items()]
         self._layers = {name: layer for name, layer in self._layers.items() if name in {k.name for k in kinds}}

@@ -7,10 +7,13 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from linviz.core.arrays import Array, Mask
-from linviz.core.wording import number
+from linviz.core.wording import number, scientific
 from linviz.scene import Box
 
 Tick = tuple[float, str]
+
+# Ticks are written out while all are below this.
+PLAIN, PLAIN_ON_LOG_AXES = 1e7, 1e5
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Axis:
     whole: bool = False
     # Named positions in place of numbers.
     named: tuple[Tick, ...] | None = None
+    # Whether the names below a horizontal axis are turned to stand upright, which lets them stand close.
+    upright: bool = False
 
     def share(self, values: Array) -> Array:
         """0 at `low`, 1 at `high`."""
@@ -41,14 +46,22 @@ class Axis:
             return list(self.named)
         most = max(most, 2.0)
         if self.log and self._log_span > math.log(6):
-            return [(value, number(value, 1, whole=5)) for value in _log_ticks(self.low, self.high, most)]
+            return labelled(_log_ticks(self.low, self.high, most), 1, PLAIN_ON_LOG_AXES)
         step = max(_round_up((self.high - self.low) / most), 1.0 if self.whole else 0.0)
         if math.floor(self.high / step) <= math.ceil(self.low / step) and not self.whole and most < 10:
             # An axis with one tick cannot be read.
             return self.ticks(1.5 * most)
         values = [step * index for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
         digits = math.floor(math.log10(max(abs(self.low), abs(self.high), step))) - math.floor(math.log10(step)) + 1
-        return [(value, number(value, min(digits, 15))) for value in values]
+        return labelled(values, min(digits, 15), max(PLAIN, 10.0 ** (digits + 3)))
+
+
+def labelled(values: list[float], digits: int, plain_below: float) -> list[Tick]:
+    """Ticks in one notation: all written out, or all with powers of ten."""
+    sizes = [abs(value) for value in values if value]
+    if sizes and (max(sizes) >= plain_below or min(sizes) < 0.99e-4):
+        return [(value, scientific(value, digits)) for value in values]
+    return [(value, number(value, digits, whole=20)) for value in values]
 
 
 def _round_up(value: float) -> float:

@@ -1,11 +1,15 @@
 """Arrays of points and lines. A polyline is (points, 2), with a row of NaN wherever the pen lifts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from linviz.core.arrays import Array
+from linviz.core.arrays import Array, Mask
 
 NOWHERE: Array = np.empty((0, 2))
+# Pixels by which a line is wider than one that lies on it.
+SHOWING = 4.0
 
 
 def xy(x: Array | float, y: Array | float) -> Array:
@@ -70,8 +74,34 @@ def level_line(normal: Array, level: float, low: Array, high: Array) -> Array:
     return np.asarray(centre + half * (foot + np.outer([-2, 2], [-unit[1], unit[0]])))
 
 
-def on_one_line(points: Array) -> bool:
-    offsets = points - points[0]
-    x, y = offsets[np.abs(offsets).sum(axis=1).argmax()]
+def distances_to(line: Array, points: Array) -> Array:
+    """From each point to the nearest place on a polyline."""
+    first, along = line[:-1], np.diff(line, axis=0)
+    offsets = points[:, None] - first
     with np.errstate(all="ignore"):
-        return bool(np.abs(offsets @ (-y, x)).max() < 1e-6 * np.abs(x * y))
+        shares = np.nan_to_num(np.clip((offsets * along).sum(axis=2) / (along**2).sum(axis=1), 0, 1))
+        gaps = np.hypot(*(offsets - shares[..., None] * along).T)
+    return np.asarray(np.nan_to_num(gaps, nan=np.inf).min(axis=0, initial=np.inf))
+
+
+def covers(upper: Array, lower: Array) -> bool:
+    """Whether one line, in pixels, hides most of another's length."""
+    lengths = np.hypot(*np.diff(lower, axis=0).T)
+    hidden = distances_to(upper, (lower[1:] + lower[:-1]) / 2) < 2
+    return bool(lengths @ hidden > 0.6 * lengths.sum() > 0)
+
+
+def extra_widths(lines: Sequence[Array]) -> list[float]:
+    """For lines in pixels, drawn in this order: how much wider each must be to show beside those that cover it."""
+    extra = [0.0] * len(lines)
+    for lower in reversed(range(len(lines))):
+        above = [upper for upper in range(lower + 1, len(lines)) if covers(lines[upper], lines[lower])]
+        extra[lower] = max((extra[upper] + SHOWING for upper in above), default=0.0)
+    return extra
+
+
+def has_room(pixels: Array, cell: float) -> Mask:
+    """Whether each point shares its square of a grid with at most one other."""
+    cells = np.floor(np.nan_to_num(pixels / cell).clip(-1e4, 1e4)) @ (1e5, 1)
+    _, which, crowds = np.unique(cells, return_inverse=True, return_counts=True)
+    return np.asarray(crowds[which] <= 2)

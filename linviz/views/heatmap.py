@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter
 
 from linviz.core.relief import UNDEFINED, Relief
 from linviz.core.shading import Shading
-from linviz.core.wording import number, rounded
+from linviz.core.wording import rounded
 from linviz.scene import Box
 from linviz.views import model_overlays
-from linviz.views.frame import Axis, Tick, pixel_frame
+from linviz.views.frame import PLAIN_ON_LOG_AXES, Axis, Tick, labelled, pixel_frame
 from linviz.views.geometry import NOWHERE
 from linviz.views.model_space import ModelSpace
 from linviz.views.panel import LINE, TICK_SIZE, Moment
@@ -39,7 +39,8 @@ class Heatmap(ModelSpace):
 
     def key(self) -> Sequence[Shape]:
         others = "this step" if self.results.follows_step else "the optimum"
-        caveat = Marks(NOWHERE, Marker("circle", 0, None), role=f"slice at {others}, path projected")
+        words = "plane along the path" if self.scene.along_path else f"slice at {others}, path projected"
+        caveat = Marks(NOWHERE, Marker("circle", 0, None), role=words)
         return [*super().key(), *([caveat] if self.results.sliced else []), *model_overlays.key(self)]
 
     def paint_still(self, painter: QPainter) -> None:
@@ -84,15 +85,12 @@ def _bar_ticks(shading: Shading, most: float, level: bool) -> list[Tick]:
         ticks = Axis(max(shading.low, shading.floor / 2), shading.high, log=True).ticks(1.3 * most)
     else:
         ticks = Axis(shading.low, shading.high).ticks(most * (0.8 if level else 2))
-    return [(value, _brief(value) if abs(value) >= 1e5 else label) for value, label in ticks]
+    # The bar has less room for its labels than an axis has.
+    values = [value for value, _ in ticks]
+    digits = next(n for n in range(1, 18) if all(rounded(value, n) == rounded(value, 12) for value in values))
+    return labelled(values, digits, PLAIN_ON_LOG_AXES)
 
 
 def _box(relief: Relief) -> Box:
     x, y = relief.surface.x, relief.surface.y
     return Box(x[0], x[-1], y[0], y[-1])
-
-
-def _brief(value: float) -> str:
-    return next(
-        number(value, digits, whole=5) for digits in range(1, 18) if rounded(value, digits) == rounded(value, 12)
-    )

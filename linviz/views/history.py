@@ -32,8 +32,6 @@ class History:
         """`steps` is how long the run is due to be. `place` takes thetas, and their losses if known, to the plot."""
         self._trace, self._steps, self._colour, self._theme = trace, steps, colour, theme
         self._place, self._expand = place, expand
-        # Set where this path lies on another, which would otherwise be hidden.
-        self.dashed = False
         self._stride = -(-(steps + 1) // MOST_POINTS)
         noisy = trace.steps > 0 and trace.seen[1] is not None
         self._thin = steps > (THIN_FROM if noisy else 20 * THIN_FROM)
@@ -44,8 +42,13 @@ class History:
     def _seen(self, points: Array) -> Array:
         return self._place(self._expand(points.reshape(-1, points.shape[-1])), None)
 
-    def between(self, first: int, last: int, offshoots: bool = True) -> Iterator[Shape]:
-        """What is left behind from step `first` to step `last`."""
+    def between(
+        self, first: int, last: int, offshoots: bool = True, wider: float = 0.0, halo: bool = True
+    ) -> Iterator[Shape]:
+        """What is left behind from step `first` to step `last`.
+
+        A path that others lie on is `wider`, and they go without their halo, so that all of them show.
+        """
         last, colour = self._trace.at(last), self._colour
         if last <= first:
             return
@@ -59,19 +62,15 @@ class History:
             yield Lines(strokes(walked[::2], walked[1::2]), colour, 1.6, halo=PAPER, role="walked")
         if not any(item.kept is not None for item in seen):
             points = np.vstack([self.points(slice(first, last, self._stride)), self.points([last])])
-            yield self._path(points)
-            if self._steps <= DOTTED_UP_TO and not self.dashed:
+            yield self._path(points, wider, halo)
+            if self._steps <= DOTTED_UP_TO:
                 yield Marks(points, Marker("circle", 5.2 * self._theme.weight, colour), role="steps")
 
-    def _path(self, points: Array) -> Lines:
+    def _path(self, points: Array, wider: float, halo: bool) -> Lines:
         if self._thin:
             return Lines(points, self._colour, 0, dense=True, role="path")
-        if self.dashed:
-            # Straight, so only its extent is drawn: dashes that went back and forth would fill each other's gaps.
-            points = points[np.argsort(points[:, np.ptp(points, axis=0).argmax()])[[0, -1]]]
-        return Lines(
-            points, self._colour, 2.2 * self._theme.weight, self.dashed, None if self.dashed else PAPER, role="path"
-        )
+        width = 2.2 * self._theme.weight + wider
+        return Lines(points, self._colour, width, halo=PAPER if halo else None, role="path")
 
     def _segments(self, found: list[Array | None], steps: int) -> Array:
         """The segments' ends in turn. Given the `steps` that they span, only their share of MOST_REJECTED."""
@@ -82,8 +81,8 @@ class History:
         share = max(1, MOST_REJECTED * steps // self._steps) if steps else MOST_SEGMENTS
         return self._seen(segments[:: -(-len(segments) // share) or 1]) if len(segments) else NOWHERE
 
-    def now(self, step: int) -> Iterator[Shape]:
-        """The population and the current model."""
+    def now(self, step: int, larger: float = 0.0) -> Iterator[Shape]:
+        """The population and the current model, whose dot can be `larger` so as to show around what lies on it."""
         row = self._trace.at(step)
         if self._thin and row and (self._trace.seen[row] or Seen()).kept is None:
             tail = self.points(slice(max(0, row - 40), row + 1))
@@ -91,7 +90,7 @@ class History:
         for role, marker in self.markers().items():
             if (points := getattr(self._trace.seen[row], role, None)) is not None:
                 yield Marks(self._seen(points), marker, role=role)
-        dot = Marker("circle", 13 * self._theme.weight, self._colour, PAPER, 2.0)
+        dot = Marker("circle", 13 * self._theme.weight + larger, self._colour, PAPER, 2.0)
         yield Marks(self.points([row]), dot, role="model")
 
     def markers(self) -> dict[str, Marker]:

@@ -1,6 +1,7 @@
 """The loss of each run against steps, epochs or evaluations."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from linviz.core.arrays import Array
 from linviz.core.trace import Trace
 from linviz.views.frame import Axis, loss_axis
-from linviz.views.geometry import NOWHERE, xy
+from linviz.views.geometry import NOWHERE, extra_widths, xy
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Area, Lines, Marker, Marks, Shape, rectangles
 from linviz.views.theme import faded
@@ -64,10 +65,11 @@ class LearningCurve(Plot):
         return across, loss_axis(np.concatenate([np.empty(0), *losses]), "loss J", view.curve_log)
 
     def _optimum(self) -> list[Lines]:
+        """Its line's style, if there is one."""
         optimum = self.results.optimum
         if optimum is None or not optimum.exists:
             return []
-        return [Lines(self.horizontal(optimum.loss), self.theme.muted, 1.0, dashed=True, role=optimum.kind)]
+        return [Lines(NOWHERE, self.theme.muted, 1.0, dashed=True, role=optimum.kind)]
 
     def key(self) -> Sequence[Shape]:
         held_out = "test_loss" in self.results.trace.recorded
@@ -81,10 +83,13 @@ class LearningCurve(Plot):
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
-        yield from self._optimum()
-        for points, colour, held_out, trace in self._curves:
+        if (optimum := self.results.optimum) is not None:
+            yield from (replace(style, points=self.horizontal(optimum.loss)) for style in self._optimum())
+        solid = [NOWHERE if held_out else points[:: 1 + len(points) // 40] for points, _, held_out, _ in self._curves]
+        wider = extra_widths([self.frame.pixels(points) for points in solid])
+        for (points, colour, held_out, trace), extra in zip(self._curves, wider, strict=True):
             noisy = trace.steps > STRETCHES and (np.diff(points[:, 1]) > 0).sum() > STRETCHES / 5
-            width = 0 if noisy else (1.6 if held_out else 2.2) * self.theme.weight
+            width = 0 if noisy else 1.6 * self.theme.weight if held_out else 2.2 * self.theme.weight + extra
             yield Lines(points, colour, width, held_out, dense=noisy, role="held-out loss" if held_out else "loss")
 
     def moving(self, moment: Moment) -> Iterator[Shape]:

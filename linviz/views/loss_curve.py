@@ -19,7 +19,7 @@ from linviz.views.shapes import Label, Lines, Shape
 class LossCurve(ModelSpace):
     def place(self, thetas: Array, losses: Array | None = None) -> Array:
         heights = self.problem.objective.values(thetas) if losses is None else losses
-        return xy(thetas[:, self.results.plane.axes[0]], heights)
+        return xy(self.results.plane.slice.points(thetas)[:, 0], heights)
 
     def axes(self) -> tuple[Axis, Axis]:
         relief, box = self.results.relief, self.results.plane.box
@@ -46,7 +46,7 @@ class LossCurve(ModelSpace):
         results, frame = self.results, self.frame
         if (chord := results.extras.chord) is not None:
             yield from model_overlays.chord(xy(chord.ends[:, 0], chord.losses[[0, -1]]))
-        theta, (axis,) = results.theta(moment.step), results.plane.axes
+        theta, (axis,) = results.theta(moment.step), self.problem.free
         slope, loss = self.problem.objective.gradient(theta)[axis], results.trace.outline[results.trace.at(moment.step)]
         x = np.array([frame.x.low, frame.x.high])
         yield Lines(xy(x, loss + slope * (x - theta[axis])), self.theme.ink, 1.4, dashed=True, role="tangent")

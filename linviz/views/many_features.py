@@ -12,8 +12,8 @@ from linviz.engine.canvas import padded
 from linviz.views.feature_space import FeatureSpace
 from linviz.views.frame import Axis
 from linviz.views.geometry import strokes, xy
-from linviz.views.panel import Moment
-from linviz.views.shapes import Area, Lines, Shape, rectangles
+from linviz.views.panel import TICK_SIZE, Moment
+from linviz.views.shapes import Area, Lines, Shape, elided, rectangles
 from linviz.views.theme import faded
 
 
@@ -55,7 +55,8 @@ class Scores(FeatureSpace):
 
     def axes(self) -> tuple[Axis, Axis]:
         assert self.design.classes is not None
-        names = tuple((float(side), f"{name:.12}") for side, name in zip((-1, 1), self.design.classes, strict=True))
+        negative, positive = (elided(name, self.rect.width() / 4, TICK_SIZE) for name in self.design.classes)
+        names = (-1.0, negative), (1.0, positive)
         return Axis(*self._range, "score z"), Axis(-2, 2, self.design.target, named=names)
 
     def positions(self, part: Part, theta: Array) -> Array:

@@ -12,6 +12,7 @@ from linviz.core.losses.base import logit
 from linviz.core.relief import Relief, contour_lines, filled_outlines
 from linviz.core.rows import sample
 from linviz.core.surface import compute_surface
+from linviz.core.surface.oblique import penalties_on
 from linviz.core.work import finish
 from linviz.views.geometry import NOWHERE, level_line, xy
 from linviz.views.panel import Moment, Plot
@@ -52,13 +53,15 @@ def still(plot: Plot) -> Iterator[Shape]:
     if "field" in overlays and results.relief is not None:
         yield _field(plot, results.relief)
     if "penalty-path" in overlays and extras.sweep is not None:
-        yield replace(PENALTY_PATH, points=extras.sweep.thetas[:, results.plane.axes])
+        yield replace(PENALTY_PATH, points=results.plane.slice.points(extras.sweep.thetas))
     if extras.earlier is not None:
-        yield Marks(extras.earlier[:, results.plane.axes], Marker("star", 11, PAPER, INK, 0.8), role="earlier fits")
+        yield Marks(
+            results.plane.slice.points(extras.earlier), Marker("star", 11, PAPER, INK, 0.8), role="earlier fits"
+        )
 
 
 def moving(plot: Plot, moment: Moment) -> Iterator[Shape]:
-    results, overlays, axes = plot.results, plot.scene.view.overlays, plot.results.plane.axes
+    results, overlays, plane = plot.results, plot.scene.view.overlays, plot.results.plane.slice
     theta = results.theta(moment.step)
     if "batch-contours" in overlays:
         yield from _batch_contours(plot, moment.step)
@@ -69,9 +72,9 @@ def moving(plot: Plot, moment: Moment) -> Iterator[Shape]:
     if "parts" in overlays:
         yield from _parts(plot, moment.step)
     if "gradient" in overlays:
-        downhill = -plot.problem.objective.gradient(theta)[axes]
-        tip = theta[axes] + 60 * downhill / np.hypot(*(downhill * plot.frame.scale))
-        yield replace(GRADIENT, starts=theta[None, axes], ends=tip[None])
+        tail, downhill = plane.points(theta), plane.moves(-plot.problem.objective.gradient(theta))
+        tip = tail + 60 * downhill / np.hypot(*(downhill * plot.frame.scale))
+        yield replace(GRADIENT, starts=tail[None], ends=tip[None])
 
 
 def chord(ends: Array) -> Iterator[Shape]:
@@ -89,26 +92,31 @@ def _second_loss(relief: Relief) -> Iterator[Shape]:
 
 def _penalty(plot: Plot, unpenalized: Relief) -> Iterator[Shape]:
     """The contour of the loss alone that touches, at the optimum, the curve on which the penalty is the same."""
-    objective, optimum, plane = plot.problem.objective, plot.results.optimum, plot.results.plane
+    objective, optimum, plane = plot.problem.objective, plot.results.optimum, plot.results.plane.slice
     yield Lines(unpenalized.contours, faded(INK, 0.5), 0, role="unpenalized contours")
     if optimum is None or not isinstance(objective, LinearObjective):
         return
-    point, l1, l2, surface = (
-        optimum.theta[plane.axes],
-        objective.l1[plane.axes],
-        objective.l2[plane.axes],
-        unpenalized.surface,
-    )
-    theta = plane.theta(point)
-    level = objective.value(theta) - float(objective.penalties(theta))
-    yield Lines(contour_lines(surface.x, surface.y, surface.values, [level]), INK, 1.6, role="touching contour")
+    theta, surface = plane.theta(plane.points(optimum.theta)), unpenalized.surface
+    penalty = float(objective.penalties(theta))
+    touching = contour_lines(surface.x, surface.y, surface.values, [objective.value(theta) - penalty])
+    yield Lines(touching, INK, 1.6, role="touching contour")
+    if plane.axes is None:
+        penalties = penalties_on(objective, plane, surface.x, surface.y)
+        inside = filled_outlines(surface.x, surface.y, penalties, penalty)
+        outline = contour_lines(surface.x, surface.y, penalties, [penalty])
+    else:
+        inside = outline = _exact_outline(plot, theta[plane.axes], objective.l1[plane.axes], objective.l2[plane.axes])
+    yield Area(inside, faded(VIOLET, 0.13), role="lower penalty")
+    yield replace(PENALTY, points=outline)
+
+
+def _exact_outline(plot: Plot, point: Array, l1: Array, l2: Array) -> Array:
+    """The circle or diamond through `point`, with sharp corners, from how far it reaches along each ray."""
     angles = np.linspace(0, 2 * np.pi, 361)
     rays = xy(np.cos(angles), np.sin(angles)) / plot.frame.scale
     height, linear, square = np.abs(point) @ l1 + point**2 @ l2 / 2, np.abs(rays) @ l1, rays**2 @ l2
     reach = 2 * height / (linear + np.sqrt(linear**2 + 2 * square * height))
-    outline = rays * np.minimum(reach, 1e7)[:, None]
-    yield Area(outline, faded(VIOLET, 0.13), role="lower penalty")
-    yield replace(PENALTY, points=outline)
+    return np.asarray(rays * np.minimum(reach, 1e7)[:, None])
 
 
 def _field(plot: Plot, relief: Relief) -> Shape:
@@ -126,14 +134,15 @@ def _field(plot: Plot, relief: Relief) -> Shape:
 
 
 def _parts(plot: Plot, step: int) -> Iterator[Shape]:
-    working, axes = plot.results.trace.working(step), plot.results.plane.axes
-    tail = plot.results.theta(step)[axes]
+    working, plane = plot.results.trace.working(step), plot.results.plane.slice
+    tail = plane.points(plot.results.theta(step))
     for name, part in (working.parts or {}).items() if working else ():
         whole = np.zeros(len(plot.problem.names))
         whole[plot.problem.free] = part
-        if np.hypot(*(whole[axes] * plot.frame.scale)) > 1e-3:
-            yield replace(PARTS[name], starts=tail[None], ends=tail[None] + whole[axes])
-        tail = tail + whole[axes]
+        tip = tail + plane.moves(whole)
+        if np.hypot(*((tip - tail) * plot.frame.scale)) > 1e-3:
+            yield replace(PARTS[name], starts=tail[None], ends=tip[None])
+        tail = tip
 
 
 def _batch_contours(plot: Plot, step: int) -> Iterator[Shape]:
@@ -142,7 +151,7 @@ def _batch_contours(plot: Plot, step: int) -> Iterator[Shape]:
     if rows is None or results.relief is None or not isinstance(objective, LinearObjective):
         return
     batch = objective.on_batch(rows if objective.quadratic else rows[sample(len(rows), 200)])
-    surface = finish(compute_surface(batch, results.plane.axes, results.plane.at, *results.plane.grid(49)))
+    surface = finish(compute_surface(batch, results.plane.slice, *results.plane.grid(49)))
     levels = [*results.relief.shading.value(np.linspace(0.1, 0.9, 5)), batch.value(results.theta(step))]
     yield replace(BATCH, points=contour_lines(surface.x, surface.y, surface.values, levels))
 
@@ -154,7 +163,6 @@ def _row_line(plot: Plot, part: int, position: int) -> Shape:
     rows = results.canvas.parts[part].rows
     terms, target = rows.matrix[position], rows.targets[position]
     level = scene.cut if scene.classifies else logit(target) if scene.loss.squashed else target
-    line = level_line(
-        terms[results.plane.axes], level - terms @ results.plane.at, np.array(box[::2]), np.array(box[1::2])
-    )
+    plane = results.plane.slice
+    line = level_line(terms @ plane.basis, level - terms @ plane.origin, np.array(box[::2]), np.array(box[1::2]))
     return Lines(line, VIOLET, 2.4, halo=PAPER, role="row")

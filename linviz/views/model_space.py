@@ -1,19 +1,19 @@
 """Model space: the runs, their start and the optimum. Subclasses draw the loss beneath."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from linviz.core.arrays import Array
-from linviz.core.features import SCALED
 from linviz.core.trace import Trace
 from linviz.core.wording import number, symbols
 from linviz.engine.report import objective_words
-from linviz.views.geometry import NOWHERE, on_one_line
+from linviz.views.geometry import NOWHERE, distances_to, extra_widths
 from linviz.views.history import History
+from linviz.views.naming import axis_label, formula_title
 from linviz.views.panel import Layer, Moment, Plot
 from linviz.views.shapes import Label, Marker, Marks, Shape
 from linviz.views.theme import GOLD, INK, PAPER, faded
@@ -27,34 +27,29 @@ class ModelSpace(Plot):
 
     def place(self, thetas: Array, losses: Array | None = None) -> Array:
         """Where models lie on the plot."""
-        return thetas[:, self.results.plane.axes]
+        return self.results.plane.slice.points(thetas)
 
     def axis_label(self, position: int) -> str:
-        index, design = int(self.results.plane.axes[position]), self.problem.design
-        symbol = symbols(self.problem.names)[index]
-        if design is None:
-            return symbol
-        if index == len(design.term_names):
-            return f"{symbol} (bias)"
-        return f"{symbol} ({' '.join([SCALED[self.scene.scale], design.term_names[index]]).strip()})"
+        return axis_label(self.results, position)
 
     def subtitle(self) -> str:
         names = dict(zip(self.problem.names, symbols(self.problem.names), strict=True))
         pins = [f"{names[name]} pinned at {number(value)}" for name, value in self.scene.pins.items()]
-        words = objective_words(self.scene) or [f"J = {self.scene.formula}"]
+        words = objective_words(self.scene) or [formula_title(self.scene)]
         return " · ".join([*words, *pins])
 
     @cached_property
     def histories(self) -> list[History]:
-        histories = [
+        return [
             History(trace, self._due(trace), colour, self.theme, self.place, self.problem.expand)
             for trace, colour in self.shown_runs()
         ]
-        # In a round bowl most methods go straight to the bottom, one on top of the other.
-        paths = [history.points(slice(50)) for history in histories] if len(self.results.plane.axes) == 2 else []
-        for (_, lower), (index, upper) in combinations(enumerate(paths), 2):
-            histories[index].dashed |= on_one_line(np.vstack([lower, upper]))
-        return histories
+
+    @cached_property
+    def _wider(self) -> list[float]:
+        """In a round bowl most methods go straight to the bottom, one on top of the other."""
+        with np.errstate(all="ignore"):
+            return extra_widths([self.frame.pixels(history.points(slice(50))) for history in self.histories])
 
     def _due(self, trace: Trace) -> int:
         return self.scene.steps if trace.status == "running" else trace.steps
@@ -73,7 +68,7 @@ class ModelSpace(Plot):
         runs = [(Same(trace.seen), self._due(trace), colour) for trace, colour in self.shown_runs()]
         return [
             *super().layers(),
-            Layer((runs, self._chunk, [each.dashed for each in self.histories]), lambda painter: None),
+            Layer((runs, self._chunk, self._wider), lambda painter: None),
         ]
 
     def chunks(self, step: int) -> int:
@@ -83,16 +78,16 @@ class ModelSpace(Plot):
         yield from self._history(chunk * self._chunk, (chunk + 1) * self._chunk)
 
     def _history(self, first: int, last: int) -> Iterator[Shape]:
-        for history in self.histories:
+        for index, history in enumerate(self.histories):
             # Only the run on top shows what it rejected, or a race would drown in it.
-            yield from history.between(first, last, offshoots=history is self.histories[-1])
+            on_top = history is self.histories[-1]
+            yield from history.between(first, last, on_top, self._wider[index], halo=not any(self._wider[:index]))
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         yield from self._history(self.chunks(moment.step) * self._chunk, moment.step)
         yield from self.landmarks()
         yield from self.overlays(moment)
-        for history in self.histories:
-            yield from history.now(moment.step)
+        yield from self._models(moment.step)
         if moment.pointer.step is not None:
             for history, (trace, colour) in zip(self.histories, self.shown_runs(), strict=True):
                 ring = Marker("circle", 11, PAPER, colour, 2.2)
@@ -104,6 +99,28 @@ class ModelSpace(Plot):
             yield Label(
                 point, moment.pointer.text, PAPER, (0.5, -1.2 if below else 1.7), faded(INK, 0.85), role="hover"
             )
+
+    def _models(self, step: int) -> Iterator[Shape]:
+        """Each run's dot. One that others would cover is larger, and one on the optimum lies behind its star."""
+        runs = list(self.shown_runs())
+        points = np.vstack(
+            [NOWHERE, *(h.points([run.at(step)]) for h, (run, _) in zip(self.histories, runs, strict=True))]
+        )
+        pixels, star = self.frame.pixels(points), self._star()
+        arrived = distances_to(np.repeat(self.frame.pixels(star.points if star else NOWHERE), 2, axis=0), pixels) < 7
+        for index, (history, (_, colour)) in enumerate(zip(self.histories, runs, strict=True)):
+            above = int((np.hypot(*(pixels[index + 1 :] - pixels[index]).T) < 4).sum())
+            yield from history.now(step, 7.0 * above + 12.0 * arrived[index])
+            yield from self.edge_marker(points[index], colour)
+        if star is not None and arrived.any():
+            yield replace(star, marker=replace(star.marker, size=18), role="reached")
+
+    def _star(self) -> Marks | None:
+        optimum = self.results.optimum
+        if optimum is None or not optimum.exists:
+            return None
+        point = self.place(optimum.theta[None], np.array([optimum.loss]))
+        return Marks(point, Marker("star", 22, GOLD, INK, 1.4), role=optimum.kind)
 
     def overlays(self, moment: Moment) -> Iterator[Shape]:
         yield from ()
@@ -118,9 +135,8 @@ class ModelSpace(Plot):
                 minima = minima[relief.minima[:, -1] > optimum.loss + 1e-9 * abs(optimum.loss) + 1e-12]
             if len(minima):
                 found.append(Marks(minima, Marker("star", 14, PAPER, INK), role="local minimum"))
-        if optimum is not None and optimum.exists:
-            star = Marker("star", 22, GOLD, INK, 1.4)
-            found.insert(1, Marks(self.place(optimum.theta[None], np.array([optimum.loss])), star, role=optimum.kind))
+        if (star := self._star()) is not None:
+            found.insert(1, star)
         return found
 
     def key(self) -> Sequence[Shape]:

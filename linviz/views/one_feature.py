@@ -7,7 +7,7 @@ import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.design import Part
-from linviz.core.wording import number
+from linviz.core.wording import isolated, number
 from linviz.views.feature_space import FeatureSpace
 from linviz.views.frame import Axis
 from linviz.views.geometry import strokes, xy
@@ -24,7 +24,9 @@ class OneFeature(FeatureSpace):
         label = design.target
         if design.classes is not None:
             label = (
-                f"P({design.target} = {design.classes[1]})" if self.scene.loss.squashed else "score z; classes at ±1"
+                f"P({isolated(design.target)} = {isolated(design.classes[1])})"
+                if self.scene.loss.squashed
+                else "score z; classes at ±1"
             )
         return Axis(box.left, box.right, design.features[0]), Axis(box.bottom, box.top, label)
 

@@ -15,10 +15,10 @@ from linviz.core.trace import Trace
 from linviz.engine import Results
 from linviz.views.frame import Axis, Frame, Tick, pixel_frame
 from linviz.views.geometry import strokes, xy
-from linviz.views.shapes import Align, Area, Arrows, Lines, Marks, Shape, paint_clipped, pen, rectangles, write
-from linviz.views.theme import Theme, text_width
+from linviz.views.shapes import Align, Area, Arrows, Lines, Marker, Marks, Shape, paint_clipped, pen, rectangles, write
+from linviz.views.theme import PAPER, Theme, text_width
 
-TICK_SIZE = 12
+TICK_SIZE, UPRIGHT_SIZE = 12, 10
 LINE = 20
 
 
@@ -91,7 +91,7 @@ class Panel(ABC):
 class Plot(Panel):
     """A panel with axes. Its layers are lists of shapes."""
 
-    # Room to the right of the plot, and whether there is a line for a key above it.
+    # Room to the right of the plot, and whether its key always has a line of its own.
     right_margin: ClassVar[float] = 14
     keyed: ClassVar[bool] = False
     # Whether both axes are of one kind, so that angles mean something. Its box is then square on request.
@@ -130,8 +130,11 @@ class Plot(Panel):
     @cached_property
     def frame(self) -> Frame:
         x, y = self.axes()
-        top = self.rect.top() + LINE + 8 + (2 + (LINE - 2) * len(self._key_lines) if self.keyed else 0)
-        height = max(self.rect.bottom() - top - (2 * LINE + 2 if x.label else LINE + 4), 10)
+        top = self.rect.top() + LINE + 8 + (2 + (LINE - 2) * len(self._key_lines) if self._key_below else 0)
+        below = 2 * LINE + 2 if x.label else LINE + 4
+        if x.upright:
+            below = 10 + round(max(text_width(label, UPRIGHT_SIZE) for _, label in x.ticks(0)))
+        height = max(self.rect.bottom() - top - below, 10)
         widest = max((text_width(label, TICK_SIZE) for _, label in y.ticks(height / 38)), default=0)
         # In steps, so that the plot does not shift with every digit while it is panned.
         left = self.rect.left() + (LINE + 4 if y.label else 4) + 8 + 16 * np.ceil(max(widest, 30) / 16)
@@ -160,14 +163,27 @@ class Plot(Panel):
     def horizontal(self, y: float) -> Array:
         return xy(np.array([self.frame.x.low, self.frame.x.high]), y)
 
+    def edge_marker(self, point: Array, colour: str) -> list[Shape]:
+        """If `point` is outside the plot, an arrow on the edge that points to it."""
+        frame = self.frame
+        offset = np.array([frame.x.share(point[:1])[0], frame.y.share(point[1:])[0]]) - 0.5
+        if not 0.5 < np.abs(offset).max() < np.inf:
+            return []
+        size = np.array([frame.rect.width(), -frame.rect.height()])
+        outwards = offset / np.abs(offset).max() * size / 2
+        edge, unit = np.array(frame.rect.center().toTuple()) + outwards, outwards / np.hypot(*outwards)
+        tip, tail = (frame.point(*(edge - back * unit))[None] for back in (4, 26))
+        dot = Marks(tail, Marker("circle", 11, colour, PAPER, 1.6), role="beyond the edge")
+        return [Arrows(tail, tip, colour, 2.6, PAPER, role="beyond the edge"), dot]
+
     def _paint_furniture(self, painter: QPainter) -> None:
         self._paint_axes(painter)
-        if self.keyed:
+        if self._key_below:
             self._paint_key(painter)
 
     def paint_still(self, painter: QPainter) -> None:
         self.paint_heading(painter, self.title, self.subtitle())
-        if not self.keyed:
+        if not self._key_below:
             self._paint_key(painter)
         paint_clipped(painter, self.still(), self.frame)
 
@@ -185,6 +201,13 @@ class Plot(Panel):
             x, half = frame.pixels(xy(value, frame.y.low))[0, 0], text_width(label, TICK_SIZE) / 2 + 1
             painter.setPen(pen(theme.rule))
             painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
+            if frame.x.upright:
+                painter.save()
+                painter.translate(x, rect.bottom() + 6)
+                painter.rotate(-90)
+                write(painter, QRectF(-2 * half, -7, 2 * half, 14), label, theme.muted, UPRIGHT_SIZE, Align.AlignRight)
+                painter.restore()
+                continue
             place = QRectF(min(x - half, self.rect.right() - 2 * half), rect.bottom() + 4, 2 * half, LINE - 2)
             write(painter, place, label, theme.muted, TICK_SIZE, Align.AlignHCenter)
         for value, label in up:
@@ -203,25 +226,32 @@ class Plot(Panel):
         painter.restore()
 
     @cached_property
+    def _key_entries(self) -> list[tuple[Shape, float]]:
+        """Each with its width."""
+        return [(shape, min(text_width(shape.role, 12), 260) + 32) for shape in self.key()]
+
+    @cached_property
+    def _key_below(self) -> bool:
+        """Whether the key has lines of its own, as it does where it would not fit beside the heading."""
+        heading = text_width(self.title, 15, True) + text_width(self.subtitle(), 12) + 14
+        width = sum(width for _, width in self._key_entries)
+        return self.keyed or (width > 0 and heading + width > self.rect.width())
+
+    @cached_property
     def _key_lines(self) -> list[list[tuple[Shape, float]]]:
-        """Each entry with its width. A key with a line of its own may take more."""
         lines: list[list[tuple[Shape, float]]] = [[]]
-        for shape in self.key():
-            width = min(text_width(shape.role, 12), 260) + 32
-            if self.keyed and len(lines) < 3 and sum(w for _, w in lines[-1]) + width > self.rect.width() + 6:
+        for shape, width in self._key_entries:
+            if lines[-1] and len(lines) < 3 and sum(w for _, w in lines[-1]) + width > self.rect.width() + 6:
                 lines.append([])
             lines[-1].append((shape, width))
         return lines
 
     def _paint_key(self, painter: QPainter) -> None:
         """Below the heading or at its right: never over the plot."""
-        room = self.rect.width() - (0 if self.keyed else text_width(f"{self.title} {self.subtitle()}", 15, True) + 8)
-        frame, y = pixel_frame(self.rect), self.rect.top() + LINE / 2 + 3 + (LINE + 1 if self.keyed else 0)
+        frame, y = pixel_frame(self.rect), self.rect.top() + LINE / 2 + 3 + (LINE + 1 if self._key_below else 0)
         for line in self._key_lines:
             x = self.rect.right() + 6 - sum(width for _, width in line)
-            if x < self.rect.right() - room and not self.keyed:
-                return
-            x = max(min(x, self.frame.rect.left() - 4), self.rect.left()) if self.keyed else x
+            x = max(min(x, self.frame.rect.left() - 4), self.rect.left()) if self._key_below else x
             for shape, width in line:
                 _sample(shape, x, y).paint(painter, frame)
                 write(painter, QRectF(x + 22, y - LINE / 2, width - 30, LINE), shape.role, self.theme.muted, 12)

@@ -17,9 +17,17 @@ from linviz.views.panel import LINE, Moment, Panel
 from linviz.views.shapes import Align, Marker, Marks, pen, wrapped, write
 from linviz.views.theme import GOLD, INK, text_width
 
-_HEADINGS = {"r2": "R²", "accuracy": "accuracy", "test_loss": "held out"}
-_CELL = 70
-_LABEL = 118
+_HEADINGS = {
+    "r2": "R²",
+    "accuracy": "accuracy",
+    "test_loss": "loss",
+    "test_r2": "R²",
+    "test_accuracy": "accuracy",
+}
+# Pixels that a number may take, that lie between two columns, and that are kept for the runs' names.
+_CELL, _GAP, _LABEL = 66, 12, 104
+# With more terms, the equation would crowd out the notes.
+_WRITTEN_TERMS = 6
 
 
 class Row(NamedTuple):
@@ -37,21 +45,29 @@ class Readout(Panel):
 
     @cached_property
     def _parameters(self) -> list[int]:
-        """The free ones if they fit, else those on the plane, else none."""
-        room = (self.rect.width() - _LABEL) // _CELL - 1 - len(self._metrics)
-        choices: list[list[int]] = [self.problem.free.tolist(), self.results.plane.axes.tolist(), []]
-        return next(choice for choice in choices if len(choice) <= max(min(room, 4), 0))
+        """The free ones if they fit. Else the weights are left to their own panel, and the bias stays if it can."""
+        free = self.problem.free.tolist()
+        room = (self.rect.width() - _LABEL - sum(self._metric_widths)) // (_CELL + _GAP) - 1
+        bias = [index for index in free if self.problem.names[index] == "b"]
+        return next(choice for choice in (free, bias, []) if len(choice) <= max(room, 0))
+
+    @cached_property
+    def _metric_widths(self) -> list[float]:
+        return [max(text_width(_HEADINGS[name], 12), 52) + _GAP for name in self._metrics]
+
+    @cached_property
+    def _widths(self) -> list[float]:
+        return [*[_CELL + _GAP] * (len(self._parameters) + 1), *self._metric_widths]
 
     def headings(self) -> list[str]:
         names = symbols(self.problem.names)
         return [*(names[index] for index in self._parameters), "loss J", *(_HEADINGS[name] for name in self._metrics)]
 
     def _cells(self, theta: Array, loss: float, metrics: Mapping[str, float]) -> list[str]:
-        values = [*theta[self._parameters], loss]
-        measured = [
-            f"{metrics[name]:.1%}" if name == "accuracy" else _short(metrics[name], 4) for name in self._metrics
-        ]
-        return [*(_short(value, 5) for value in values), *measured]
+        cells = [_short(value, 5, _CELL) for value in (*theta[self._parameters], loss)]
+        for name, width in zip(self._metrics, self._metric_widths, strict=True):
+            cells.append(f"{metrics[name]:.1%}" if "accuracy" in name else _short(metrics[name], 4, width - _GAP))
+        return cells
 
     def rows(self, step: int) -> list[Row]:
         rows, optimum = [], self.results.optimum
@@ -78,7 +94,7 @@ class Readout(Panel):
 
     @cached_property
     def _label_width(self) -> float:
-        return self.rect.width() - 30 - _CELL * len(self.headings())
+        return self.rect.width() - 26 - sum(self._widths)
 
     def remarks(self, step: int) -> list[tuple[str, str]]:
         """Sentences below the table with their colours, the most urgent first."""
@@ -96,7 +112,7 @@ class Readout(Panel):
 
     def _equation(self, step: int) -> list[tuple[str, str]]:
         design = self.problem.design
-        if design is None or len(design.term_names) > 3:
+        if design is None or len(design.term_names) > _WRITTEN_TERMS:
             return []
         left = "z" if self.scene.classifies or self.scene.loss.squashed else design.target
         units = "" if self.scene.scale == "none" else "In data units: "
@@ -109,6 +125,7 @@ class Readout(Panel):
         rows = self.rows(step)
         height = min(LINE + 1, (rect.height() - LINE - 8) / (len(rows) + 1))
         y = rect.top() + LINE + 4
+        self._paint_held_out(painter, y)
         self._paint_cells(painter, y, height, self.headings(), theme.muted)
         y += height
         painter.setPen(pen(theme.rule))
@@ -127,15 +144,23 @@ class Readout(Panel):
                 y += 16
             y += 3
 
+    def _paint_held_out(self, painter: QPainter, y: float) -> None:
+        """One heading over the columns of the held-out rows."""
+        width = sum(w for name, w in zip(self._metrics, self._metric_widths, strict=True) if name.startswith("test_"))
+        if width:
+            place = QRectF(self.rect.right() - 6 - width + _GAP, y - LINE + 2, width - _GAP, LINE - 2)
+            write(painter, place, "held out", self.theme.muted, 12, Align.AlignHCenter)
+            painter.setPen(pen(self.theme.rule))
+            painter.drawLine(QLineF(place.bottomLeft(), place.bottomRight()))
+
     def _paint_cells(self, painter: QPainter, y: float, height: float, cells: list[str], colour: str) -> None:
-        for position, cell in enumerate(cells, -len(cells)):
-            place = QRectF(self.rect.right() - 6 + position * _CELL, y, _CELL, height)
-            write(painter, place, cell, colour, 13 if text_width(cell, 13) < _CELL - 7 else 12, Align.AlignRight)
+        x = self.rect.right() - 6 - sum(self._widths)
+        for cell, width in zip(cells, self._widths, strict=True):
+            write(painter, QRectF(x, y, width, height), cell, colour, 12, Align.AlignRight)
+            x += width
 
 
-def _short(value: float, digits: int) -> str:
-    """As many of the digits as fit in a cell."""
-    return next(
-        (text for most in range(digits, 1, -1) if text_width(text := number(value, most, whole=7), 12) < _CELL - 7),
-        number(value, 1, whole=5),
-    )
+def _short(value: float, digits: int, width: float) -> str:
+    """As many of the digits as fit."""
+    texts = (number(value, most, whole=7) for most in range(digits, 1, -1))
+    return next((text for text in texts if text_width(text, 12) <= width), number(value, 1, whole=5))

@@ -280,8 +280,14 @@ def write(
     painter.setFont(font(size, bold))
     painter.setPen(QColor(colour))
     text = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
-    fitted = QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
+    fitted = elided(text, rect.width() + 1, size, bold)
+    # Or a line that starts with a right-to-left name would be laid out from the right.
+    painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
     painter.drawText(rect, align | Align.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, fitted)
+
+
+def elided(text: str, width: float, size: int, bold: bool = False) -> str:
+    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def wrapped(text: str, width: float, size: int) -> list[str]:

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from linviz.core.arrays import Array
 from linviz.core.losses import LOSSES, Loss
-from linviz.core.wording import symbols
 from linviz.scene.model import comparable
 from linviz.views import model_overlays
 from linviz.views.feature_space import point_marker
 from linviz.views.frame import Axis, loss_axis
 from linviz.views.geometry import NOWHERE, xy
+from linviz.views.naming import weight_labels
 from linviz.views.panel import Moment, Plot
 from linviz.views.shapes import Label, Lines, Marks, Shape
 from linviz.views.theme import VIOLET, faded
@@ -24,9 +25,6 @@ class LossShape(Plot):
     """One row's loss against its margin or residual, with the rows on it and the rival losses behind."""
 
     name, title = "loss", "Loss of one row"
-
-    def subtitle(self) -> str:
-        return self.scene.loss.name
 
     @cached_property
     def _reach(self) -> float:
@@ -47,26 +45,25 @@ class LossShape(Plot):
         return Axis(-reach, reach, "margin t·z" if scene.classifies else "residual"), Axis(-0.06 * top, top, "ℓ")
 
     def still_key(self) -> tuple[Any, ...]:
-        return (self.scene.loss,)
+        return self.scene.loss, self.colour
+
+    @cached_property
+    def _rivals(self) -> list[Lines]:
+        """The other losses for this target, in the runs' colours apart from that of the rows."""
+        scene, x = self.scene, np.linspace(-self._reach, self._reach, 401)
+        losses = [kind() for kind in LOSSES if kind.name != scene.loss.name and comparable(kind(), scene)]
+        losses = [loss for loss in losses if scene.classifies or loss.squashed == scene.loss.squashed]
+        colours = cycle(colour for colour in self.theme.runs if colour != self.colour)
+        return [Lines(xy(x, self._cost(loss, x)), next(colours), 1.3, role=loss.name) for loss in losses]
+
+    def key(self) -> Sequence[Shape]:
+        return [Lines(NOWHERE, self.theme.ink, 2.4, role=self.scene.loss.name), *self._rivals]
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
-        scene, theme, x = self.scene, self.theme, np.linspace(-self._reach, self._reach, 401)
-        rivals = [kind() for kind in LOSSES if kind.name != scene.loss.name and comparable(kind(), scene)]
-        for loss in [rival for rival in rivals if scene.classifies or rival.squashed == scene.loss.squashed]:
-            curve = xy(x, self._cost(loss, x))
-            yield Lines(curve, faded(theme.muted, 0.55), 1.1, role=loss.name)
-            yield from self._name(loss, curve, rivals.index(loss))
-        yield Lines(xy(x, self._cost(scene.loss, x)), theme.ink, 2.4, role="loss")
-
-    def _name(self, loss: Loss, curve: Array, turn: int) -> Iterator[Shape]:
-        """Where the curve enters the plot; curves that run level are named above and below in turn."""
-        inside = curve[curve[:, 1] <= self.frame.y.value(0.92 - 0.15 * turn)]
-        if len(inside) and turn % 2 and not self.scene.classifies:
-            yield Label(inside[-1], loss.name, self.theme.muted, (1.0, 1.0), size=10)
-        elif len(inside):
-            anchor = (0.0, 0.0 if loss.squashed and not loss.convex else 0.85)
-            yield Label(inside[0], loss.name, self.theme.muted, anchor, size=10)
+        yield from self._rivals
+        x = np.linspace(-self._reach, self._reach, 401)
+        yield Lines(xy(x, self._cost(self.scene.loss, x)), self.theme.ink, 2.4, role="loss")
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         assert self.results.canvas is not None
@@ -129,7 +126,7 @@ class LambdaWeights(AgainstLambda):
         yield from self.grid()
         if (sweep := self.results.extras.sweep) is None:
             return
-        names, palette = symbols(self.problem.names)[:-1], self.theme.runs[1:]
+        names, palette = weight_labels(self.results, self.rect.width() / 3)[:-1], self.theme.runs[1:]
         for index, name in enumerate(names):
             curve, colour = xy(sweep.lams, sweep.thetas[:, index]), palette[index % len(palette)]
             yield Lines(curve, colour, 1.8, role=name)
@@ -152,6 +149,9 @@ class LambdaErrors(AgainstLambda):
 
     def key(self) -> Sequence[Shape]:
         return self._curves()
+
+    def still_key(self) -> tuple[Any, ...]:
+        return *super().still_key(), self.colour
 
     def axes(self) -> tuple[Axis, Axis]:
         losses = np.vstack([NOWHERE, *(curve.points for curve in self._curves())])[:, 1]

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from linviz.core.arrays import Array
-from linviz.core.wording import symbols
 from linviz.engine.canvas import padded
 from linviz.engine.report import objective_words
 from linviz.views.feature_space import point_marker
 from linviz.views.frame import Axis
 from linviz.views.geometry import strokes
 from linviz.views.history import History
+from linviz.views.naming import axis_symbol
 from linviz.views.panel import Layer, Moment
 from linviz.views.shapes import Area, Lines, Marker, Marks, Shape
 from linviz.views.solid import Solid
@@ -29,9 +29,9 @@ class Landscape(Solid):
     name, title = "model", "Model space"
 
     def make_axes(self) -> tuple[Axis, Axis, Axis]:
-        plane, relief, names = self.results.plane, self.results.relief, symbols(self.problem.names)
+        plane, relief = self.results.plane, self.results.relief
         low, high = (relief.shading.low, relief.shading.high) if relief else (0.0, 1.0)
-        across, deep = (names[axis] for axis in plane.axes)
+        across, deep = (axis_symbol(self.results, position) for position in (0, 1))
         return Axis(*plane.box[:2], across), Axis(*plane.box[2:], deep), Axis(low, high, "loss J")
 
     def subtitle(self) -> str:
@@ -50,10 +50,10 @@ class Landscape(Solid):
         self.paint_sheet(painter, np.stack([x, y, heights], axis=-1), colours)
 
     def _on_surface(self, thetas: Array, losses: Array | None = None) -> Array:
-        plane = self.results.plane
+        points = self.results.plane.slice.points(thetas)
         if losses is None or self.results.sliced:
-            losses = self._heights(thetas[:, plane.axes])
-        return self.place(np.column_stack([thetas[:, plane.axes], losses]))
+            losses = self._heights(points)
+        return self.place(np.column_stack([points, losses]))
 
     def _heights(self, points: Array) -> Array:
         """From the nearest cell of the surface."""
@@ -86,10 +86,10 @@ class Landscape(Solid):
 
     def _tangent_plane(self, step: int) -> Iterator[Shape]:
         plane, objective = self.results.plane, self.problem.objective
-        point = self.results.theta(step)[plane.axes]
-        theta = plane.theta(point)
+        point = plane.slice.points(self.results.theta(step))
+        theta = plane.slice.theta(point)
         offsets = 0.11 * np.ptp(np.reshape(plane.box, (2, 2)), axis=1) * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-        heights = objective.value(theta) + offsets @ objective.gradient(theta)[plane.axes]
+        heights = objective.value(theta) + offsets @ (objective.gradient(theta) @ plane.slice.basis)
         if np.isfinite(self._on_surface(theta[None])).all():
             corners = self.project(np.column_stack([point + offsets, heights]))
             yield Area(corners, faded(PAPER, 0.45), self.colour, role="tangent plane")

@@ -10,7 +10,7 @@ from linviz.core.arrays import Array
 from linviz.core.design import Part
 from linviz.core.losses.base import logit
 from linviz.core.relief import contour_lines, filled_outlines
-from linviz.core.wording import number
+from linviz.core.wording import isolated, number
 from linviz.views.feature_space import FeatureSpace, point_marker
 from linviz.views.frame import Axis
 from linviz.views.geometry import NOWHERE, pieces
@@ -135,7 +135,10 @@ class ColourField(TwoFeatures):
 
     def key(self) -> Sequence[Shape]:
         targets = self._targets
-        words = [f"{self.design.target} {number(targets.low, 3)}", *(number(targets.value(s), 3) for s in (0.5, 1))]
+        words = [
+            f"{isolated(self.design.target)} {number(targets.low, 3)}",
+            *(number(targets.value(s), 3) for s in (0.5, 1)),
+        ]
         swatches = [Area(NOWHERE, self._colour(at / 2), self.theme.rule, role=word) for at, word in enumerate(words)]
         return [*swatches, *(shape for shape in super().key() if shape.role != "training")]
 

@@ -46,17 +46,19 @@ def test_a_long_run_streams_in_and_goes_on_after_a_pan():
 
 
 @pytest.mark.parametrize("name", [entry.name for entry in datasets()])
-def test_start_and_optimum_are_in_view(name):
-    results = results_of(linviz.make_scene(name, steps=0))
+def test_the_start_the_path_and_the_optimum_are_in_view(name):
+    results = results_of(linviz.make_scene(name, optimizers="momentum:momentum=0.98", steps=300))
     left, right, bottom, top = results.plane.box
-    for x, y in (results.theta(0)[results.plane.axes], results.optimum.theta[results.plane.axes]):
+    for x, y in results.plane.slice.points(np.vstack([results.trace.thetas, results.optimum.theta])):
         assert left < x < right and bottom < y < top
 
 
 def test_a_slice_is_at_the_optimum_or_follows_the_step():
-    scene = linviz.make_scene("iris", lam=1)
-    assert (at_optimum := results_of(scene, 5)).plane.at[2] == at_optimum.optimum.theta[2]
-    assert (following := results_of(with_view(scene, others="step"), 5)).plane.at[2] == following.trace.thetas[5, 2]
+    scene = linviz.make_scene("iris", lam=1, view={"plane": ["w1", "w2"]})
+    assert (at_optimum := results_of(scene, 5)).plane.slice.origin[2] == at_optimum.optimum.theta[2]
+    assert (following := results_of(with_view(scene, others="step"), 5)).plane.slice.origin[
+        2
+    ] == following.trace.thetas[5, 2]
 
 
 @pytest.mark.parametrize(

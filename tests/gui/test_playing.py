@@ -94,6 +94,7 @@ def test_the_dock_reaches_every_optimizer_and_shows_the_one_refusal(open_window)
     with pytest.raises(linviz.InputError) as refusal:
         linviz.run(user.scene)
     assert user.window.controls.runs.refusal.text() == str(refusal.value)
+    user.choose("Horizontal axis", "w₁")
     box = user.session.results.plane.box
     user.choose("Loss", "Least squares on ±1")
     assert user.session.results.trace.status == "converged" and user.session.results.plane.box == box
@@ -108,8 +109,9 @@ def test_data_sets_columns_and_formulas(open_window):
     next(a for a in features.menu.actions() if a.isCheckable() and a.text() == "bill_depth_mm").trigger()
     features.menu.hide()
     user.settle()
+    user.choose("Horizontal axis", "w₁")
     user.choose("Vertical axis", "b")
-    assert user.session.results.plane.axes.tolist() == [0, 2] and user.panel("weights")
+    assert user.session.results.plane.slice.axes.tolist() == [0, 2] and user.panel("weights")
     user.choose("Data set", "Rings")
     user.type("Points", "30")
     user.press("N")

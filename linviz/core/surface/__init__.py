@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from linviz.core.arrays import Array, Indices
+from linviz.core.arrays import Array
 from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
+from linviz.core.slices import Slice
 from linviz.core.surface.direct import every_cell, penalties, quadratic
+from linviz.core.surface.oblique import Oblique
 from linviz.core.surface.piecewise import piecewise
 from linviz.core.surface.smooth import smooth
 from linviz.core.work import Subwork, Work
@@ -23,15 +25,20 @@ class Surface:
     values: Array
 
 
-def compute_surface(
-    objective: Objective, axes: Indices, at: Array, x: Array, y: Array, preview: bool = False
-) -> Work[Surface]:
-    """J over the parameters `axes`, on evenly spaced x and y, with the others at their values in `at`."""
+def compute_surface(objective: Objective, plane: Slice, x: Array, y: Array, preview: bool = False) -> Work[Surface]:
+    """J over `plane`, on evenly spaced x and y."""
     if isinstance(objective, LinearObjective):
         objective = objective.condensed()
         if preview and objective.cost > 5 * PREVIEW_ROWS:
-            yield Surface(x, y, (yield from _values(objective.sketch(PREVIEW_ROWS).fix(axes, at), x, y)))
-    return Surface(x, y, (yield from _values(objective.fix(axes, at), x, y)))
+            yield Surface(x, y, (yield from _values(_on(objective.sketch(PREVIEW_ROWS), plane), x, y)))
+    return Surface(x, y, (yield from _values(_on(objective, plane), x, y)))
+
+
+def _on(objective: Objective, plane: Slice) -> Objective:
+    if plane.axes is not None:
+        return objective.fix(plane.axes, plane.origin)
+    assert isinstance(objective, LinearObjective)
+    return Oblique.of(objective, plane)
 
 
 def _values(plane: Objective, x: Array, y: Array) -> Subwork[Array]:

@@ -5,6 +5,8 @@ import numpy as np
 from linviz.core.arrays import Array
 from linviz.core.linear import LinearObjective
 from linviz.core.objective import Objective
+from linviz.core.slices import Slice
+from linviz.core.surface.oblique import Oblique, penalties_on
 from linviz.core.work import Subwork
 
 
@@ -14,8 +16,9 @@ def every_cell(plane: Objective, x: Array, y: Array) -> Subwork[Array]:
 
 
 def penalties(plane: LinearObjective, x: Array, y: Array) -> Array:
-    across, down = (plane.penalties(np.outer(values, unit)) for values, unit in zip((x, y), np.eye(2), strict=True))
-    return across + down[:, None] - plane.constant
+    if isinstance(plane, Oblique):
+        return penalties_on(plane.whole, plane.plane, x, y)
+    return penalties_on(plane, Slice.of_parameters(np.arange(2), np.zeros(2)), x, y)
 
 
 def quadratic(plane: LinearObjective, x: Array, y: Array) -> Array:

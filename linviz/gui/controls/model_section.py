@@ -36,7 +36,7 @@ class ModelSection(Section):
         self._penalty_row = Row("Penalty", self.penalty, tip=Scene.hint("penalty").help)
         self._second_row = Row("Lay over", self.second, tip=View.hint("second_loss").help)
         self._plane_row = Row(
-            "Plane", self.across, self.up, tip="The two parameters that model space shows.", even=True
+            "Plane", self.across, self.up, tip="The plane through the run, or that of two parameters.", even=True
         )
         self.add("features", self.terms)
         self.add("loss", self._loss_row, self.loss_form, self.objective)
@@ -50,7 +50,7 @@ class ModelSection(Section):
             form.show_settings(scene if has_data else None, advanced)
         self.loss_form.show_settings(scene.loss if has_data else None, advanced)
         self.penalty_form.show_settings(scene.penalty if penalized else None, advanced)
-        self.slice.show_settings(scene.view if sliced else None)
+        self.slice.show_settings(scene.view if sliced and not scene.along_path else None)
         self._loss_row.setVisible(has_data)
         self._penalty_row.setVisible(penalized)
         self._plane_row.setVisible(sliced)
@@ -60,10 +60,16 @@ class ModelSection(Section):
             self.penalty.fill(members(PENALTIES))
             self.penalty.select(type(scene.penalty))
         if sliced:
-            names = dict(zip(scene.names, symbols(scene.names), strict=True))
-            for choice, axis in zip((self.across, self.up), plane_axes(scene), strict=True):
-                choice.fill([(names[name], name) for name in scene.free_names])
-                choice.select(scene.names[axis])
+            self._show_plane(scene)
+
+    def _show_plane(self, scene: Scene) -> None:
+        names = dict(zip(scene.names, symbols(scene.names), strict=True))
+        parameters = [(names[name], name) for name in scene.free_names]
+        self.across.fill([("along the path", None), *parameters])
+        self.up.fill(parameters)
+        self.up.setVisible(not scene.along_path)
+        for choice, name in zip((self.across, self.up), scene.view.plane or (None, None), strict=True):
+            choice.select(name)
 
     def _show_losses(self, scene: Scene) -> None:
         self.loss.fill(members(LOSSES))
@@ -80,13 +86,15 @@ class ModelSection(Section):
         if type(getattr(self.session.scene, field)) is not kind:
             self.edit_field(field, kind)
 
-    def _choose_axis(self, position: int, name: str) -> None:
+    def _choose_axis(self, position: int, name: str | None) -> None:
         scene = self.session.scene
         plane = [scene.names[axis] for axis in plane_axes(scene)]
-        if name != plane[position]:
+        if name is not None and name != plane[position]:
             plane[1 - position] = plane[position] if name in plane else plane[1 - position]
             plane[position] = name
-            self.session.edit("Plane", lambda scene: with_view(scene, plane=plane, model_box=None, chord=None))
+        chosen = None if name is None else tuple(plane)
+        if chosen != scene.view.plane:
+            self.session.edit("Plane", lambda scene: with_view(scene, plane=chosen, model_box=None, chord=None))
 
     def edit_field(self, field: str, value: Any, gesture: object = None) -> None:
         if field == "scale":

@@ -55,6 +55,8 @@ def _start(scene: Scene, name: str, text: str) -> Scene:
     if name in scene.pins:
         return revise(scene, pins={**scene.pins, name: value})
     moved, box = with_start(scene, {name: value}), scene.view.model_box
+    if scene.along_path:
+        return with_view(moved, model_box=None)
     spans = dict(zip(scene.view.plane or scene.free_names, (box[:2], box[2:]) if box else (), strict=False))
     low, high = spans.get(name, (-float("inf"), float("inf")))
     return moved if low < moved.start_of(moved.run)[name] < high else with_view(moved, model_box=None)

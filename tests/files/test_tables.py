@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import linviz
 from linviz.files.tables import text
+from tests.files.cells import chosen
 
 X, Y = [1.5, 2.0, -3.25, 1200.5], [10.0, 20.5, 30.0, 40.0]
 CLEAN = "size,price\n1.5,10\n2,20.5\n-3.25,30\n1200.5,40\n"
@@ -58,19 +59,6 @@ SAME = {
     "one unit": "size,price\n" + "".join(f"{x} m²,{y}\n" for x, y in zip(X, Y, strict=True)),
     "no header": BODY,
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return linviz.make_scene(tmp_path / name, **{"steps": 0, **options})
-
-    return read
-
-
-def chosen(scene):
-    return [scene.table[name].cells() for name in (*scene.features, scene.target)]
 
 
 @pytest.mark.parametrize("block", [2_000_000, 5])

@@ -32,7 +32,7 @@ class Read:
 def read_table(source: Path | str, reading: Reading) -> Work[Read]:
     """`source` is a file, or pasted text."""
     grid, title = _grid(source, reading), source.stem if isinstance(source, Path) else "Pasted cells"
-    layout = find_layout(grid.head, reading.header, grid.bare_commas)
+    layout = find_layout(grid.head, reading.header, grid.separator, grid.quoted)
     marks = Marks.of(grid.head[layout.first :], grid.separator, reading.decimal)
     gatherer = Gatherer(layout)
     for frame, fraction in grid.body(layout, marks):

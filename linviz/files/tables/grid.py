@@ -15,8 +15,8 @@ class Grid(ABC):
     # The first rows, as stripped text.
     head: list[list[str]]
     separator: str | None = None
-    # Whether commas part the cells and nothing is quoted, so that a decimal comma would split its number.
-    bare_commas = False
+    # Whether any of the first rows has a cell in quotes.
+    quoted = False
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     notes: tuple[str, ...] = ()

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linviz.core.errors import InputError
+from linviz.core.errors import ChoiceNeeded, InputError
 from linviz.core.table import distinct_names
 from linviz.core.wording import count
 from linviz.files.tables.numbers import is_gap, read_number
@@ -12,6 +13,7 @@ from linviz.files.tables.numbers import is_gap, read_number
 Row = list[str]
 
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|%(?:\s|%|$)")
+_UNIT = re.compile(r"[(\[].*[)\]]|.*[/²³°%$€£].*|[kcm]?[mgsl]|min|h|hours|days|years|lbs?|in|ft|mpg|EUR|USD|-+")
 
 
 @dataclass(frozen=True)
@@ -32,26 +34,37 @@ def is_comment(row: Row, hashes: bool = False) -> bool:
     return bool(row) and _COMMENT.match(row[0]) is not None and not (hashes and re.match("#[^# ]", row[0]))
 
 
-def find_layout(head: list[Row], header: int | None, bare_commas: bool) -> Layout:
+def find_layout(head: list[Row], header: int | None, separator: str | None, quoted: bool) -> Layout:
     rows = {index: row for index, row in enumerate(head) if any(row)}
     if not rows:
         raise InputError("The table is empty.")
     if header and header - 1 not in rows:
-        raise InputError(f"Row {header} is empty, so it cannot be the header.")
+        raise ChoiceNeeded(f"Row {header} is empty, so it cannot be the header.")
     numeric = [row for row in rows.values() if _numbers(row)]
     hashes = 2 * sum(0 in _words(row) for row in numeric) > len(numeric)
     plain = {index: row for index, row in rows.items() if not is_comment(row, hashes) and index >= (header or 0)}
     if not plain:
         raise InputError("The table has no rows of data.")
     first = _first_data(plain, after_header=header is not None)
-    width = _usual_width([row for index, row in plain.items() if index >= first])
-    if header is None:
-        header = _header({index: row for index, row in rows.items() if index < first}, width)
     body = [row for index, row in plain.items() if index >= first]
-    names = _names(rows[header - 1], body, width, bare_commas) if header else []
+    width = usual_width(body)
+    spaced = separator == " "
+    if header is None:
+        above = {index: row for index, row in rows.items() if index < first}
+        header = _nearest_header(above, width, head) if spaced else _header(above, width)
+    names = _names(rows[header - 1], body, width) if header else []
+    unnamed_first = bool(names) and _has_row_names(names, body, separator, quoted)
+    if unnamed_first:
+        names = ["row names", *names]
+    if spaced and names and len(names) != width:
+        mismatch = f"Line {header} has {count(len(names), 'name')}, but the rows below have {count(width, 'cell')}"
+        remedy = "Give each column one name, in quotes if it holds a space; or set the header row, to 0 for none."
+        raise ChoiceNeeded(f"{mismatch}. {remedy}")
     widest = max(len(names), *map(len, body))
     skipped = sum(index < first and index != header - 1 for index in rows)
     notes = [f"Passed over {count(skipped, 'row')} of titles, comments or units above the data."] if skipped else []
+    if unnamed_first:
+        notes.append("The header is one name short, so the first column is taken for row names.")
     if not header:
         notes.append("The table has no header, so its columns are numbered.")
     padded = distinct_names(names + [""] * (widest - len(names)))
@@ -70,8 +83,13 @@ def _extent(row: Row) -> int:
     return max(index for index, cell in enumerate(row) if cell) + 1
 
 
-def _usual_width(body: list[Row]) -> int:
-    return max(Counter(map(len, body)).items(), key=lambda item: (item[1], item[0]))[0]
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _is_rule(row: Row) -> bool:
+    return all(set(cell) <= set("-=–") for cell in row)
 
 
 def _first_data(rows: dict[int, Row], after_header: bool) -> int:
@@ -82,6 +100,9 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
         if len(order) == 1 and not after_header:
             raise InputError("The table has a header but no rows of data.")
         return order[0 if after_header else 1]
+    # A longer row is more likely a sentence, and says nothing about the columns.
+    width = usual_width(with_numbers)
+    with_numbers = [row for row in with_numbers if len(row) <= width]
     numbers = Counter(index for row in with_numbers for index in _numbers(row))
     words = Counter(index for row in with_numbers for index in _words(row))
     numeric = {index for index, times in numbers.items() if times >= words[index]}
@@ -90,8 +111,7 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
     for position, (index, row) in enumerate(rows.items()):
         figures, names = _numbers(row) & numeric, _words(row) & numeric
         later = [rows[other] for other in order[position + 1 :]]
-        ruled = all(set(cell) <= set("-=–") for cell in row)
-        if named and (figures or not (_words(row) or ruled)):
+        if named and (figures or not (_words(row) or _is_rule(row))):
             # Below a header even a flawed row is data, so that its flaw is reported and not passed over.
             if not _header_follows(row, later, numeric, extent):
                 return index
@@ -106,7 +126,10 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
 def _header_follows(row: Row, later: list[Row], numeric: set[int], extent: int) -> bool:
     """Whether `row` is a line such as "Rows, 150" above the real header."""
     aside = _extent(row) < extent or bool(_words(row) & numeric)
-    return aside and any(numeric <= _words(other) and _extent(other) >= extent for other in later[:10])
+    # Prose can run on for long. Anything else is more likely a flawed row, with a repeated header further down.
+    prose = len(_words(row) & numeric) > len(_numbers(row) & numeric)
+    nearby = later if prose else later[:10]
+    return aside and any(numeric <= _words(other) and _extent(other) >= extent for other in nearby)
 
 
 def _numbered_names(row: Row, later: list[Row]) -> bool:
@@ -141,6 +164,31 @@ def _header(above: dict[int, Row], width: int) -> int:
     return fullest[-1] + 1
 
 
+def _nearest_header(above: dict[int, Row], width: int, head: list[Row]) -> int:
+    """The line next above space-separated data. Any sentence splits into cells there, so fullness says nothing."""
+    lines = [index for index, row in above.items() if not _is_rule(row)]
+    plain = [index for index in lines if not is_comment(above[index])]
+    if len(plain) > 1 and len(above[plain[-2]]) == width and _are_units(above[plain[-1]]):
+        plain.pop()
+    if plain and len(above[plain[-1]]) == width:
+        return plain[-1] + 1
+    if lines:
+        last = above[lines[-1]]
+        # numpy writes its header as a comment, and a header may start with a column called "#".
+        if len(_uncommented(last)) == width or (last[0] == "#" and len(last) == width):
+            return lines[-1] + 1
+    if not plain:
+        return 0
+    nearest = above[plain[-1]]
+    set_apart = not any(head[plain[-1] + 1])
+    title = len(nearest) == 1 < width - 1 or nearest[-1].endswith((".", ":")) or set_apart
+    return 0 if title else plain[-1] + 1
+
+
+def _are_units(row: Row) -> bool:
+    return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in row) > len(row)
+
+
 def _uncommented(row: Row) -> Row:
     if not is_comment(row):
         return row
@@ -148,13 +196,25 @@ def _uncommented(row: Row) -> Row:
     return [rest, *row[1:]] if rest else row[1:]
 
 
-def _names(header: Row, body: list[Row], width: int, bare_commas: bool) -> list[str]:
+def _names(header: Row, body: list[Row], width: int) -> list[str]:
     if len(_uncommented(header)) == width and (len(header) != width or not header[0].startswith(("# of", "% "))):
         header = _uncommented(header)
     names = [" ".join(cell.split()) for cell in header]
     firsts = [row[0] for row in body]
-    one_more = all(len(row) == len(names) + 1 for row in body) and any(row[-1] for row in body)
-    if one_more and len(set(firsts)) == len(firsts) and not (bare_commas and all(map(read_number, firsts))):
-        # R writes no name above its row names.
-        return ["row names", *names]
     return ["row names", *names[1:]] if names[0] == "" and all(firsts) and len(set(firsts)) == len(firsts) else names
+
+
+def _has_row_names(names: list[str], body: list[Row], separator: str | None, quoted: bool) -> bool:
+    """R writes no name above its row names. Taking measurements for those would shift every name by one."""
+    firsts = [row[0] for row in body]
+    one_more = all(len(row) == len(names) + 1 for row in body) and any(row[-1] for row in body)
+    if not one_more or len(set(firsts)) < len(firsts):
+        return False
+    if not all(map(read_number, firsts)):
+        return True
+    if not all(first.isdecimal() for first in firsts):
+        return False
+    # Between bare commas, the extra cell may as well come from a decimal comma.
+    row_numbers = [int(first) for first in firsts]
+    counting = row_numbers == sorted(row_numbers) and row_numbers[0] < 1000 and separator != ","
+    return quoted or counting

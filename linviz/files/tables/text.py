@@ -1,28 +1,28 @@
 """Delimited and space-aligned text."""
 
-import csv
 import io
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linviz.core.errors import InputError
+from linviz.core.errors import ChoiceNeeded, InputError
 from linviz.files.reading import HEAD_ROWS, SEPARATORS, Separator
 from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout, is_comment
 from linviz.files.tables.numbers import GAPS, Marks, read_number
+from linviz.files.tables.separators import find_separator, split
+from linviz.files.tables.spaces import Spacing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _SAMPLE = 1_000_000
 _BLOCK = 3_000_000
-_WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -40,20 +40,23 @@ class TextGrid(Grid):
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         lines = text[:_SAMPLE].split("\n", 2 * HEAD_ROWS)
         lines = lines[:-1] if len(lines) > 2 * HEAD_ROWS or len(text) > _SAMPLE else lines
-        self.separator = SEPARATORS[separator] if separator else _separator(lines)
-        # Where cells are set apart by wide gaps, a single space belongs to its cell.
-        self._wide = self.separator == " " and _regular([_WIDE_GAP.split(line.strip()) for line in lines])
-        self._mark = "\t" if self._wide else self.separator
+        self.separator = SEPARATORS[separator] if separator else find_separator(lines)
+        self._mark = self.separator
         self._text, self._lines = text, lines
         # Skipping spaces slows the parser by a fifth, and matters only before a quote.
         self._padded = any(' "' in line for line in lines)
-        self.bare_commas = self.separator == "," and not any('"' in line for line in lines)
-        self.head, self._ends = _split([self._tidied(line) for line in lines], self._mark)
+        self.quoted = any('"' in line for line in lines)
+        self._spacing = Spacing(lines) if self.separator == " " else None
+        if self._spacing is None:
+            self.head, self._ends = split(lines, self._mark)
+        else:
+            self._mark = "\t" if self._spacing.wide else " "
+            self.head, self._ends = split(["\t".join(self._spacing.cells(line)) for line in lines], "\t")
 
-    def _tidied(self, text: str) -> str:
-        if self._wide:
-            return "\n".join(_WIDE_GAP.sub("\t", line.strip()) for line in text.split("\n"))
-        return text.replace("\t", " ") if self.separator == " " else text
+    def _with_tabs(self, text: str) -> str:
+        """Space-separated rows of data, with one tab between each two cells."""
+        assert self._spacing is not None
+        return "\n".join("\t".join(self._spacing.data_cells(line)) for line in text.split("\n"))
 
     def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
         edges = [sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])]
@@ -76,8 +79,11 @@ class TextGrid(Grid):
         import pandas as pd
 
         mark, width = self._mark, len(layout.names)
+        rows = self._text[start:end]
+        if self._spacing is not None and self._spacing.wide:
+            rows = self._with_tabs(rows)
         # A first row of gaps fixes the width. pandas would otherwise cut a first row that is too long, with a warning.
-        block = f"{mark.join(['NA'] * width)}\n{self._tidied(self._text[start:end])}".encode(errors="replace")
+        block = f"{mark.join(['NA'] * width)}\n{rows}".encode(errors="replace")
         try:
             frame = pd.read_csv(
                 io.BytesIO(_without_asides(block, mark, layout.hashes)),
@@ -92,16 +98,19 @@ class TextGrid(Grid):
                 low_memory=False,
             )[1:]
         except (pd.errors.ParserError, OverflowError):
-            raise InputError(self._fault(start, end, layout)) from None
+            raise ChoiceNeeded(self._fault(start, end, layout)) from None
         too_long = any(frame[at].notna().any() for at in range(layout.named, width))
         too_short = self.separator == " " and frame[layout.named - 1].isna().any()
         if (too_long or too_short) and (fault := self._slipped(start, end, layout)):
-            raise InputError(fault)
+            raise ChoiceNeeded(fault)
         return frame
 
     def _slipped(self, start: int, end: int, layout: Layout) -> str | None:
         """The sentence for the first row whose cells cannot be matched with the columns."""
-        rows, ends = _split(self._tidied(self._text[start:end]).split("\n"), self._mark, most=None)
+        text, mark = self._text[start:end], self._mark
+        if self._spacing is not None:
+            text, mark = self._with_tabs(text), "\t"
+        rows, ends = split(text.split("\n"), mark, most=None)
         for row, line in zip(rows, ends, strict=True):
             short = self.separator == " " and 0 < len(row) < layout.named
             if (short or any(row[layout.named :])) and any(map(read_number, row)) and not is_comment(row):
@@ -141,42 +150,3 @@ def _block_end(text: str, start: int) -> int:
         if quotes % 2 == 0 or end == len(text):
             break
     return end
-
-
-def _split(lines: list[str], mark: str, most: int | None = HEAD_ROWS) -> tuple[list[list[str]], list[int]]:
-    """The rows, and how many lines have been used by the end of each."""
-    reader = csv.reader(
-        ((line.strip() if mark == " " else line) + "\n" for line in lines), delimiter=mark, skipinitialspace=True
-    )
-    try:
-        found = [([cell.strip() for cell in row], reader.line_num) for row in islice(reader, most)]
-    except csv.Error:
-        raise InputError(f"Line {reader.line_num:,} has a quote that is never closed, or a huge cell.") from None
-    return [row for row, _ in found], [end for _, end in found]
-
-
-def _regular(rows: list[list[str]]) -> bool:
-    """Whether the rows of numbers split into two or more cells, none of which is several numbers."""
-    rows = [row for row in rows if any(map(read_number, row)) and not is_comment(row)]
-    crammed = any(" " in cell and all(map(read_number, cell.split())) for row in rows for cell in row)
-    return bool(rows) and not crammed and Counter(map(len, rows)).most_common(1)[0][0] > 1
-
-
-def _separator(lines: list[str]) -> str:
-    from clevercsv import Detector
-
-    # The data's own lines decide: titles and comments above them hold all kinds of punctuation.
-    filled = [line for line in lines if line.strip() and not is_comment([line])]
-    sample = filled[len(filled) // 2 :][:30] if len(filled) > 6 else filled[-3:]
-    marks = [mark for mark in SEPARATORS.values() if mark != " "]
-    dialect = Detector().detect("\n".join(line[:2000] for line in sample), delimiters=marks) if sample else None
-    found = dialect.delimiter if dialect is not None and dialect.delimiter else None
-
-    def numbers(mark: str) -> float:
-        rows = _split([line.replace("\t", " ") if mark == " " else line for line in sample], mark)[0]
-        return sum(bool(read_number(cell)) for row in rows for cell in row) / max(1, sum(map(len, rows)))
-
-    # The detector knows nothing of columns lined up with spaces.
-    if found is None or (found == "\t" and not numbers(found)) or numbers(" ") == 1 > numbers(found):
-        return " "
-    return str(found)

@@ -1,7 +1,8 @@
 """The Python interface. Unusable values raise `linviz.InputError`, a ValueError."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -19,7 +20,7 @@ from linviz.core.work import finish
 from linviz.engine import Engine
 from linviz.engine.numbers import Numbers
 from linviz.engine.report import report, report_text
-from linviz.files.arrays import has_named_columns, table_from
+from linviz.files.arrays import column_name, has_named_columns, table_from
 from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
 from linviz.files.sources import open_source
@@ -53,10 +54,14 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
         return scene_from_words(X, {**options, "y": y})
     if y is None and not has_named_columns(X):
         raise InputError("y is missing: give a target value for each row of X.")
-    if y is None or isinstance(y, str | int):
-        return scene_from_words(table_from(X), {**options, "y": y})
+    words: dict[str, Any] = dict(options)
+    if (wanted := words.get("x")) is not None:
+        several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+        words["x"] = [column_name(X, each) for each in (wanted if several else [wanted])]
+    if y is None or isinstance(y, str | Integral):
+        return scene_from_words(table_from(X), {**words, "y": column_name(X, y)})
     table = table_from(X, y)
-    return scene_from_words(table, {"x": table.names[:-1], **options, "y": table.names[-1]})
+    return scene_from_words(table, {"x": table.names[:-1], **words, "y": table.names[-1]})
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -123,7 +123,9 @@ def _oddities(features: Sequence[Column], target: Column, train: Part) -> Iterat
             yield f"In “{column.name}”, {column.labels[0]} counts as 0 and {column.labels[1]} as 1."
         if column.dates:
             yield f"The dates in “{column.name}” count in years: 1 July 2020 is 2020.5."
-        if not np.ptp(values):
+        if column.all_ones:
+            yield f"“{column.name}” is constant at 1, so its weight repeats the bias b. Leave it out."
+        elif not np.ptp(values):
             yield f"“{column.name}” is constant, so it says nothing about the target."
         elif twin != index and np.array_equal(values, train.x[:, twin]):
             yield f"“{column.name}” repeats “{features[twin].name}”, so only the sum of their weights matters."

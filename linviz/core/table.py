@@ -1,19 +1,21 @@
 """Named columns of numbers or labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from unicodedata import normalize
 
 import numpy as np
 
-from linviz.core.arrays import Array
+from linviz.core.arrays import Array, Indices
 from linviz.core.errors import InputError
 from linviz.core.limits import MAX_ROWS
 from linviz.core.wording import no_such
 
 # A column of numbers with more distinct values than this is not offered as classes.
 MAX_NUMBERED_CLASSES = 12
+# A text column with more different values is names or comments, which no model here can use.
+MAX_LABELS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,10 @@ class Column:
     flawed: bool = False
     # Whether the numbers are dates, in years.
     dates: bool = False
+    # Whether the source says that the numbers stand for classes, as a pandas category does.
+    categorical: bool = False
+    # Among labels, the rows of each way in which a gap was written. "NA" may turn out to be North America.
+    gap_rows: Mapping[str, Indices] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -46,6 +52,18 @@ class Column:
         """The inverse of `of`."""
         labels, values = self.labels, self.values[rows].tolist()
         return [None if value != value else value if labels is None else labels[int(value)] for value in values]
+
+    def with_gap_as_label(self, spelling: str) -> "Column":
+        """This column, with the gaps that were written as `spelling` as one more class."""
+        old_labels = self.labels or ()
+        labels = tuple(sorted([*old_labels, spelling]))
+        new_position = np.array([labels.index(label) for label in old_labels], dtype=float)
+        filled = ~np.isnan(self.values)
+        values = np.full(len(self.values), np.nan)
+        values[filled] = new_position[self.values[filled].astype(int)]
+        values[self.gap_rows[spelling]] = labels.index(spelling)
+        other_gaps = {other: rows for other, rows in self.gap_rows.items() if other != spelling}
+        return Column(self.name, values, labels, gap_rows=other_gaps)
 
     @property
     def numeric(self) -> bool:
@@ -68,9 +86,14 @@ class Column:
         present = self.values[~np.isnan(self.values)]
         for part in (present[:1000], present):
             distinct = np.unique(part)
-            if len(distinct) > MAX_NUMBERED_CLASSES:
+            if len(distinct) > (MAX_LABELS if self.categorical else MAX_NUMBERED_CLASSES):
                 return {}
         return {repr(value + 0.0).removesuffix(".0"): value for value in distinct.tolist()}
+
+    @property
+    def all_ones(self) -> bool:
+        """Whether this is the column that some courses add to their data, to stand for the bias."""
+        return self.numeric and len(self.values) > 1 and self.values[0] == 1 and bool((self.values == 1).all())
 
     @cached_property
     def fractions(self) -> bool:

@@ -1,17 +1,40 @@
 """Tables from Python's arrays, lists, dictionaries and data frames."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from linviz.core.errors import InputError
 from linviz.core.table import Column, Table, check_rows, distinct_names
+from linviz.core.wording import no_such
 from linviz.core.work import finish
+
+
+@dataclass(frozen=True)
+class _Given:
+    name: str
+    cells: np.ndarray[Any, Any]
+    categorical: bool = False
 
 
 def has_named_columns(data: Any) -> bool:
     return isinstance(data, Mapping) or hasattr(data, "columns")
+
+
+def column_name(data: Any, wanted: Any) -> Any:
+    """Where columns are labelled with integers, an integer is a label, as in pandas. Elsewhere it is a position."""
+    if not isinstance(wanted, Integral) or not has_named_columns(data):
+        return wanted
+    labels = list(data if isinstance(data, Mapping) else data.columns)
+    numbered = [label for label in labels if isinstance(label, Integral)]
+    if wanted in numbered:
+        return str(wanted)
+    if len(numbered) == len(labels):
+        raise InputError(no_such("column", str(wanted), map(str, labels)))
+    return wanted
 
 
 def table_from(features: Any, target: Any = None) -> Table:
@@ -21,21 +44,26 @@ def table_from(features: Any, target: Any = None) -> Table:
         if len(columns := _named_columns(target, "y")) != 1:
             raise InputError("y must be one column, with a value for each row of X.")
         named += columns
-    if len({len(cells) for _, cells in named}) > 1:
-        raise InputError("The columns differ in length: " + ", ".join(f"{n} has {len(c):,}" for n, c in named) + ".")
-    names = distinct_names(name for name, _ in named)
-    return Table("Data", tuple(_column(name, cells) for name, (_, cells) in zip(names, named, strict=True)))
+    if len({len(given.cells) for given in named}) > 1:
+        lengths = ", ".join(f"{given.name} has {len(given.cells):,}" for given in named)
+        raise InputError(f"The columns differ in length: {lengths}.")
+    names = distinct_names(given.name for given in named)
+    return Table("Data", tuple(_column(replace(given, name=name)) for name, given in zip(names, named, strict=True)))
 
 
-def _named_columns(data: Any, letter: str = "x") -> list[tuple[str, np.ndarray[Any, Any]]]:
+def _named_columns(data: Any, letter: str = "x") -> list[_Given]:
     if has_named_columns(data):
         pairs = data.items() if hasattr(data, "items") else ((name, data[name]) for name in data.columns)
-        return [(str(name), _array(cells, 1)) for name, cells in pairs]
+        return [_Given(str(name), _array(cells, 1), _is_category(cells)) for name, cells in pairs]
     array = _array(data, 2)
     if array.ndim == 1 or array.shape[1] == 1:
         name = getattr(data, "name", None)
-        return [(letter if name is None else str(name), array.ravel())]
-    return [(f"{letter}{index}", cells) for index, cells in enumerate(array.T, 1)]
+        return [_Given(letter if name is None else str(name), array.ravel(), _is_category(data))]
+    return [_Given(f"{letter}{index}", cells) for index, cells in enumerate(array.T, 1)]
+
+
+def _is_category(cells: Any) -> bool:
+    return str(getattr(cells, "dtype", "")) == "category"
 
 
 def _array(data: Any, most_dimensions: int) -> np.ndarray[Any, Any]:
@@ -49,15 +77,15 @@ def _array(data: Any, most_dimensions: int) -> np.ndarray[Any, Any]:
     return array
 
 
-def _column(name: str, cells: np.ndarray[Any, Any]) -> Column:
-    if cells.dtype.kind in "iuf":
-        return Column(name, cells.astype(float))
+def _column(given: _Given) -> Column:
+    if given.cells.dtype.kind in "iuf":
+        return Column(given.name, given.cells.astype(float), categorical=given.categorical)
     import pandas as pd
 
     from linviz.files.tables.columns import Cells
     from linviz.files.tables.numbers import Marks
 
     # Text, dates and mixtures are read as a file's cells are.
-    mixed = Cells(name)
-    mixed.add(pd.Series(cells))
+    mixed = Cells(given.name, given.categorical)
+    mixed.add(pd.Series(given.cells))
     return finish(mixed.column(Marks()))

@@ -16,9 +16,25 @@ from linviz.files.disk import read_bytes, replacing
 from linviz.scene import Lesson, Scene
 
 SUFFIX = ".linviz"
-FORMAT = 1
+FORMAT = 2
 # Longer columns are packed: a million numbers as JSON would hold the interpreter, and so the window, for seconds.
 LISTED_ROWS = 10_000
+# Part of what old files mean, so this list must not follow the one in core.classes.
+_FORMAT_1_POSITIVE_WORDS = (
+    "+",
+    "ja",
+    "oui",
+    "pass",
+    "passed",
+    "pos",
+    "positive",
+    "spam",
+    "t",
+    "true",
+    "wahr",
+    "y",
+    "yes",
+)
 
 
 class _SavedColumn(Settings):
@@ -27,14 +43,17 @@ class _SavedColumn(Settings):
     # Numbers or positions in `labels`, with null for a gap; or the same as base64 of little-endian float64, with NaN.
     values: list[float | None] | str
     dates: bool = False
+    categorical: bool = False
 
     @classmethod
     def of(cls, column: Column) -> "_SavedColumn":
+        values: list[float | None] | str
         if len(column.values) > LISTED_ROWS:
-            packed = base64.b64encode(column.values.astype("<f8").tobytes()).decode()
-            return cls(name=column.name, labels=column.labels, values=packed, dates=column.dates)
-        listed = [None if value != value else value for value in column.values.tolist()]
-        return cls(name=column.name, labels=column.labels, values=listed, dates=column.dates)
+            values = base64.b64encode(column.values.astype("<f8").tobytes()).decode()
+        else:
+            values = [None if value != value else value for value in column.values.tolist()]
+        kinds = {"dates": column.dates, "categorical": column.categorical}
+        return cls(name=column.name, labels=column.labels, values=values, **kinds)
 
     def column(self) -> Column:
         try:
@@ -45,7 +64,8 @@ class _SavedColumn(Settings):
         present = values[~np.isnan(values)]
         if self.labels is not None and not np.isin(present, np.arange(len(set(self.labels)))).all():
             raise InputError(f"“{self.name}” has a value without a label.")
-        return Column(self.name, values.astype(float, copy=False), self.labels, dates=self.dates)
+        values = values.astype(float, copy=False)
+        return Column(self.name, values, self.labels, dates=self.dates, categorical=self.categorical)
 
 
 class _SavedTable(Settings):
@@ -89,7 +109,7 @@ def read_lesson(path: Path) -> Lesson:
     if version > FORMAT:
         raise InputError(f"{path.name} has format {version}, from a newer linviz than this one. Upgrade to open it.")
     try:
-        return _lesson(content)
+        return _lesson(content, version)
     except InputError as error:
         raise InputError(f"{path.name} cannot be opened. {error}") from None
 
@@ -99,7 +119,7 @@ class _Body(Settings):
     scenes: tuple[dict[str, Any], ...]
 
 
-def _lesson(content: dict[str, Any]) -> Lesson:
+def _lesson(content: dict[str, Any], version: int) -> Lesson:
     body = _Body.make({part: content.pop(part) for part in _Body.model_fields if part in content})
     tables = [Table(t.title, tuple(column.column() for column in t.columns), t.credit) for t in body.tables]
     scenes = []
@@ -108,5 +128,17 @@ def _lesson(content: dict[str, Any]) -> Lesson:
             if not 0 <= position < len(tables):
                 raise InputError("A scene's table is missing.")
             saved = {**saved, "data": tables[position]}
-        scenes.append(Scene.make(saved))
+        scene = Scene.make(saved)
+        scenes.append(_from_format_1(scene) if version == 1 else scene)
     return Lesson.make({**content, "scenes": scenes})
+
+
+def _from_format_1(scene: Scene) -> Scene:
+    """Name the class that a `positive` of null meant in format 1, which did not know negations."""
+    if scene.positive is not None or not scene.classifies or scene.table[scene.target].numeric:
+        return scene
+    labels = list(scene.table[scene.target].classes)
+    affirming = [label for label in labels if label.casefold() in _FORMAT_1_POSITIVE_WORDS]
+    by_position = labels[-1] if len(labels) == 2 else labels[0]
+    meant = affirming[0] if len(affirming) == 1 else by_position
+    return scene if meant == scene.positive_label else scene.edit(positive=meant)

@@ -5,58 +5,98 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from linviz.core.classes import looks_like_classes
-from linviz.core.errors import InputError
+from linviz.core.classes import has_class, looks_like_classes
+from linviz.core.errors import ChoiceNeeded
 from linviz.core.table import MAX_NUMBERED_CLASSES, Column, Table
 
 _INDEX_NAME = re.compile(r"(?i:(.*[\s_.-])?id|index|idx|row ?(names?)?|unnamed.*|n[or]\.?|#)|.*[a-z]I[dD]")
-_TARGET_NAMES = ("y", "target", "label", "class", "outcome", "response", "species")
+_TARGET_NAMES = ("y", "target", "label", "class", "outcome", "response", "species", "survived")
 
 
 def is_index(column: Column, table: Table) -> bool:
-    """Named like an index, or counting the rows while two other columns could be fitted instead."""
+    """Named like an index; or looking like one, while two other columns could be fitted instead."""
     head = column.values[:1000]
     if _INDEX_NAME.fullmatch(column.name) and column.name != "NO" and not np.nan_to_num(head % 1).any():
         return True
-    others = sum(_usable(other) for other in table.columns) - 1
+    if not column.numeric or re.fullmatch(r"x\d*|X\d+", column.name):
+        return False
     counts = len(head) > 2 and head[0] in (0, 1) and bool((np.diff(head) == 1).all())
-    return column.numeric and counts and others >= 2 and not re.fullmatch(r"x\d*", column.name)
+    if not (counts or _is_unnamed_id(column)):
+        return False
+    return sum(_usable(other) for other in table.columns) - 1 >= 2
 
 
-def guess_target(table: Table, features: Sequence[str]) -> str:
-    """The column named like a target, or else two labels in the first column, or else the last that could be one."""
-    named = [name for name in table.names if name.casefold() in _TARGET_NAMES and name not in features]
+def _is_unnamed_id(column: Column) -> bool:
+    """A nameless first column of whole numbers that count on from 101, say, or are long and nearly all differ."""
+    head = column.values[:1000]
+    if column.name != "column 1" or len(head) < 3 or (head % 1 != 0).any():
+        return False
+    years = 1500 <= head[0] <= 2100
+    counting = head[0] >= 100 and not years and (np.diff(head) == 1).all()
+    different = len(np.unique(head)) >= 0.9 * len(head)
+    # Prices and populations are long too, but are mostly rounded.
+    rounded = np.mean(head % 10 == 0) > 0.5
+    return bool(counting or (np.median(head) >= 10_000 and different and not rounded))
+
+
+def guess_target(table: Table, features: Sequence[str], positive: str | None = None) -> str:
+    """The column named like a target; else the last that could be one, unless only the first holds classes."""
+    free = [column for column in table.columns if column.name not in features]
+    named = [column for column in free if column.name.casefold() in _TARGET_NAMES]
+    if positive is not None:
+        # Naming a class says much about the column. Numbers are no proof: many columns hold a 1.
+        holders = [column for column in free if not column.numeric and has_class(column, positive)]
+        if holders and not any(has_class(column, positive) for column in named):
+            return holders[-1].name
     if named:
-        return named[-1]
+        return _sound(named[-1]).name
     candidates = _candidates(table, features, _usable, least=1 if features else 2)
-    two_labels = [column for column in candidates[:1] if not column.numeric and len(column.classes) == 2 < table.rows]
-    return (two_labels or candidates)[-1].name
+    first, last = candidates[0], candidates[-1]
+    labels_first = not first.numeric and len(first.classes) == 2 < table.rows
+    classes_last = not last.flawed and looks_like_classes(last)
+    # A last column of 0 and 1 with a typo in it would have won, had it been read.
+    if labels_first and not classes_last and not last.flawed:
+        return first.name
+    return _sound(last).name
 
 
 def guess_features(table: Table, target: str) -> tuple[str, ...]:
     """The first numeric columns, as many as make the clearest picture."""
     candidates = _candidates(table, [target], lambda column: column.numeric)
     most = 2 if len(candidates) == 2 or looks_like_classes(table[target]) else 1
-    return tuple(column.name for column in candidates[:most])
+    return tuple(_sound(column).name for column in candidates[:most])
 
 
 def guess_loss(target: Column, positive: str | None) -> str:
     return "log" if positive is not None or looks_like_classes(target) else "squared"
 
 
+def _sound(column: Column) -> Column:
+    if column.flawed:
+        raise ChoiceNeeded(f"{column.doubt} Or name the columns to use.")
+    return column
+
+
 def _usable(column: Column) -> bool:
-    return column.missing < len(column.values) and (column.numeric or 1 <= len(column.classes) <= MAX_NUMBERED_CLASSES)
+    filled = len(column.values) - column.missing
+    if column.numeric:
+        return filled > 0
+    classes = len(column.classes)
+    # Labels that hardly ever repeat name the rows, as towns or people do.
+    names = classes > max(2, 0.75 * filled)
+    return 1 <= classes <= MAX_NUMBERED_CLASSES and not names
 
 
 def _candidates(table: Table, taken: Sequence[str], suits: Callable[[Column], bool], least: int = 1) -> list[Column]:
+    """A column of numbers with a bad cell keeps its place among these.
+
+    So it stops a guess that falls on it, and no other. Leaving it out would quietly fit other columns than expected.
+    """
     free = [column for column in table.columns if column.name not in taken and not is_index(column, table)]
-    # Passing over a column of numbers with one bad cell would quietly fit other columns than the user expects.
-    if flawed := [column for column in free if column.flawed]:
-        raise InputError(f"{flawed[0].doubt} Or name the columns to use.")
-    usable = [column for column in free if suits(column) and _usable(column)]
+    usable = [column for column in free if column.flawed or (suits(column) and _usable(column))]
     if not usable:
         doubts = [column.doubt for column in free if column.doubt]
-        raise InputError(doubts[0] if doubts else "The table needs a column of numbers, and another as the target.")
+        raise ChoiceNeeded(doubts[0] if doubts else "The table needs a column of numbers, and another as the target.")
     # Constants and dates are a last resort: they count only if too few other columns are left.
     better = [column for column in usable if len(column.classes) != 1 and not column.dates]
     return better if len(better) >= least else usable

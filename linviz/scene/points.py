@@ -31,7 +31,9 @@ def blank_scene(classes: bool) -> Scene:
 def _with_values(scene: Scene, change: Callable[[Column], Array]) -> Scene:
     table = scene.table
     changed = [(column, change(column)) for column in table.columns]
-    columns = tuple(column if values is column.values else replace(column, values=values) for column, values in changed)
+    columns = tuple(
+        column if values is column.values else replace(column, values=values, gap_rows={}) for column, values in changed
+    )
     title = table.title if table.title == OWN_POINTS else table.title.removesuffix(_EDITED) + _EDITED
     # Said outright, or a new class could become the natural positive one.
     edited = scene.edit(data=replace(table, title=title, columns=columns, notes=()), positive=scene.positive_label)

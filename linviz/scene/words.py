@@ -1,9 +1,11 @@
 """Scenes from the words that the command line, Python and the built-in lessons share."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypedDict
 
-from linviz.core.errors import InputError
+from linviz.core.classes import with_class
+from linviz.core.errors import ChoiceNeeded, InputError
 from linviz.core.features import Scale
 from linviz.core.generators import Generator
 from linviz.core.limits import MAX_RUNS
@@ -15,6 +17,7 @@ from linviz.core.registry import assignments
 from linviz.core.table import Table
 from linviz.core.wording import listing
 from linviz.scene.edits import new_scene, revise
+from linviz.scene.guesses import guess_target
 from linviz.scene.model import Run, Scene
 
 # `w1=3,b=-1`, a mapping by name, or a value for every parameter.
@@ -80,6 +83,14 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
             given["target"] = table.find(given.pop("y")).name
     if "positive" in given:
         given["positive"] = str(given["positive"])
+        if isinstance(base, Table):
+            if "target" not in given:
+                given["target"] = guess_target(base, given.get("features", ()), given["positive"])
+            base = _with_class(base, given["target"], given["positive"])
+        elif isinstance(base, Scene) and isinstance(base.data, Table):
+            given["data"] = _with_class(base.data, given.get("target", base.target), given["positive"])
+    if isinstance(base, Table):
+        _check_readable(base, given)
     if "optimizers" in given:
         given["runs"] = [_run(item, index) for index, item in enumerate(_several(given.pop("optimizers")))]
     scene = revise(base, **given) if isinstance(base, Scene) else new_scene(base, **given)
@@ -94,6 +105,19 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
     if "start" in later:
         scene = scene.edit(start=_parameters(later["start"], scene.names))
     return scene.edit(view=scene.view.edit(**later["view"])) if "view" in later else scene
+
+
+def _with_class(table: Table, target: str, positive: str) -> Table:
+    """A spelling of a gap, such as NA, is a class once it is named as one; in the target only."""
+    columns = [with_class(column, positive) if column.name == target else column for column in table.columns]
+    return replace(table, columns=tuple(columns))
+
+
+def _check_readable(table: Table, given: Mapping[str, Any]) -> None:
+    """The scene would refuse these columns too, but without saying that another reading may help."""
+    for column in table.columns:
+        if column.doubt and column.name in (*given.get("features", ()), given.get("target")):
+            raise ChoiceNeeded(column.doubt)
 
 
 def _several(given: Any) -> list[Any]:

@@ -34,6 +34,16 @@ def test_format_1_opens_whole():
     assert results_of(first).complete
 
 
+def test_format_1_keeps_its_classes_and_losses(tmp_path):
+    """The release saved these with `positive` null. Its own `positive_label` gave the expected classes."""
+    lesson = read_lesson(FORMAT_1.with_name("format-1-classes.linviz"))
+    expected = ["not admitted", "unpaid", "no rain", "yes", None]
+    assert [scene.positive_label for scene in lesson.scenes] == expected
+    assert linviz.run(lesson.scenes[0]).optimum.theta[0] == pytest.approx(-0.19605558)
+    linviz.save(lesson, tmp_path / "a.linviz")
+    assert [scene.positive_label for scene in read_lesson(tmp_path / "a.linviz").scenes] == expected
+
+
 @pytest.mark.parametrize("name", [entry.name for entry in lessons()])
 def test_every_lesson_survives_saving(name, tmp_path):
     lesson = built_in_lesson(name)
@@ -64,7 +74,7 @@ def test_columns_that_are_not_chosen_stay_out(tmp_path):
         (lambda text: text[:300], "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: "{}", "not a linviz scene file"),
-        (lambda text: text.replace('"linviz": 1', '"linviz": 2'), "newer"),
+        (lambda text: text.replace('"linviz": 1', '"linviz": 3'), "newer"),
         (lambda text: text.replace('"gd"', '"os.system"'), "no optimizer “os.system”"),
         (lambda text: text.replace('"steps": 100', '"steps": 99999999'), "Steps must be"),
         (lambda text: text.replace('"data": 0', '"data": "/etc/passwd"'), "no generated data set"),

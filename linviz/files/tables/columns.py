@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
@@ -15,19 +14,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linviz.core.arrays import Array, Indices, Mask
-from linviz.core.table import Column
+from linviz.core.errors import InputError
+from linviz.core.table import MAX_LABELS, Column
 from linviz.core.work import Subwork
-from linviz.files.tables.numbers import Marks, Number, decimal_year, is_gap, is_gap_among, read_number
+from linviz.files.tables.dates import looks_like_date, read_years
+from linviz.files.tables.numbers import Marks, Number, is_gap, is_gap_among, read_number
 
 if TYPE_CHECKING:
     from pandas import Series
 
-# A text column with more different values is names or comments, which no model here can use.
-MAX_LABELS = 1000
+# How many ways of writing a gap a column remembers, in case one is named as a class.
+_GAP_SPELLINGS = 20
 
 _WITH_UNIT = re.compile(r"(.*\d)\s*([^\W\d][^\s\d]{0,7}\d?|°[CF]?)")
-_DATE = re.compile(r"\d{1,4}([-/.])(\d{1,2}|[A-Za-z]{3})\1\d{1,4}([ T].*)?|\d{1,2}:\d\d.*|.*[A-Za-z]{3,}.* \d{4}")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
+# Capitals beside a long number, as in PC 17599 or 85123A. Not so 12O5 or 120K, which are numbers badly written.
+_CODE = re.compile(r"(?=.*\d{3})(?=.*[A-HJ-NP-Z])(?![\d.,]+ ?(?:[KMB]|[A-Z]{2,})$)[A-Z\d][A-Z\d ./-]*")
+_CODES_DOUBT = "so it holds codes, which can be neither a feature nor the target."
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Cells:
     """A column's cells: a number, or else (where `codes` is not −1) one of `texts`."""
 
     name: str
+    categorical: bool = False
     numbers: list[Array] = field(default_factory=list)
     codes: list[NDArray[np.int32] | None] = field(default_factory=list)
     texts: dict[str, int] = field(default_factory=dict)
@@ -58,7 +61,7 @@ class Cells:
         self.codes.append(codes[positions])
         if len(self.texts) > 10 * MAX_LABELS:
             some = [str(cell) for cell in distinct[:20]]
-            self.prose = not any(read_number(text) or _ISO_DATE.fullmatch(text) for text in some)
+            self.prose = not any(read_number(text) or looks_like_date(text) for text in some)
 
     @cached_property
     def _joined(self) -> tuple[Array, NDArray[np.int32] | None]:
@@ -80,13 +83,35 @@ class Cells:
             return next(islice(self.texts, int(codes[row]), None))
         return "" if np.isnan(numbers[row]) else str(numbers[row])
 
+    def rough_numbers(self, decimal: str) -> Array:
+        """Whatever reads as a number under this mark, with none of the checks that `column` makes."""
+        numbers, codes = self._joined
+        if codes is None:
+            return numbers
+        read = [read_number(text) for text in self.texts]
+        values = np.array([number and number.under(decimal) for number in read], dtype=float)
+        return np.where(codes < 0, numbers, values[codes])
+
     def column(self, marks: Marks, rows: Mask | slice = slice(None)) -> Subwork[Column]:
         numbers, codes = self._joined
         if self.prose:
             return _unusable(self.name, len(numbers[rows]), _too_many(self.name))
         if codes is None:
-            return _numeric(self.name, numbers[rows])
-        return (yield from _mixed(self.name, numbers[rows], codes[rows], _without_unit(list(self.texts)), marks))
+            column = _numeric(self.name, numbers[rows])
+        else:
+            column = yield from _mixed(self.name, numbers[rows], codes[rows], _without_unit(list(self.texts)), marks)
+        return replace(column, categorical=True) if self.categorical and column.numeric else column
+
+
+def column_notes(columns: Sequence[Column]) -> list[str]:
+    """About columns that look like features, and that a guess passes over."""
+    notes = []
+    for column in columns:
+        if column.all_ones:
+            notes.append(f"“{column.name}” is all ones, so it is not needed as a feature: the model has a bias b.")
+        if column.doubt and column.doubt.endswith(_CODES_DOUBT):
+            notes.append(column.doubt)
+    return notes
 
 
 def _without_unit(texts: list[str]) -> list[str]:
@@ -133,6 +158,8 @@ def _mixed(name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str]
 
     if words:
         if uses[words].sum() <= uses[list(read)].sum() + (~np.isnan(numbers)).sum():
+            if _are_codes([texts[code] for code in words], [texts[code] for code in read], numbers):
+                return _unusable(name, len(numbers), f"“{name}” has {cell(words[0])}, {_CODES_DOUBT}")
             return flawed(f"{cell(words[0])}, which is not a number. Correct or empty that cell.")
         return _wordy(name, numbers, codes, texts, words, uses)
     units = {number.unit: code for code, number in read.items()}
@@ -156,16 +183,21 @@ def _mixed(name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str]
     return _numeric(name, np.where(codes < 0, numbers, values[codes]))
 
 
+def _are_codes(words: list[str], written_numbers: list[str], numbers: Array) -> bool:
+    """Whether a column's words are of a kind with its numbers, as on tickets, and not slips among measurements."""
+    whole = all(text.isdecimal() for text in written_numbers) and not np.nan_to_num(numbers % 1).any()
+    return whole and 2 * sum(_CODE.fullmatch(word) is not None for word in words) > len(words)
+
+
 def _wordy(
     name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], words: list[int], uses: Indices
 ) -> Column:
     values = np.full(len(texts) + 1, np.nan)
-    if all(_DATE.fullmatch(texts[code]) or _ISO_DATE.fullmatch(texts[code]) for code in words[:MAX_LABELS]):
+    if all(looks_like_date(texts[code]) for code in words[:MAX_LABELS]):
         try:
-            values[words] = [decimal_year(datetime.fromisoformat(texts[code])) for code in words]
-        except ValueError:
-            doubt = f"“{name}” holds dates or times, such as {texts[words[0]]:.40}. Write them as YYYY-MM-DD to use it."
-            return _unusable(name, len(codes), doubt)
+            values[words] = read_years(name, [texts[code] for code in words])
+        except InputError as error:
+            return _unusable(name, len(codes), str(error))
         return Column(name, values[codes], dates=True)
     if len(words) > MAX_LABELS:
         return _unusable(name, len(codes), _too_many(name))
@@ -181,7 +213,9 @@ def _wordy(
     column = values[codes]
     for value, label in plain.items():
         column[numbers == value] = position[label]
-    return Column(name, column, tuple(labels))
+    gaps = [code for code, text in enumerate(texts) if text and uses[code] and np.isnan(values[code])]
+    gap_rows = {texts[code]: np.flatnonzero(codes == code) for code in gaps[:_GAP_SPELLINGS]}
+    return Column(name, column, tuple(labels), gap_rows=gap_rows)
 
 
 def _folded(label: str) -> str:

@@ -1,7 +1,6 @@
 """Putting a table's frames together, without its totals, notes and repeated headers."""
 
 import re
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,14 +9,14 @@ from linviz.core.arrays import Mask
 from linviz.core.table import Column
 from linviz.core.wording import count
 from linviz.core.work import Subwork
-from linviz.files.tables.columns import Cells
+from linviz.files.tables.columns import Cells, column_notes
 from linviz.files.tables.layout import Layout
 from linviz.files.tables.numbers import Marks, is_gap, read_number
+from linviz.files.tables.totals import find_totals
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_TOTAL = re.compile(r"(grand |sub-?)?totals?|summe|gesamt", re.I)
 _STATISTIC = re.compile(r"sum|mean|average|avg|median|min(imum)?|max(imum)?|s\.?d\.?|std\.?( ?dev\.?)?|var|count", re.I)
 
 
@@ -34,7 +33,7 @@ class Gatherer:
         self.rows += len(frame)
 
     def columns(self, marks: Marks) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
-        keep = ~(self._repeated_headers() | self._totals())
+        keep = ~(self._repeated_headers() | find_totals(self._columns, self.rows, marks))
         keep[self.rows - self._footer(keep) :] = False
         asides = self.rows - int(keep.sum())
         notes = [f"Passed over {count(asides, 'row')} of totals, notes or repeated names."] if asides else []
@@ -44,19 +43,11 @@ class Gatherer:
             if column.doubt or column.missing < len(column.values) or not re.fullmatch(r"column \d+", column.name):
                 columns.append(column)
             yield
-        return tuple(columns) if keep.any() else (), notes
+        return tuple(columns) if keep.any() else (), notes + column_notes(columns)
 
     def _repeated_headers(self) -> Mask:
         matches = [cells.where([cells.name]) for cells in self._columns if cells.name in cells.texts]
         return np.asarray(np.sum(matches, axis=0) >= 2) if len(matches) > 1 else np.zeros(self.rows, dtype=bool)
-
-    def _totals(self) -> Mask:
-        """Rows that say so in one of the first two columns."""
-        found = np.zeros(self.rows, dtype=bool)
-        for cells in self._columns[:2]:
-            if words := [text for text in islice(cells.texts, 20_000) if _TOTAL.fullmatch(text.rstrip(" :"))]:
-                found |= cells.where(words)
-        return found
 
     def _footer(self, keep: Mask) -> int:
         for length in range(min(self.FOOTER_ROWS, self.rows)):

@@ -1,9 +1,7 @@
 """Numbers as people write them."""
 
 import re
-from calendar import isleap
 from collections.abc import Container, Iterable, Sequence
-from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -105,9 +103,3 @@ class Marks(NamedTuple):
         return (
             "." if self.separator == "," else "," if counts else None if self.separator == ";" or "€" in units else "."
         )
-
-
-def decimal_year(moment: datetime) -> float:
-    """1 July 2020 is about 2020.5."""
-    start = datetime(moment.year, 1, 1, tzinfo=moment.tzinfo)
-    return moment.year + (moment - start).total_seconds() / (86400 * (365 + isleap(moment.year)))

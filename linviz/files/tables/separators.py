@@ -30,10 +30,19 @@ def find_separator(lines: list[str]) -> str:
         return " "
     marks = [mark for mark in SEPARATORS.values() if mark != " "]
     dialect = Detector().detect("\n".join(line[:2000] for line in sample), delimiters=marks)
-    # The detector knows nothing of spaces, so it takes any stray comma or tab for the separator.
-    if dialect is None or not dialect.delimiter or _spaces_fit_better(dialect.delimiter, filled):
+    if dialect is None or not dialect.delimiter:
         return " "
-    return str(dialect.delimiter)
+    # Where two marks stand in every row, as in "May 3, 2020;7", the header shows which one parts the cells.
+    candidates = (mark for mark in (dialect.delimiter, *marks) if _parts_header_too(mark, filled, sample))
+    found: str = next(candidates, dialect.delimiter)
+    # The detector knows nothing of spaces, so it takes any stray comma or tab for the separator.
+    return " " if _spaces_fit_better(found, filled) else found
+
+
+def _parts_header_too(mark: str, lines: list[str], sample: list[str]) -> bool:
+    width = usual_width(split(sample, mark)[0])
+    above = lines[: lines.index(sample[0]) + 1]
+    return width > 1 and _has_header(split(above, mark)[0], width)
 
 
 def _spaces_fit_better(mark: str, lines: list[str]) -> bool:

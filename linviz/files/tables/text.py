@@ -3,10 +3,10 @@
 import io
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -60,9 +60,11 @@ class TextGrid(Grid):
 
     def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
         edges = [sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])]
-        columns = zip_longest(*self.head[layout.first :], fillvalue="")
+        columns = list(zip_longest(*self.head[layout.first :], fillvalue=""))[: layout.named]
         # pandas counts a column of a few labels without making a string for each cell.
-        labels = [at for at, cells in enumerate(columns) if _few_labels(cells)]
+        labels: dict[Hashable, str] = {
+            at: "category" if _few_labels(cells) else "str" for at, cells in enumerate(columns) if _wordy(cells)
+        }
         pending: deque[tuple[Future[DataFrame], int]] = deque()
         # The parser lets go of the interpreter, so two blocks are read at once.
         with ThreadPoolExecutor(2, "reader") as readers:
@@ -75,13 +77,15 @@ class TextGrid(Grid):
                 frame, end = pending.popleft()
                 yield frame.result(), end / len(self._text)
 
-    def _parse(self, start: int, end: int, layout: Layout, marks: Marks, labels: list[int]) -> "DataFrame":
+    def _parse(self, start: int, end: int, layout: Layout, marks: Marks, labels: dict[Hashable, str]) -> "DataFrame":
         import pandas as pd
 
         mark, width = self._mark, len(layout.names)
         rows = self._text[start:end]
         if self._spacing is not None and self._spacing.wide:
             rows = self._with_tabs(rows)
+        # Among labels NA may be a class, so there it stays text for now.
+        gaps: dict[Any, Sequence[str]] = {at: [""] if at in labels else GAPS for at in range(width)}
         # A first row of gaps fixes the width. pandas would otherwise cut a first row that is too long, with a warning.
         block = f"{mark.join(['NA'] * width)}\n{rows}".encode(errors="replace")
         try:
@@ -89,12 +93,12 @@ class TextGrid(Grid):
                 io.BytesIO(_without_asides(block, mark, layout.hashes)),
                 sep=r"\s+" if mark == " " else mark,
                 header=None,
-                dtype={at: "category" for at in labels if at < width},
+                dtype=labels,
                 # With a mark that no number has, all but whole numbers stay text.
                 decimal="\b" if marks.points_in_doubt else "," if marks.decimal == "," != mark else ".",
                 skipinitialspace=self._padded,
                 keep_default_na=False,
-                na_values=GAPS,
+                na_values=gaps,
                 low_memory=False,
             )[1:]
         except (pd.errors.ParserError, OverflowError):
@@ -125,9 +129,14 @@ class TextGrid(Grid):
         return self._slipped(start, end, layout) or unclosed
 
 
+def _wordy(cells: Sequence[str]) -> bool:
+    """Whether a column that starts with these cells is likely to hold labels."""
+    some = [cell for cell in cells if cell][:20]
+    return 2 * sum(read_number(cell) is None for cell in some) > len(some)
+
+
 def _few_labels(cells: Sequence[str]) -> bool:
-    distinct = set(cells)
-    return len(distinct) < len(cells) / 4 and not any(map(read_number, distinct))
+    return len(set(cells)) < len(cells) / 4
 
 
 def _without_asides(block: bytes, mark: str, hashes: bool) -> bytes:

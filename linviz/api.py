@@ -36,6 +36,7 @@ class Options(Words, total=False):
     sheet: str
     separator: str
     decimal: str
+    encoding: str
     header: int
     scene: int
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import click
 
 import linviz
-from linviz.core.errors import InputError
+from linviz.core.errors import ChoiceNeeded, InputError
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
@@ -28,6 +28,7 @@ from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
 from linviz.scene.edits import with_view
 from linviz.scene.overlays import solid_spaces
+from linviz.scene.words import check_options
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -38,9 +39,10 @@ _SCENE_OPTIONS = (
     click.option("--x", multiple=True, metavar="COLUMN", help="A feature, by name or by number from 1. Repeatable."),
     click.option("--y", metavar="COLUMN", help="The target."),
     click.option("--positive", metavar="LABEL", help="The positive class; all others are negative."),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, or a MATLAB file's variable."),
     click.option("--separator", metavar="comma|semicolon|tab|bar|spaces", help="Guessed if left out."),
     click.option("--decimal", metavar="point|comma", help="The decimal mark. Guessed if left out."),
+    click.option("--encoding", metavar="NAME", help="Of the text, such as cp1250. Guessed if left out."),
     click.option("--header", metavar="ROW", help="The row with the names, from 1; 0 for none. Guessed if left out."),
     click.option("--scene", type=int, metavar="N", help="Only this scene of a lesson, from 1."),
     click.option("--formula", metavar="TEXT", help="An objective in one or two variables, in place of data."),
@@ -90,15 +92,20 @@ def show(source: str | None, **options: Any) -> None:
     """Open the window. The word `show` may be left out."""
     # The window collects for itself, and a collection during the imports only delays the first picture.
     gc.disable()
-    from linviz.gui.app import launch
+    from linviz.gui.app import launch, launch_import
 
     changed = any(options[name] for name in options if name not in ("save", "overwrite"))
     path = Path(source) if source and is_scene_file(Path(source)) and not changed else None
-    launch(
-        _save(_open(source, options), options),
-        options["save"] or path,
-        own=source is not None and Path(source).is_file(),
-    )
+    try:
+        lesson = _open(source, options)
+    except ChoiceNeeded:
+        if source is None or not Path(source).is_file():
+            raise
+        words = _words(options)
+        check_options(words)
+        launch_import(Path(source), words, options["save"])
+        return
+    launch(_save(lesson, options), options["save"] or path, own=source is not None and Path(source).is_file())
 
 
 @commands.command()
@@ -178,14 +185,22 @@ def _entries(kind: str) -> list[dict[str, Any]]:
     ]
 
 
-def _open(source: str | None, options: dict[str, Any]) -> Lesson:
+def _words(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that are given and say something about the scene."""
     words = {name: value for name, value in options.items() if value not in (None, ())}
-    save, overwrite = words.pop("save", None), words.pop("overwrite")
-    _check_free(save, overwrite)
-    if save is not None and not is_scene_file(save):
-        raise InputError(f"A scene file's name must end in {SUFFIX}.")
+    words.pop("save", None)
+    words.pop("overwrite")
     if "pin" in words:
         words["pin"] = ",".join(words["pin"])
+    return words
+
+
+def _open(source: str | None, options: dict[str, Any]) -> Lesson:
+    save = options["save"]
+    _check_free(save, options["overwrite"])
+    if save is not None and not is_scene_file(save):
+        raise InputError(f"A scene file's name must end in {SUFFIX}.")
+    words = _words(options)
     lesson = open_source(source, words)
     scene = lesson.scene()
     if scene.formula is None:

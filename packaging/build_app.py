@@ -72,7 +72,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         # A module that the analysis missed shows only when the app runs.
         (table := Path(scratch) / "table.csv").write_text("x;y\n1;0,5\n2;3\n")
-        for source, out in ((table, "frames"), ("parabola", "a.gif"), ("iris", "a.svg")):
+        matlab = ROOT / "tests/files/ordinary/octave.mat"
+        for source, out in ((table, "frames"), (matlab, "a.png"), ("parabola", "a.gif"), ("iris", "a.svg")):
             subprocess.run(
                 [folder / "linviz", "export", source, "--frames", "2", "--out", out], cwd=scratch, check=True
             )

@@ -20,7 +20,7 @@ analysis = Analysis(
     # The registries find their members by listing packages; isal imports from C; fonts are found by package name.
     hiddenimports=[*collect_submodules("linviz"), "isal.igzip_lib", "ziamath.fonts", "ziafont.fonts"],
     # readline is GPL. The rest are optional imports of libraries, which the development environment happens to have.
-    excludes=["readline", "tkinter", "matplotlib", "sklearn", "scipy", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools",
+    excludes=["readline", "tkinter", "matplotlib", "sklearn", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools",
               "rich", "pygments", "IPython", "PySide6.QtNetwork", "PySide6.QtTest"],
 )
 

@@ -27,7 +27,7 @@ def positive_class(column: Column, chosen: str | None) -> str:
     """The label of the positive class: the chosen one, however it is spelled, or else the natural one."""
     labels = list(column.classes)
     if len(labels) == 1:
-        raise InputError(f"“{column.name}” holds one class only ({labels[0]}), and a classifier needs two.")
+        raise InputError(one_class_only(column))
     if not labels or (column.numeric and not column.categorical and len(labels) > 2 and chosen is None):
         remedy = f"name the positive class ({listing(labels)}), or " if labels else "choose a column of labels, or "
         raise InputError(f"“{column.name}” holds more than two different numbers: {remedy}use a regression loss.")
@@ -40,6 +40,13 @@ def positive_class(column: Column, chosen: str | None) -> str:
         return words[0]
     affirmed = [label for label in labels if not _is_negation(label, labels)] or labels
     return affirmed[-1] if len(labels) == 2 else affirmed[0]
+
+
+def one_class_only(column: Column) -> str:
+    sentence = f"“{column.name}” holds one class only ({listing(column.classes)}), and a classifier needs two."
+    if column.gap_rows:
+        return f"{sentence} If {next(iter(column.gap_rows))} is no gap, name it as the positive class."
+    return sentence
 
 
 def _is_negation(label: str, labels: list[str]) -> bool:

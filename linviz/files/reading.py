@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from linviz.core.errors import InputError
 from linviz.core.settings import Hint, Settings
 
 # The first rows, in which the header is looked for.
@@ -15,6 +16,17 @@ _SPELLED = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab", "s
 _MARKS = {"point": ".", "dot": ".", "comma": ","}
 
 
+def _encoding(name: str | None) -> str | None:
+    """An emptied field goes back to the guess."""
+    if not name:
+        return None
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"There is no encoding “{name:.40}”. Try utf-8, cp1250, cp1251 or shift-jis.") from None
+    return name
+
+
 class Reading(Settings):
     """Corrections to the reader's guesses; None leaves a guess alone."""
 
@@ -24,6 +36,9 @@ class Reading(Settings):
     ] = None
     decimal: Annotated[
         Literal[".", ","] | None, BeforeValidator(lambda given: _MARKS.get(given, given)), Hint("Decimal mark")
+    ] = None
+    encoding: Annotated[
+        str | None, AfterValidator(_encoding), Hint("Encoding", "How the text is stored, such as cp1250 or shift-jis.")
     ] = None
     header: Annotated[
         int | None, Field(ge=0, lt=HEAD_ROWS), Hint("Header row", "The row with the names, from 1; 0 for none.")

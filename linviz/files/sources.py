@@ -21,16 +21,22 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
-    """The scenes that `source` names, with `words` overriding each."""
+def split_words(words: Mapping[str, Any]) -> tuple[Reading, dict[str, Any]]:
+    """How to read a table, and the other words that are given."""
     given = {word: value for word, value in words.items() if value is not None}
     reading = Reading.make({word: given.pop(word) for word in Reading.model_fields if word in given})
+    return reading, given
+
+
+def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
+    """The scenes that `source` names, with `words` overriding each."""
+    reading, given = split_words(words)
     if source is None:
         found: Lesson | Scene | Table | None = None if "formula" in given else welcome_scene()
     else:
         found = _find(source, reading)
     if reading != Reading() and not isinstance(found, Table):
-        raise InputError("The sheet, separator, decimal mark and header apply only to a table's file.")
+        raise InputError("The sheet, separator, decimal mark, encoding and header apply only to a table's file.")
     number = given.pop("scene", None)
     if isinstance(found, Lesson):
         lesson = found if number is None else found.edit(scenes=[found.scene(number)], cover=0)

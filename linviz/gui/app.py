@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QIcon
 
 from linviz.files.resources import RESOURCES
+from linviz.files.sources import open_source
 from linviz.gui.document import Document
 from linviz.gui.window import Window
 from linviz.scene import Lesson
@@ -23,11 +24,20 @@ from linviz.views.application import application
 
 def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
     """`own` is whether the lesson is the user's, and so worth asking about before changes to it are lost."""
+    _run(Document(lesson, path, own), lambda window: window.files.offer_recovery())
+
+
+def launch_import(table: Path, words: Mapping[str, Any], save: Path | None) -> None:
+    """With the preview of a table that needs a choice. Work left by a crash waits for the next launch."""
+    _run(Document(open_source(None, {})), lambda window: window.files.open_table(table, words, save))
+
+
+def _run(document: Document, once_shown: Callable[[Window], None]) -> None:
     app = application(display=True)
     app.setDesktopFileName("linviz")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
     with sharing_the_interpreter():
-        window, loop = Window(Document(lesson, path, own)), QEventLoop()
+        window, loop = Window(document), QEventLoop()
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(loop.quit)
         session, hook, collector = window.session, sys.excepthook, Collector(window)
@@ -36,7 +46,7 @@ def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
         try:
             with _interruptible(loop):
                 window.show()
-                QTimer.singleShot(0, window, window.files.offer_recovery)
+                QTimer.singleShot(0, window, lambda: once_shown(window))
                 loop.exec()
         finally:
             sys.excepthook = hook

@@ -1,7 +1,7 @@
 """Opening, saving and exporting, and asking before work is lost."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,12 @@ from linviz.gui.recovery import Recovery
 from linviz.gui.session import Session
 from linviz.scene import Lesson, Scene
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
+
+def _table_patterns() -> str:
+    # The readers are not needed for the first picture, so they are not imported before it.
+    from linviz.files.tables.formats import table_endings
+
+    return " ".join(f"*.{ending}" for ending in table_endings())
 
 
 class FileCommands:
@@ -83,7 +88,7 @@ class FileCommands:
         self._session.worker.submit(f"write {path}", work, finish, fail, progress=report)
 
     def open(self) -> None:
-        kinds = f"Scenes and tables (*{SUFFIX} {_TABLES});;All files (*)"
+        kinds = f"Scenes and tables (*{SUFFIX} {_table_patterns()});;All files (*)"
         if name := QFileDialog.getOpenFileName(self._window, "Open", str(self._suggestion("").parent), kinds)[0]:
             self.open_path(Path(name))
 
@@ -98,17 +103,28 @@ class FileCommands:
                     "open", at_once(lambda: Document(read_lesson(path), path)), show, self._fail
                 )
             else:
-                self._import(path, lambda scene: show(Document(Lesson(scenes=(scene,)), own=True)))
+                self.open_table(path, {})
 
         # Asked before reading: the answer may be to save this very file.
         self.after_asking(read)
+
+    def open_table(self, path: Path, words: Mapping[str, Any], save: Path | None = None) -> None:
+        """As a new document, after its preview. `words` are the command line's; `save` is where to write the scene."""
+
+        def show(scene: Scene) -> None:
+            self._preferences.remember(path)
+            self._session.open(Document(Lesson(scenes=(scene,)), own=True))
+            if save is not None:
+                self._write(save, None)
+
+        self._import(path, show, words)
 
     def open_lesson(self, name: str) -> None:
         self.after_asking(lambda: self._session.open(Document(built_in_lesson(name))))
 
     def use_table(self) -> None:
         """Another table in this scene, where Open would start a new document."""
-        kinds = f"Tables ({_TABLES});;All files (*)"
+        kinds = f"Tables ({_table_patterns()});;All files (*)"
         if name := QFileDialog.getOpenFileName(self._window, "Open a Table", str(self._suggestion("").parent), kinds)[
             0
         ]:
@@ -127,10 +143,10 @@ class FileCommands:
         else:
             self._session.complain(InputError("There are no cells on the clipboard. Copy some from a spreadsheet."))
 
-    def _import(self, source: Path | str, use: Callable[[Scene], None]) -> None:
+    def _import(self, source: Path | str, use: Callable[[Scene], None], words: Mapping[str, Any] | None = None) -> None:
         from linviz.gui.dialogs.table_import import TableImport
 
-        TableImport(self._window, self._session.worker, source, use).open()
+        TableImport(self._window, self._session.worker, source, use, words or {}).open()
 
     def save(self, then: Callable[[], Any] | None = None) -> None:
         if (path := self._session.document.path) is None:

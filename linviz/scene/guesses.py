@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from linviz.core.classes import has_class, looks_like_classes
+from linviz.core.classes import has_class, looks_like_classes, one_class_only
 from linviz.core.errors import ChoiceNeeded
 from linviz.core.table import MAX_NUMBERED_CLASSES, Column, Table
 
@@ -49,7 +49,7 @@ def guess_target(table: Table, features: Sequence[str], positive: str | None = N
         if holders and not any(has_class(column, positive) for column in named):
             return holders[-1].name
     if named:
-        return _sound(named[-1]).name
+        return _sound_target(named[-1], positive).name
     candidates = _candidates(table, features, _usable, least=1 if features else 2)
     first, last = candidates[0], candidates[-1]
     labels_first = not first.numeric and len(first.classes) == 2 < table.rows
@@ -57,7 +57,7 @@ def guess_target(table: Table, features: Sequence[str], positive: str | None = N
     # A last column of 0 and 1 with a typo in it would have won, had it been read.
     if labels_first and not classes_last and not last.flawed:
         return first.name
-    return _sound(last).name
+    return _sound_target(last, positive).name
 
 
 def guess_features(table: Table, target: str) -> tuple[str, ...]:
@@ -75,6 +75,12 @@ def _sound(column: Column) -> Column:
     if column.flawed:
         raise ChoiceNeeded(f"{column.doubt} Or name the columns to use.")
     return column
+
+
+def _sound_target(column: Column, positive: str | None) -> Column:
+    if not column.numeric and len(column.classes) == 1 and positive is None:
+        raise ChoiceNeeded(one_class_only(column))
+    return _sound(column)
 
 
 def _usable(column: Column) -> bool:

@@ -36,6 +36,8 @@ _DATA_WORDS = (
     "test_fraction",
     "threshold",
 )
+# Words that are fields of a scene, and name no column or parameter.
+_SETTING_WORDS = (*(word for word in _DATA_WORDS if word not in ("x", "y")), "steps", "seed")
 
 
 class Words(TypedDict, total=False):
@@ -105,6 +107,20 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
     if "start" in later:
         scene = scene.edit(start=_parameters(later["start"], scene.names))
     return scene.edit(view=scene.view.edit(**later["view"])) if "view" in later else scene
+
+
+def check_options(words: Mapping[str, Any]) -> None:
+    """Refuse the words that would be wrong for any data."""
+    settings = {word: words[word] for word in _SETTING_WORDS if word in words}
+    if "optimizers" in words:
+        settings["runs"] = [_run(item, index) for index, item in enumerate(_several(words["optimizers"]))]
+    if "formula" in words:
+        raise InputError("A formula stands in for data; give one or the other.")
+    for word in ("start", "pin"):
+        if isinstance(words.get(word), str):
+            assignments(words[word])
+    # A scene of a formula checks each setting, but not whether it suits the columns.
+    Scene.make({"formula": "x", **settings})
 
 
 def _with_class(table: Table, target: str, positive: str) -> Table:

@@ -32,7 +32,7 @@ def table(dates):
 def test_dates_become_years(read, form):
     written = DAYS.strftime(form)
     days = pd.to_datetime(written, format=form)
-    elapsed = days.dayofyear - 1 + (days.hour + days.minute / 60) / 24
+    elapsed = days.day_of_year - 1 + (days.hour + days.minute / 60) / 24
     years = days.year + elapsed / (365 + days.is_leap_year)
     assert chosen(read(table(written)))[0] == approx(list(years), abs=1e-9)
 

@@ -24,8 +24,10 @@ class Gatherer:
     # How many rows at the end may be statistics or notes.
     FOOTER_ROWS = 12
 
-    def __init__(self, layout: Layout) -> None:
-        self._columns, self.rows = [Cells(name) for name in layout.names], 0
+    def __init__(self, layout: Layout, has_asides: bool) -> None:
+        self._columns = [Cells(name, categorical=name in layout.categorical) for name in layout.names]
+        self._has_asides = has_asides
+        self.rows = 0
 
     def add(self, frame: "DataFrame") -> None:
         for position, cells in enumerate(self._columns):
@@ -33,8 +35,10 @@ class Gatherer:
         self.rows += len(frame)
 
     def columns(self, marks: Marks) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
-        keep = ~(self._repeated_headers() | find_totals(self._columns, self.rows, marks))
-        keep[self.rows - self._footer(keep) :] = False
+        keep = np.ones(self.rows, dtype=bool)
+        if self._has_asides:
+            keep = ~(self._repeated_headers() | find_totals(self._columns, self.rows, marks))
+            keep[self.rows - self._footer(keep) :] = False
         asides = self.rows - int(keep.sum())
         notes = [f"Passed over {count(asides, 'row')} of totals, notes or repeated names."] if asides else []
         columns = []

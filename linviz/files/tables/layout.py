@@ -28,6 +28,8 @@ class Layout:
     # Whether a row that starts with # and no space is data: it is where the first column holds names.
     hashes: bool
     notes: tuple[str, ...]
+    # The columns that the file itself declares to hold classes.
+    categorical: frozenset[str] = frozenset()
 
 
 def is_comment(row: Row, hashes: bool = False) -> bool:

@@ -30,13 +30,12 @@ def find_separator(lines: list[str]) -> str:
         return " "
     marks = [mark for mark in SEPARATORS.values() if mark != " "]
     dialect = Detector().detect("\n".join(line[:2000] for line in sample), delimiters=marks)
-    if dialect is None or not dialect.delimiter:
-        return " "
+    detected: str = dialect.delimiter if dialect is not None and dialect.delimiter else " "
     # Where two marks stand in every row, as in "May 3, 2020;7", the header shows which one parts the cells.
-    candidates = (mark for mark in (dialect.delimiter, *marks) if _parts_header_too(mark, filled, sample))
-    found: str = next(candidates, dialect.delimiter)
+    likeliest_first = sorted(marks, key=lambda mark: mark != detected)
+    found = next((mark for mark in likeliest_first if _parts_header_too(mark, filled, sample)), detected)
     # The detector knows nothing of spaces, so it takes any stray comma or tab for the separator.
-    return " " if _spaces_fit_better(found, filled) else found
+    return " " if found == " " or _spaces_fit_better(found, filled) else found
 
 
 def _parts_header_too(mark: str, lines: list[str], sample: list[str]) -> bool:

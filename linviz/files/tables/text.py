@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from linviz.core.errors import ChoiceNeeded, InputError
-from linviz.files.reading import HEAD_ROWS, SEPARATORS, Separator
-from linviz.files.tables.grid import Grid
+from linviz.files.reading import HEAD_ROWS, SEPARATORS, Reading
+from linviz.files.tables.grid import Grid, Source
 from linviz.files.tables.layout import Layout, is_comment
 from linviz.files.tables.numbers import GAPS, Marks, read_number
 from linviz.files.tables.separators import find_separator, split
@@ -25,22 +25,27 @@ _SAMPLE = 1_000_000
 _BLOCK = 3_000_000
 
 
-def decode(data: bytes, name: str) -> str:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
-    if text is None or text.count("\0", 0, 4000) > 3:
-        raise InputError(f"{name} is neither a text table nor a workbook. Save it as CSV or xlsx.")
-    return text.replace("\0", "") if "\0" in text else text
-
-
 class TextGrid(Grid):
-    def __init__(self, text: str, separator: Separator | None) -> None:
+    kind = "a text file"
+    endings = ("csv", "tsv", "txt", "dat", "data")
+    has_encoding = True
+
+    @classmethod
+    def recognizes(cls, source: Source) -> bool:
+        return True
+
+    def __init__(self, source: Source, reading: Reading) -> None:
+        text, self.notes = source.text(reading.encoding)
+        if text.count("\0", 0, 4000) > 3:
+            remedy = "Save it as CSV or xlsx; or, if it is UTF-16 text, set the encoding."
+            raise InputError(f"{source.name} is neither a text table nor a workbook. {remedy}")
+        if "\0" in text:
+            text = text.replace("\0", "")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         lines = text[:_SAMPLE].split("\n", 2 * HEAD_ROWS)
         lines = lines[:-1] if len(lines) > 2 * HEAD_ROWS or len(text) > _SAMPLE else lines
-        self.separator = SEPARATORS[separator] if separator else find_separator(lines)
+        self.separator = SEPARATORS[reading.separator] if reading.separator else find_separator(lines)
         self._mark = self.separator
         self._text, self._lines = text, lines
         # Skipping spaces slows the parser by a fifth, and matters only before a quote.

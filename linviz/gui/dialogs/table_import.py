@@ -1,21 +1,26 @@
 """The preview of a table, in which its reading is corrected and its columns are chosen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
+from linviz.core.classes import has_class, looks_like_classes
 from linviz.core.errors import InputError
-from linviz.core.table import Table
+from linviz.core.table import Column, Table
 from linviz.core.wording import count
 from linviz.core.work import Work, at_once
 from linviz.engine import Engine
 from linviz.engine.report import describe
 from linviz.files.reading import SEPARATORS, Reading
+from linviz.files.sources import split_words
 from linviz.files.tables import Read, read_table
+from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.layout import is_comment
+from linviz.gui.controls.editors import Text
 from linviz.gui.controls.form import Form, Row, column
 from linviz.gui.controls.numerals import shown_cell
 from linviz.gui.controls.tables import Sheet, SheetView
@@ -24,18 +29,34 @@ from linviz.gui.dialogs.base import TaskDialog
 from linviz.gui.style import label, setup, tooltip
 from linviz.gui.worker import Worker
 from linviz.scene import Scene
-from linviz.scene.edits import new_scene
+from linviz.scene.words import scene_from_words
 
 SLOT = "table"
 
 
 class TableImport(TaskDialog):
-    def __init__(self, parent: QWidget, worker: Worker, source: Path | str, use: Callable[[Scene], None]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        worker: Worker,
+        source: Path | str,
+        use: Callable[[Scene], None],
+        words: Mapping[str, Any],
+    ) -> None:
+        """`words` are the command line's options, which the dialog starts from."""
         super().__init__(parent, source.name if isinstance(source, Path) else "Pasted cells", "Open")
-        self._worker, self._source, self._reading = worker, source, Reading()
+        self._worker, self._source = worker, source
+        self._reading, self._words = split_words(words)
+        # The columns and class that were asked for. They outlast a correction of the reading.
+        self._wanted: dict[str, Any] = {
+            word: self._words.pop(word) for word in ("x", "y", "positive") if word in self._words
+        }
         self._table: Table | None = None
         self._scene: Scene | None = None
-        self.preview, self.form = SheetView("Preview", fitted=True), Form(("separator", "decimal", "header"))
+        self.preview, self.form = (
+            SheetView("Preview", fitted=True),
+            Form(("separator", "decimal", "encoding", "header")),
+        )
         self.sheet, self.target, self.positive = Choice("Sheet"), Choice("Target"), Choice("Positive class")
         self.features = setup(QListWidget(), accessibleName="Features")
         self._sheet_row, self._positive_row = Row("Sheet", self.sheet), Row("Positive", self.positive)
@@ -52,9 +73,7 @@ class TableImport(TaskDialog):
         self.resize(940, 520)
         self.form.edited.connect(lambda field, value, _: self._read(**{field: value}))
         self.sheet.chosen.connect(lambda name: self._read(sheet=name, header=None))
-        self.target.chosen.connect(
-            lambda name: self._choose(target=name, features=[f for f in self._ticked() if f != name])
-        )
+        self.target.chosen.connect(lambda name: self._choose(y=name, x=[f for f in self._ticked() if f != name]))
         self.positive.chosen.connect(lambda name: self._choose(**self._columns(), positive=name))
         self.features.itemChanged.connect(lambda _: self._tick())
         self.go.clicked.connect(self.accept)
@@ -72,6 +91,9 @@ class TableImport(TaskDialog):
             return
         self._table = self._scene = None
         self.form.show_settings(self._reading)
+        encoding = self.form.editors["encoding"]
+        assert isinstance(encoding, Text)
+        encoding.entry.setPlaceholderText("auto")
         self.show_progress(0)
         work = read_table(self._source, self._reading)
         self._worker.cancel(SLOT)
@@ -82,6 +104,9 @@ class TableImport(TaskDialog):
         separator = next((name for name, mark in SEPARATORS.items() if mark == read.grid.separator), None)
         self.form.show_settings(self._reading, automatic=Reading(separator=separator, header=read.layout.header))
         self.form.rows["separator"].setVisible(separator is not None)
+        self.form.rows["encoding"].setVisible(read.grid.has_encoding and isinstance(self._source, Path))
+        for field in ("decimal", "header"):
+            self.form.rows[field].setVisible(not isinstance(read.grid, FrameGrid))
         self.sheet.fill([(name, name) for name in read.grid.sheets])
         self.sheet.select(read.grid.sheet)
         self._sheet_row.setVisible(len(read.grid.sheets) > 1)
@@ -98,14 +123,12 @@ class TableImport(TaskDialog):
 
         self.preview.show_sheet(Sheet(table.names, table.rows, cell))
         self.target.fill([(name, name) for name in table.names])
-        self.target.select(None)
         with QSignalBlocker(self.features):
             self.features.clear()
             for each in table.columns:
                 item = QListWidgetItem(each.name, self.features)
-                item.setCheckState(Qt.CheckState.Unchecked)
                 item.setToolTip(tooltip(each.doubt or ""))
-        self._choose()
+        self._try(_still_there(self._wanted, table))
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.features.item(row) for row in range(self.features.count())]
@@ -114,40 +137,81 @@ class TableImport(TaskDialog):
         return [item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked]
 
     def _columns(self) -> dict[str, Any]:
-        return {"target": self.target.currentText(), "features": self._ticked()}
+        return {"y": self.target.currentText(), "x": self._ticked()}
 
     def _tick(self) -> None:
         if self._ticked():
-            self._choose(**self._columns(), positive=self._scene.positive if self._scene else None)
+            self._choose(**self._columns(), positive=self._wanted.get("positive"))
         else:
             self._worker.cancel(SLOT)
             self.fail(InputError("Choose at least one feature."))
 
-    def _choose(self, **given: Any) -> None:
+    def _choose(self, **wanted: Any) -> None:
+        self._wanted = {word: value for word, value in wanted.items() if value}
+        self._try(self._wanted)
+
+    def _try(self, wanted: dict[str, Any]) -> None:
         if (table := self._table) is not None:
+            # Shown at once, so that columns which turn out to be unusable can be seen and changed.
+            self._show_columns(wanted.get("y"), wanted.get("x", ()))
             self.go.setEnabled(False)
             self._worker.cancel(SLOT)
-            self._worker.submit(SLOT, _tried(table, given), self._show_scene, self.fail)
+            self._worker.submit(SLOT, _tried(table, {**self._words, **wanted}), self._show_scene, self._refuse)
+
+    def _show_columns(self, target: str | None, features: Sequence[str]) -> None:
+        self.target.select(target)
+        with QSignalBlocker(self.features):
+            for item in self._items():
+                item.setCheckState(Qt.CheckState.Checked if item.text() in features else Qt.CheckState.Unchecked)
+
+    def _refuse(self, error: Exception) -> None:
+        self.fail(error)
+        # A target of EU and NA has one class only, until NA is chosen as the other.
+        if self._table is not None and (target := self.target.currentText()) and self._table[target].gap_rows:
+            self.positive.fill(_class_choices(self._table[target]))
+            self.positive.select(None)
+            self._positive_row.show()
 
     def _show_scene(self, tried: tuple[Scene, list[str]]) -> None:
         scene = self._scene = tried[0]
-        self.target.select(scene.target)
+        self._show_columns(scene.target, scene.features)
         classes = list(scene.table[scene.target].classes)
-        unlabelled = (
-            [("none: predict the number", None)] if scene.table[scene.target].numeric and len(classes) > 2 else []
-        )
-        self.positive.fill([*unlabelled, *((name, name) for name in classes)])
+        self.positive.fill(_class_choices(scene.table[scene.target]))
         self.positive.select(scene.positive_label)
         self._positive_row.setVisible(scene.classifies or 0 < len(classes) < scene.table.rows / 3)
-        with QSignalBlocker(self.features):
-            for item in self._items():
-                item.setCheckState(Qt.CheckState.Checked if item.text() in scene.features else Qt.CheckState.Unchecked)
         self.say(" ".join(tried[1]))
 
 
-def _tried(table: Table, given: dict[str, Any]) -> Work[tuple[Scene, list[str]]]:
+def _class_choices(target: Column) -> list[tuple[str, str | None]]:
+    choices: list[tuple[str, str | None]] = [(name, name) for name in target.classes]
+    if not looks_like_classes(target) and len(choices) > 2:
+        choices.insert(0, ("none: predict the number", None))
+    return choices + [(f"{spelling} (now a gap)", spelling) for spelling in target.gap_rows]
+
+
+def _still_there(wanted: Mapping[str, Any], table: Table) -> dict[str, Any]:
+    """The wanted columns that this reading of the table has, by their exact names; and the class, if one has it."""
+
+    def names(columns: Sequence[str]) -> list[str]:
+        found = []
+        for each in columns:
+            with suppress(InputError):
+                found.append(table.find(each).name)
+        return found
+
+    kept: dict[str, Any] = {}
+    if features := names(wanted.get("x", ())):
+        kept["x"] = features
+    if "y" in wanted and (targets := names([wanted["y"]])):
+        kept["y"] = targets[0]
+    if "positive" in wanted and any(has_class(each, wanted["positive"]) for each in table.columns):
+        kept["positive"] = wanted["positive"]
+    return kept
+
+
+def _tried(table: Table, words: dict[str, Any]) -> Work[tuple[Scene, list[str]]]:
     def attempt() -> tuple[Scene, list[str]]:
-        scene = new_scene(table, **{name: value for name, value in given.items() if value})
+        scene = scene_from_words(table, words)
         design = Engine().problem(scene).design
         assert design is not None
         return scene, [f"{count(design.rows, 'row')}: {describe(scene)}.", *design.notes, *table.notes]

@@ -47,6 +47,9 @@ def test_course_files(name, names, first_row):
         + "quiz lab final\n"
         + ROWS,
         "# quiz lab final\n" + ROWS,
+        'They called it "the\nspring term\n\nData:  quiz  lab  final\n' + ROWS,
+        "quiz lab final\n" + ROWS.replace("    ", " ") + "Source: the office of the school\n",
+        "quiz lab final town\n" + ROWS.replace("\n", " 'Mill, upper'\n"),
         "quiz lab final town\n" + ROWS.replace("\n", ' "Mill, upper"\n'),
         "quiz lab final town\n" + ROWS.replace("\n", "   New Mill\n").replace("New ", "", 1),
     ],
@@ -69,8 +72,14 @@ def test_a_header_that_cannot_be_matched_is_refused(read, header):
 
 
 def test_measurements_are_not_taken_for_row_names(read):
+    with pytest.raises(linviz.InputError, match="2 names"):
+        read("quiz lab\n11 70 64\n55 92 78\n90 66 91\n")
     with pytest.raises(linviz.InputError, match="Line 2 has 3 cells"):
         read("quiz;final\n" + ROWS.replace("    ", ";"))
+
+
+def test_numbers_between_spaces_and_a_name_after_a_tab(read):
+    assert columns(read(ROWS.replace("\n", '\t"ford 500"\n')))["column 3"] == FINAL
 
 
 def test_a_title_is_no_header(read):

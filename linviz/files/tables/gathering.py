@@ -26,6 +26,7 @@ class Gatherer:
 
     def __init__(self, layout: Layout, has_asides: bool) -> None:
         self._columns = [Cells(name, categorical=name in layout.categorical) for name in layout.names]
+        self._named = layout.named
         self._has_asides = has_asides
         self.rows = 0
 
@@ -58,7 +59,8 @@ class Gatherer:
             row = self.rows - 1 - length
             filled = [(cells, text) for cells in self._columns if (text := cells.text(row))]
             wordy = bool(filled) and not any(read_number(text) or is_gap(text) for _, text in filled)
-            note = wordy and len(filled) < max(len(self._columns), 3)
+            # A note fills fewer cells than a row of labels would; or more, where spaces part its words.
+            note = wordy and (len(filled) < max(len(self._columns), 3) or len(filled) > self._named)
             if keep[row] and not note and not (filled and _names_a_statistic(*filled[0])):
                 return length
         return 0

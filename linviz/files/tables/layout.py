@@ -113,7 +113,10 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
     for position, (index, row) in enumerate(rows.items()):
         figures, names = _numbers(row) & numeric, _words(row) & numeric
         later = [rows[other] for other in order[position + 1 :]]
-        if named and (figures or not (_words(row) or _is_rule(row))):
+        if len(names) > len(figures) and _extent(row) > width:
+            # A sentence that happens to hold a number.
+            named = True
+        elif named and (figures or not (_words(row) or _is_rule(row))):
             # Below a header even a flawed row is data, so that its flaw is reported and not passed over.
             if not _header_follows(row, later, numeric, extent):
                 return index
@@ -201,6 +204,9 @@ def _uncommented(row: Row) -> Row:
 def _names(header: Row, body: list[Row], width: int) -> list[str]:
     if len(_uncommented(header)) == width and (len(header) != width or not header[0].startswith(("# of", "% "))):
         header = _uncommented(header)
+    if len(header) == width + 1 and header[0].endswith(":"):
+        # As in "Data:  y  x".
+        header = header[1:]
     names = [" ".join(cell.split()) for cell in header]
     firsts = [row[0] for row in body]
     return ["row names", *names[1:]] if names[0] == "" and all(firsts) and len(set(firsts)) == len(firsts) else names
@@ -216,7 +222,8 @@ def _has_row_names(names: list[str], body: list[Row], separator: str | None, quo
         return True
     if not all(first.isdecimal() for first in firsts):
         return False
-    # Between bare commas, the extra cell may as well come from a decimal comma.
     row_numbers = [int(first) for first in firsts]
-    counting = row_numbers == sorted(row_numbers) and row_numbers[0] < 1000 and separator != ","
-    return quoted or counting
+    rising = row_numbers == sorted(row_numbers)
+    counting = rising and row_numbers[0] < 1000 and row_numbers[-1] - row_numbers[0] < 2 * len(row_numbers)
+    # Between bare commas, the extra cell may as well come from a decimal comma.
+    return quoted or (counting and separator != ",")

@@ -1,6 +1,7 @@
 """Finding the mark that parts a text's cells, and splitting its first lines there."""
 
 import csv
+import re
 from itertools import islice
 
 from linviz.core.errors import ChoiceNeeded
@@ -40,8 +41,7 @@ def find_separator(lines: list[str]) -> str:
 
 def _parts_header_too(mark: str, lines: list[str], sample: list[str]) -> bool:
     width = usual_width(split(sample, mark)[0])
-    above = lines[: lines.index(sample[0]) + 1]
-    return width > 1 and _has_header(split(above, mark)[0], width)
+    return _has_header(split(_lines_of_names(lines), mark)[0], width)
 
 
 def _spaces_fit_better(mark: str, lines: list[str]) -> bool:
@@ -54,8 +54,9 @@ def _spaces_fit_better(mark: str, lines: list[str]) -> bool:
     data = run[len(run) // 2 :][:30]
     by_mark = split(data, mark)[0]
     by_spaces = [words(line) for line in data]
-    named_by_mark = _has_header(marked_rows, usual_width(by_mark))
-    named_by_spaces = _has_header([words(line) for line in lines], usual_width(by_spaces))
+    names = _lines_of_names(lines)
+    named_by_mark = _has_header(split(names, mark)[0], usual_width(by_mark))
+    named_by_spaces = _has_header([words(line) for line in names], usual_width(by_spaces))
     if mark == "\t" and is_even(by_spaces):
         # Tabs that merely stand in for spaces part the lines unevenly.
         whole_lines = [line for line in run if len(words(line)) == len(by_spaces[0])]
@@ -70,8 +71,13 @@ def _spaces_fit_better(mark: str, lines: list[str]) -> bool:
     return is_even(by_spaces) and (2 * crammed_rows > len(by_mark) or _cuts_numbers(by_mark, by_spaces))
 
 
+def _lines_of_names(lines: list[str]) -> list[str]:
+    """Those that could be a header, since no separator finds a number in them."""
+    return [line for line in lines if not has_number(re.split(r"[\s,;|]", line))]
+
+
 def _has_header(rows: list[Row], width: int) -> bool:
-    return width > 1 and any(len(row) == width and not has_number(row) for row in rows)
+    return width > 1 and any(len(row) == width for row in rows)
 
 
 def _cuts_numbers(by_mark: list[Row], by_spaces: list[Row]) -> bool:

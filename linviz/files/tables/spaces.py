@@ -11,19 +11,28 @@ from itertools import groupby, pairwise
 from linviz.files.tables.layout import Row, is_comment, usual_width
 from linviz.files.tables.numbers import read_number
 
-_QUOTED = r'(?:"[^"]*")+(?!\S)'
+_QUOTED = r"""(?:(?:"[^"]*")+|'[^'"]*')(?!\S)"""
+_SINGLE_QUOTED = re.compile(r"""'[^'"]*'""")
 _WORD = re.compile(rf"{_QUOTED}|[^ \t]+")
 _PHRASE = re.compile(rf"{_QUOTED}|[^ \t]+(?: [^ \t]+)*")
 
 
 def words(line: str) -> Row:
     """The cells, if every space or tab outside quotes parts two."""
-    return _WORD.findall(line.strip())
+    return _split(_WORD, line)
 
 
 def _phrases(line: str) -> Row:
     """The cells, if only tabs and runs of spaces part them."""
-    return _PHRASE.findall(line.strip())
+    return _split(_PHRASE, line)
+
+
+def _split(cell: re.Pattern[str], line: str) -> Row:
+    """Cells keep their quotes, as double ones: the parsers know no others."""
+    cells = cell.findall(line.strip())
+    if "'" not in line:
+        return cells
+    return [f'"{text[1:-1]}"' if _SINGLE_QUOTED.fullmatch(text) else text for text in cells]
 
 
 def has_number(row: Row) -> bool:
@@ -58,6 +67,8 @@ class Spacing:
 
         # Whether a single space in a row of data belongs to its cell.
         self.wide = lined_up and not words_suffice
+        # Whether a parser that splits at any space can read the rows as they stand.
+        self.plain = not self.wide and not any("'" in line for line in data)
         self._width = phrase_count if self.wide else word_count
         # The first line with numbers may still be a header, with years for names.
         self._data = set(data[1:])
@@ -78,6 +89,9 @@ class Spacing:
         """Of any line, which may be the header."""
         if line in self._data or not line.strip():
             return self.data_cells(line)
+        if line.count('"') % 2:
+            # A quotation that runs over the end of a line of prose must not swallow the table.
+            line = line.replace('"', "")
         splits = [_phrases(line), words(line)]
         indent = len(line) - len(line.lstrip(" "))
         if indent >= self._first_column_end > 0:

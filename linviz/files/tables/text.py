@@ -55,7 +55,7 @@ class TextGrid(Grid):
         if self._spacing is None:
             self.head, self._ends = split(lines, self._mark)
         else:
-            self._mark = "\t" if self._spacing.wide else " "
+            self._mark = " " if self._spacing.plain else "\t"
             self.head, self._ends = split(["\t".join(self._spacing.cells(line)) for line in lines], "\t")
 
     def _with_tabs(self, text: str) -> str:
@@ -87,7 +87,7 @@ class TextGrid(Grid):
 
         mark, width = self._mark, len(layout.names)
         rows = self._text[start:end]
-        if self._spacing is not None and self._spacing.wide:
+        if self._spacing is not None and not self._spacing.plain:
             rows = self._with_tabs(rows)
         # Among labels NA may be a class, so there it stays text for now.
         gaps: dict[Any, Sequence[str]] = {at: [""] if at in labels else GAPS for at in range(width)}

@@ -35,9 +35,11 @@ def test_course_files(name, options, weight):
         ("# Created by Octave 8\n# name: X\n# type: matrix\n 1\n 2\n\n# name: y\n 3\n 4\n", "Octave's own"),
         (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM", "MATLAB 7.3"),
         ((ORDINARY / "octave.mat").read_bytes()[:200], "cannot be read as a MATLAB file"),
+        # The values of X claim a type that does not exist.
+        ((ORDINARY / "octave.mat").read_bytes().replace(b"X\0\0\0\x09", b"X\0\0\0\x61"), "it is damaged"),
         ((ORDINARY / "stata.dta").read_bytes()[:200], "cannot be read as a Stata file"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_be_read_is_named(read, content, words):
     with pytest.raises(linviz.InputError, match=words):

@@ -15,6 +15,7 @@ from linviz.core.wording import listing
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.grid import Source, named_sheet
+from linviz.files.tables.matlab_check import check_elements
 
 # Each variable as a matrix with a row for each example.
 Variables = dict[str, np.ndarray[Any, Any]]
@@ -77,7 +78,12 @@ def _load(source: Source) -> dict[str, Any]:
     if cells > MAX_SHEET_CELLS:
         raise InputError(f"{source.name} holds {cells:,} values, past the limit of {MAX_SHEET_CELLS:,}. Save fewer.")
     with _plain_errors(source):
+        check_elements(source.data)
         loaded = loadmat(io.BytesIO(source.data))
+        for value in loaded.values():
+            # Unfolding a sparse matrix writes wherever its indices point.
+            if hasattr(value, "check_format"):
+                value.check_format(full_check=True)
     return {name: value for name, value in loaded.items() if not name.startswith("__")}
 
 

@@ -116,7 +116,8 @@ class TableImport(TaskDialog):
 
         def cell(row: int, position: int) -> str:
             """As it was understood; or, in a column that was not, as it is written."""
-            shown = table.columns[position]
+            # The scene's table differs where a gap has been named as a class.
+            shown = (self._scene.table if self._scene and self._table is table else table).columns[position]
             if shown.doubt:
                 return "".join(written[row][layout.names.index(shown.name) :][:1]) if row < len(written) else "…"
             return shown_cell(shown, row)
@@ -169,12 +170,13 @@ class TableImport(TaskDialog):
         # A target of EU and NA has one class only, until NA is chosen as the other.
         if self._table is not None and (target := self.target.currentText()) and self._table[target].gap_rows:
             self.positive.fill(_class_choices(self._table[target]))
-            self.positive.select(None)
+            self.positive.select(self._wanted.get("positive"))
             self._positive_row.show()
 
     def _show_scene(self, tried: tuple[Scene, list[str]]) -> None:
         scene = self._scene = tried[0]
         self._show_columns(scene.target, scene.features)
+        self.preview.viewport().update()
         classes = list(scene.table[scene.target].classes)
         self.positive.fill(_class_choices(scene.table[scene.target]))
         self.positive.select(scene.positive_label)

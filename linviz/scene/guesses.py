@@ -103,6 +103,7 @@ def _candidates(table: Table, taken: Sequence[str], suits: Callable[[Column], bo
     if not usable:
         doubts = [column.doubt for column in free if column.doubt]
         raise ChoiceNeeded(doubts[0] if doubts else "The table needs a column of numbers, and another as the target.")
-    # Constants and dates are a last resort: they count only if too few other columns are left.
-    better = [column for column in usable if len(column.classes) != 1 and not column.dates]
-    return better if len(better) >= least else usable
+    # Dates, and after them constants, are a last resort: they count only if too few other columns are left.
+    varying = [column for column in usable if len(column.classes) != 1]
+    undated = [column for column in varying if not column.dates]
+    return next((columns for columns in (undated, varying) if len(columns) >= least), usable)

@@ -54,3 +54,12 @@ def test_unclear_dates_are_refused_with_the_cause(read, dates, words):
 
 def test_a_word_before_a_year_is_a_label(read):
     assert read("x,term\n1,Fall 2020\n2,Spring 2021\n4,Fall 2020\n").positive_label == "Spring 2021"
+
+
+def test_a_flawed_first_row_with_a_date_is_no_row_of_units(read):
+    with pytest.raises(linviz.InputError, match="“about 5” in data row 1"):
+        read("day,sales\n1/15/2021,about 5\n2/15/2021,7\n3/15/2021,8\n")
+
+
+def test_a_date_is_guessed_before_a_constant(read):
+    assert read("day,sales,remark\n2021-01,5,seen\n2021-02,7,seen\n2021-03,8,seen\n").target == "sales"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from linviz.core.errors import ChoiceNeeded, InputError
 from linviz.core.table import distinct_names
 from linviz.core.wording import count
+from linviz.files.tables.dates import looks_like_date
 from linviz.files.tables.numbers import is_gap, read_number
 
 Row = list[str]
@@ -116,7 +117,7 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
         if len(names) > len(figures) and _extent(row) > width:
             # A sentence that happens to hold a number.
             named = True
-        elif named and (figures or not (_words(row) or _is_rule(row))):
+        elif named and (figures or _is_dated(row, later) or not (_words(row) or _is_rule(row))):
             # Below a header even a flawed row is data, so that its flaw is reported and not passed over.
             if not _header_follows(row, later, numeric, extent):
                 return index
@@ -126,6 +127,12 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
             named = True
         named = named or (bool(names) and _extent(row) >= extent - 1 and (len(_words(row)) > 1 or bool(figures)))
     return order[-1]
+
+
+def _is_dated(row: Row, later: list[Row]) -> bool:
+    """Whether it has a date where the next row has one."""
+    below = later[0] if later else []
+    return any(looks_like_date(cell) and looks_like_date(other) for cell, other in zip(row, below, strict=False))
 
 
 def _header_follows(row: Row, later: list[Row], numeric: set[int], extent: int) -> bool:

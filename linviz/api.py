@@ -19,7 +19,7 @@ from linviz.core.wording import no_such
 from linviz.core.work import finish
 from linviz.engine import Engine
 from linviz.engine.numbers import Numbers
-from linviz.engine.report import report, report_text
+from linviz.engine.report import report, report_text, run_notes
 from linviz.files.arrays import column_name, has_named_columns, table_from
 from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
@@ -93,7 +93,7 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        """Dropped rows, and other things to know about the data and the optimum."""
+        """What was assumed about the table, dropped rows, and other things to know about the data and the optimum."""
         return self._numbers.notes
 
     def report(self) -> dict[str, Any]:
@@ -101,7 +101,8 @@ class Result:
         return report(self._numbers)
 
     def __repr__(self) -> str:
-        return report_text(self._numbers)
+        notes = "\n".join([*self.notes, *run_notes(self._numbers)])
+        return "\n\n".join(filter(None, [report_text(self._numbers), notes]))
 
     def _repr_png_(self) -> bytes:
         from linviz.views.export import picture

@@ -19,7 +19,8 @@ from linviz.core.penalties import PENALTIES
 from linviz.core.registry import Registry
 from linviz.core.work import Job, Work
 from linviz.engine import Engine
-from linviz.engine.report import describe, report, report_text
+from linviz.engine.numbers import opening_notes
+from linviz.engine.report import describe, report, report_text, run_notes
 from linviz.files.csv_out import write_traces
 from linviz.files.datasets import datasets
 from linviz.files.lessons import lessons
@@ -119,7 +120,7 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
     engine.check(scene := lesson.scene())
     _save(lesson, options)
     numbers = _with_progress(engine.numbers(scene), "Running")
-    _notify([*numbers.notes, *(f"{t.optimizer.name}: {t.note}" for t in numbers.traces if t.note)])
+    _notify([*numbers.remarks, *run_notes(numbers)])
     if trace is not None:
         _with_progress(write_traces(numbers.traces, scene.names, trace), "Writing")
     click.echo(json.dumps(report(numbers), indent=2, allow_nan=False) if as_json else report_text(numbers))
@@ -204,7 +205,7 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     lesson = open_source(source, words)
     scene = lesson.scene()
     if scene.formula is None:
-        _notify(scene.table.notes)
+        _notify(opening_notes(scene))
         guessed = (
             not ("x" in words and "y" in words)
             and source

@@ -1,5 +1,7 @@
 """Small data and independent mathematics that several tests share."""
 
+import re
+
 import numpy as np
 
 import linviz
@@ -35,3 +37,14 @@ def solve(*data, **options):
 
 def results_of(scene, step=0):
     return finish(Engine().results(scene, step))
+
+
+def arithmetic(text):
+    """A printed calculation as Python."""
+    text = re.sub(
+        "×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)",
+        lambda m: "e" + m[1].translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")),
+        text.replace("(10⁻", "(1×10⁻"),
+    )
+    text = re.sub(r"√([\d.]+)", r"√(\1)", text)
+    return eval(text.replace("×", "*").replace("−", "-").replace("²", "**2").replace("√", "sqrt"), {"sqrt": np.sqrt})

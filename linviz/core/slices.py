@@ -66,16 +66,19 @@ def along_path(path: Array, goal: Array, free: Indices, ruler: Array, downhill: 
     start = path[0, free]
     steps = np.unique(np.concatenate([np.geomspace(1, len(path), PATH_POINTS), np.linspace(1, len(path), 40)]).round())
     offsets = path[steps.astype(int) - 1][:, free] - start
-    candidates = [(goal[free] - start)[None], offsets, downhill[None], *np.eye(len(free))[:, None]]
+    ruler, plain = ruler / np.abs(ruler).max(), np.eye(len(free))
+    candidates = [((goal[free] - start)[None], ruler), (offsets, ruler), (downhill[None], ruler)]
+    # Where no direction matters to J, any will do.
+    candidates += [(unit[None], plain) for unit in plain]
     directions: list[Array] = []
-    for changes in candidates:
-        found = _main_departure(changes, directions, ruler) if len(directions) < 2 else None
+    for changes, measure in candidates:
+        found = _main_departure(changes, directions, measure) if len(directions) < 2 else None
         directions += [] if found is None else [found]
     span = np.linalg.qr(np.column_stack(directions))[0]
     basis = np.zeros((len(goal), 2))
     basis[free] = _turned(span, goal[free])
     measured = ruler @ basis[free]
-    lengths = np.linalg.norm(measured, axis=0)
+    lengths = np.abs(measured).max(axis=0) + 1e-300
     projector = np.zeros_like(basis)
     projector[free] = ruler.T @ np.linalg.pinv(measured / lengths).T / lengths
     return Slice(goal - basis @ (goal @ basis), basis, projector)

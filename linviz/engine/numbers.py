@@ -76,4 +76,4 @@ class Numbers:
 
 def opening_notes(scene: Scene) -> list[str]:
     """What the reader passed over or assumed, and what was guessed so that the run arrives."""
-    return [] if scene.formula is not None else [*scene.table.notes, *guess_notes(scene)]
+    return [] if scene.formula is not None else [*guess_notes(scene), *scene.table.notes]

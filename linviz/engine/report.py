@@ -132,7 +132,5 @@ def report_text(numbers: Numbers) -> str:
     return "\n".join([" · ".join(heading), *labels, "", *(line.rstrip() for line in table)])
 
 
-def report_notes(numbers: Numbers) -> list[str]:
-    """The notes on the data and the optimum, and then each run's."""
-    runs = enumerate(numbers.traces, 1)
-    return [*numbers.notes, *(f"{index}. {trace.optimizer.name}: {trace.note}" for index, trace in runs if trace.note)]
+def run_notes(numbers: Numbers) -> list[str]:
+    return [f"{trace.optimizer.name}: {trace.note}" for trace in numbers.traces if trace.note]

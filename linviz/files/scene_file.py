@@ -14,6 +14,7 @@ from linviz.core.settings import Settings
 from linviz.core.table import Column, Table
 from linviz.files.disk import read_bytes, replacing
 from linviz.scene import Lesson, Scene
+from linviz.scene.edits import with_view
 
 SUFFIX = ".linviz"
 FORMAT = 2
@@ -134,6 +135,13 @@ def _lesson(content: dict[str, Any], version: int) -> Lesson:
 
 
 def _from_format_1(scene: Scene) -> Scene:
+    if scene.along_path:
+        # A plane of null meant the first two free parameters.
+        scene = with_view(scene, plane=scene.free_names[:2])
+    return _with_positive_of_format_1(scene)
+
+
+def _with_positive_of_format_1(scene: Scene) -> Scene:
     """Name the class that a `positive` of null meant in format 1, which did not know negations."""
     if scene.positive is not None or not scene.classifies or scene.table[scene.target].numeric:
         return scene

@@ -14,6 +14,7 @@ from linviz.files.lessons import built_in_lesson, lessons
 from linviz.files.reading import Reading
 from linviz.files.scene_file import SUFFIX, read_lesson
 from linviz.scene import Lesson, Scene
+from linviz.scene.arrival import arriving
 from linviz.scene.words import scene_from_words
 
 
@@ -41,7 +42,8 @@ def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
     if isinstance(found, Lesson):
         lesson = found if number is None else found.edit(scenes=[found.scene(number)], cover=0)
         return lesson.edit(scenes=[scene_from_words(scene, given) for scene in lesson.scenes])
-    return Lesson(scenes=(scene_from_words(found, given),))
+    scene = scene_from_words(found, given)
+    return Lesson(scenes=(finish(arriving(scene, given)) if isinstance(found, Table) else scene,))
 
 
 def _find(source: str | Path, reading: Reading) -> Lesson | Scene | Table:

@@ -14,6 +14,7 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QIcon
 
+from linviz.engine.numbers import opening_notes
 from linviz.files.resources import RESOURCES
 from linviz.files.sources import open_source
 from linviz.gui.document import Document
@@ -24,7 +25,13 @@ from linviz.views.application import application
 
 def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
     """`own` is whether the lesson is the user's, and so worth asking about before changes to it are lost."""
-    _run(Document(lesson, path, own), lambda window: window.files.offer_recovery())
+
+    def greet(window: Window) -> None:
+        if notes := opening_notes(lesson.scenes[0]):
+            window.session.told.emit(" ".join(notes), False)
+        window.files.offer_recovery()
+
+    _run(Document(lesson, path, own), greet)
 
 
 def launch_import(table: Path, words: Mapping[str, Any], save: Path | None) -> None:

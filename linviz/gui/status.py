@@ -9,6 +9,8 @@ from linviz.gui.style import label, setup, tooltip
 RESTING = "Space plays · Ctrl+L opens the lessons · F1 lists the keys and gestures"
 # Milliseconds for which news and complaints outrank hints.
 NEWS, COMPLAINT = 5000, 12_000
+# And at least so many for each character.
+READING = 80
 
 
 class Status(QStatusBar):
@@ -43,13 +45,13 @@ class Status(QStatusBar):
 
     def _show(self, text: str, bad: bool) -> None:
         (self.alarm if bad else self.line).setText(text)
-        self.alarm.setToolTip(tooltip(self.alarm.text()))
+        (self.alarm if bad else self.line).setToolTip(tooltip(text))
         self.alarm.setVisible(bad)
         self.line.setVisible(not bad)
 
     def _tell(self, text: str, bad: bool) -> None:
         self._show(text, bad)
-        self._timer.start(COMPLAINT if bad else NEWS)
+        self._timer.start(max(COMPLAINT if bad else NEWS, READING * len(text)))
         if self.isHidden():
             self.toast.setText(text)
             self.toast.adjustSize()

@@ -18,6 +18,8 @@ from linviz.views.weights import Weights
 
 GAP = 10
 _LARGE = ("model", "feature")
+# How wide a panel is beside the others of its row, if not 1.
+_SHARES = {"model": 1.1, "numbers": 2.05, "weights": 1.25, "loss": 1.5}
 # By whether the model classifies; then for one, two and more features.
 _FEATURE_SPACES: dict[bool, tuple[type[Panel], ...]] = {
     False: (OneFeature, ColourField, Predictions),
@@ -41,7 +43,8 @@ def panel_kinds(scene: Scene) -> list[type[Panel]]:
 
 def usual_kinds(scene: Scene) -> list[type[Panel]]:
     """Those that are shown unless panels are asked for by name. Without steps, a learning curve is one dot."""
-    return [kind for kind in panel_kinds(scene) if kind is not LearningCurve or scene.steps]
+    moves = scene.steps and any(run.optimizer.planned() != 0 for run in scene.runs)
+    return [kind for kind in panel_kinds(scene) if kind is not LearningCurve or moves]
 
 
 def arrange(kinds: Sequence[type[Panel]], rect: QRectF, runs: int) -> dict[type[Panel], QRectF]:
@@ -59,16 +62,16 @@ def arrange(kinds: Sequence[type[Panel]], rect: QRectF, runs: int) -> dict[type[
         rows = [large, small[:2], small[2:]]
     lower = min(max(0.3 * rect.height(), table + 20), 0.42 * rect.height()) if len(rows) < 3 else 0.25 * rect.height()
     if small == [Readout]:
-        lower = min(lower, table + 4)
+        lower = min(lower, table - 8)
     heights = [rect.height() - lower * (len(rows) - 1) if row is large else lower for row in rows]
     places: dict[type[Panel], QRectF] = {}
     for row, strip in zip(rows, _split(rect, heights, across=False), strict=True):
-        widths = [1.1 if kind.name == "model" else 1.0 for kind in row]
-        if row is not large:
-            widths = [
-                (max(1.0, 480 / max(rect.width() - 440, 200)) if len(row) == 2 else 2.2) if kind is Readout else 1.1
-                for kind in row
-            ]
+        widths = [_SHARES.get(kind.name, 1.0) for kind in row]
+        if len(row) == 2 and Readout in row:
+            widths = [max(1.0, 480 / max(rect.width() - 440, 200)) if kind is Readout else 1.1 for kind in row]
+        if row == [Readout] and large:
+            # Across the whole width, a run's name would be far from its numbers.
+            strip.setWidth(min(strip.width(), max(strip.width() / 2, 520)))
         places |= zip(row, _split(strip, widths, across=True), strict=True)
     return places
 

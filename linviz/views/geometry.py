@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF
 from linviz.core.arrays import Array, Mask
 
 NOWHERE: Array = np.empty((0, 2))
-# Pixels by which a line is wider than one that lies on it.
-SHOWING = 4.0
+# Pixels by which a line is wider than one that lies on it, and than all that do.
+SHOWING, WIDEST = 3.6, 7.0
 
 
 def xy(x: Array | float, y: Array | float) -> Array:
@@ -93,11 +93,11 @@ def covers(upper: Array, lower: Array) -> bool:
 
 def extra_widths(lines: Sequence[Array]) -> list[float]:
     """For lines in pixels, drawn in this order: how much wider each must be to show beside those that cover it."""
-    extra = [0.0] * len(lines)
+    depths = [0] * len(lines)
     for lower in reversed(range(len(lines))):
         above = [upper for upper in range(lower + 1, len(lines)) if covers(lines[upper], lines[lower])]
-        extra[lower] = max((extra[upper] + SHOWING for upper in above), default=0.0)
-    return extra
+        depths[lower] = max((depths[upper] + 1 for upper in above), default=0)
+    return [depth * min(SHOWING, WIDEST / max(depths)) if depth else 0.0 for depth in depths]
 
 
 def has_room(pixels: Array, cell: float) -> Mask:

@@ -41,7 +41,9 @@ def _mixture(results: Results, position: int) -> str:
         f"{'−' if shares[index] < 0 else '+'} {number(round(abs(shares[index]), 2), 2)} {names[index]}"
         for index in sorted(notable[:MIXED])
     )
-    return text.removeprefix("+ ") + (" + …" if len(notable) > MIXED else "")
+    return (text.removeprefix("+ ") if text.startswith("+") else text.replace(" ", "", 1)) + (
+        " + …" if len(notable) > MIXED else ""
+    )
 
 
 def formula_title(scene: Scene) -> str:

@@ -102,7 +102,7 @@ class Readout(Panel):
         alarms, notes = [], []
         for index in sorted(results.shown, key=lambda index: index != self.scene.view.run):
             trace = results.traces[index]
-            who = f"{trace.optimizer.title}: " if len(results.shown) > 1 and trace.status != "refused" else ""
+            who = f"{self._labels[index]}: " if len(results.shown) > 1 and trace.status != "refused" else ""
             if trace.note and trace.status in ("diverged", "refused"):
                 alarms.append((who + trace.note, theme.alarm))
             elif trace.note and step >= trace.steps:

@@ -13,7 +13,7 @@ from linviz.engine import Engine, Results
 from linviz.engine.explanation import ledger
 from linviz.files.datasets import datasets
 from linviz.scene.edits import with_run, with_view
-from tests.helpers import DEFINITIONS, results_of, sample
+from tests.helpers import DEFINITIONS, arithmetic, results_of, sample
 
 RACE = linviz.make_scene("six-points", optimizers=["gd", "adam"], view={"model_box": [-3, 3, -3, 3]})
 
@@ -71,17 +71,6 @@ def test_descent_converges_just_below_the_limit_and_diverges_just_above(options,
     result = linviz.run(linviz.make_scene(scene, optimizers=rates, steps=2000))
     assert result.runs[0].thetas[-1] == approx(result.optimum.theta)
     assert result.runs[1].status == "diverged"
-
-
-def arithmetic(text):
-    """A printed calculation as Python."""
-    text = re.sub(
-        "×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)",
-        lambda m: "e" + m[1].translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")),
-        text.replace("(10⁻", "(1×10⁻"),
-    )
-    text = re.sub(r"√([\d.]+)", r"√(\1)", text)
-    return eval(text.replace("×", "*").replace("−", "-").replace("²", "**2").replace("√", "sqrt"), {"sqrt": np.sqrt})
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ from tests.files.cells import ORDINARY, chosen, columns
     ],
 )
 def test_course_files(name, options, weight):
-    assert linviz.run(linviz.make_scene(ORDINARY / name, steps=0, **options)).optimum.theta[0] == approx(weight)
+    assert linviz.run(linviz.make_scene(ORDINARY / name, scale="none", steps=0, **options)).optimum.theta[0] == approx(
+        weight
+    )
 
 
 @pytest.mark.parametrize(

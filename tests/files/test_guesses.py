@@ -26,7 +26,7 @@ def fitted(scene):
     ],
 )
 def test_course_files(name, options, expected, weight):
-    scene = linviz.make_scene(ORDINARY / name, steps=0, **options)
+    scene = linviz.make_scene(ORDINARY / name, scale="none", steps=0, **options)
     assert fitted(scene) == expected
     assert linviz.run(scene).optimum.theta[0] == approx(weight)
 

@@ -74,7 +74,7 @@ def test_every_ordinary_form_gives_the_same_numbers(read, form, block, monkeypat
 def test_only_rows_with_a_gap_in_a_chosen_column_are_dropped(read, gap):
     result = linviz.run(read(f"a,b,c\n{gap},1,1\n2,2,{gap}\n3,{gap},3\n4,5,4\n", x="A", y="b"))
     assert (result.report()["rows"], result.report()["dropped"]) == (2, 2)
-    assert result.notes == ["2 rows dropped for missing values in “a” (1), “b” (1)."]
+    assert result.notes[-1:] == ["2 rows dropped for missing values in “a” (1), “b” (1)."]
 
 
 @pytest.mark.parametrize(

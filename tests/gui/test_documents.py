@@ -33,7 +33,7 @@ def test_a_table_is_previewed_corrected_and_opened(open_window):
     user.dialog.features.item(2).setCheckState(Qt.CheckState.Unchecked)
     user.settle()
     user.push("Open")
-    assert user.session.results.optimum.theta == approx([2, 1])
+    assert user.fit == approx([2, 1])
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel))
     user.picks_file("out.csv")
     user.command("data")
@@ -45,8 +45,9 @@ def test_pasted_cells_and_dropped_files(open_window, qapp):
     user = open_window()
     qapp.clipboard().setText("x\ty\n1\t3\n2\t5.5\n")
     user.press("Ctrl+V")
+    assert "standardized" in user.dialog.news.text()
     user.push("Open")
-    assert user.session.results.optimum.theta == approx([2.5, 0.5]) and user.session.document.unsaved
+    assert user.fit == approx([2.5, 0.5]) and user.session.document.unsaved
     linviz.save(linviz.make_scene("iris"), "a.linviz")
     (content := QMimeData()).setUrls([QUrl.fromLocalFile(str(Path("a.linviz").absolute()))])
     user.window.dropEvent(

@@ -248,3 +248,23 @@ def test_every_objective_is_typeset_on_lines_of_a_normal_height(loss, qapp):
     scene = linviz.make_scene(*sample(loss), loss=loss, lam=1, penalty="elastic-net")
     for line in objective_latex(scene):
         assert 10 < QSvgRenderer(typeset(line, "#000000")).viewBoxF().height() < 80
+
+
+def test_a_run_that_falls_short_is_mended_by_one_click(open_window):
+    user = open_window("penguins")
+    assert not user.window.transport.remedy.isVisible()
+    user.press("End")
+    assert "badly scaled" in user.panel("numbers").remarks(user.step)[0][0]
+    user.push("Standardize the features")
+    results = user.session.results
+    assert (
+        results.trace.losses[user.step] == approx(results.optimum.loss) and not user.window.transport.remedy.isVisible()
+    )
+    user.press("Ctrl+Z", "Ctrl+M")
+    assert user.scene.scale == "standard"
+
+
+def test_off_quadratics_the_safe_eta_is_marked_apart_from_the_limit(open_window):
+    user = open_window("iris")
+    (safe, amber), (limit, red) = user.find("η slider").dangers
+    assert safe < limit and amber != red and "safe below" in user.window.controls.runs.limit.text()

@@ -39,7 +39,7 @@ def test_the_preview_opens_with_what_was_given(show, command):
     user.choose("Decimal mark", "comma (1,5)")
     user.push("Open")
     assert (user.scene.features, user.scene.steps) == (("größe",), 7)
-    assert user.session.results.optimum.theta == approx([4, 1])
+    assert user.fit == approx([4, 1])
     assert linviz.load("a.linviz").features == ("größe",)
 
 

@@ -29,6 +29,11 @@ class User:
     def step(self):
         return self.session.playback.step
 
+    @property
+    def fit(self):
+        """The optimum in the data's units."""
+        return self.session.results.problem.raw(self.session.results.optimum.theta)
+
     def until(self, condition):
         deadline = time.monotonic() + 30
         QApplication.processEvents()

@@ -21,7 +21,7 @@ from linviz.views.figure import Figure
 from linviz.views.geometry import clipped, pieces
 from linviz.views.panel import Moment, Pointer
 from linviz.views.theme import DARK, LIGHT
-from tests.helpers import results_of, sample
+from tests.helpers import arithmetic, results_of, sample
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -186,3 +186,17 @@ def test_formulas_with_poles_and_holes_can_be_drawn(formula):
 )
 def test_a_missing_library_is_named_with_its_package(library, package):
     assert missing_library(f"{library}: cannot open shared object file").endswith(f"apt install {package}")
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+@pytest.mark.parametrize(("first", "apart"), [(2022.35, 2e-5), (1.7e9, 60), (0.001, 1e-7), (3, 1)])
+def test_the_printed_equation_reproduces_the_fit(first, apart, scale):
+    x, y = first + apart * np.arange(5), np.array([18.2, 18.45, 18.5, 18.81, 18.9])
+    result = linviz.run(scene := linviz.make_scene(x, y, scale=scale, optimizers="normal-equation"))
+    fitted = np.polyval(np.polyfit(np.arange(5), y, 1), np.arange(5))
+    text = next(text for text, _ in laid_out(scene).panel("numbers").remarks(1) if "y = " in text)
+    assert [arithmetic(text.partition("y = ")[2].replace("·x", f"×{at!r}")) for at in x.tolist()] == approx(
+        fitted, abs=0.005
+    )
+    w, b = [float(line.split()[-1]) for line in str(result).splitlines() if line.startswith(("w1 ", "b "))][-2:]
+    assert w * x + b == approx(fitted, abs=0.005)

@@ -12,8 +12,9 @@ from linviz.core.classes import has_class, looks_like_classes
 from linviz.core.errors import InputError
 from linviz.core.table import Column, Table
 from linviz.core.wording import count
-from linviz.core.work import Work, at_once
+from linviz.core.work import Work, quietly
 from linviz.engine import Engine
+from linviz.engine.numbers import opening_notes
 from linviz.engine.report import describe
 from linviz.files.reading import SEPARATORS, Reading
 from linviz.files.sources import split_words
@@ -29,6 +30,7 @@ from linviz.gui.dialogs.base import TaskDialog
 from linviz.gui.style import label, setup, tooltip
 from linviz.gui.worker import Worker
 from linviz.scene import Scene
+from linviz.scene.arrival import arriving
 from linviz.scene.words import scene_from_words
 
 SLOT = "table"
@@ -212,10 +214,8 @@ def _still_there(wanted: Mapping[str, Any], table: Table) -> dict[str, Any]:
 
 
 def _tried(table: Table, words: dict[str, Any]) -> Work[tuple[Scene, list[str]]]:
-    def attempt() -> tuple[Scene, list[str]]:
-        scene = scene_from_words(table, words)
-        design = Engine().problem(scene).design
-        assert design is not None
-        return scene, [f"{count(design.rows, 'row')}: {describe(scene)}.", *design.notes, *table.notes]
-
-    return at_once(attempt)
+    yield None
+    scene = yield from quietly(arriving(scene_from_words(table, words), words))
+    design = Engine().problem(scene).design
+    assert design is not None
+    return scene, [f"{count(design.rows, 'row')}: {describe(scene)}.", *design.notes, *opening_notes(scene)]

@@ -1,7 +1,7 @@
 """Named columns of numbers or labels."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from unicodedata import normalize
 
@@ -35,6 +35,8 @@ class Column:
     categorical: bool = False
     # Among labels, the rows of each way in which a gap was written. "NA" may turn out to be North America.
     gap_rows: Mapping[str, Indices] = field(default_factory=dict, repr=False)
+    # Whether it is an unedited copy of a column that lives on outside linviz: in a table's file, or in Python.
+    borrowed: bool = False
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -63,7 +65,7 @@ class Column:
         values[filled] = new_position[self.values[filled].astype(int)]
         values[self.gap_rows[spelling]] = labels.index(spelling)
         other_gaps = {other: rows for other, rows in self.gap_rows.items() if other != spelling}
-        return Column(self.name, values, labels, gap_rows=other_gaps)
+        return Column(self.name, values, labels, gap_rows=other_gaps, borrowed=self.borrowed)
 
     @property
     def numeric(self) -> bool:
@@ -154,6 +156,10 @@ class Table:
                 raise InputError(f"There is no column {name}: they are numbered from 1 to {len(self.columns)}.")
             return self.columns[int(name) - 1]
         return self[name]
+
+
+def as_borrowed(columns: Iterable[Column]) -> tuple[Column, ...]:
+    return tuple(replace(column, borrowed=True) for column in columns)
 
 
 def _loosely(name: str) -> str:

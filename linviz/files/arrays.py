@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.errors import InputError
-from linviz.core.table import Column, Table, check_rows, distinct_names
+from linviz.core.table import Column, Table, as_borrowed, check_rows, distinct_names
 from linviz.core.wording import no_such
 from linviz.core.work import finish
 
@@ -48,7 +48,8 @@ def table_from(features: Any, target: Any = None) -> Table:
         lengths = ", ".join(f"{given.name} has {len(given.cells):,}" for given in named)
         raise InputError(f"The columns differ in length: {lengths}.")
     names = distinct_names(given.name for given in named)
-    return Table("Data", tuple(_column(replace(given, name=name)) for name, given in zip(names, named, strict=True)))
+    renamed = [replace(given, name=name) for name, given in zip(names, named, strict=True)]
+    return Table("Data", as_borrowed(map(_column, renamed)))
 
 
 def _named_columns(data: Any, letter: str = "x") -> list[_Given]:

@@ -1,4 +1,4 @@
-"""Scene files (*.linviz): versioned JSON that holds a lesson's scenes and the data of their chosen columns."""
+"""Scene files (*.linviz): versioned JSON that holds a lesson's scenes and their data."""
 
 import base64
 import binascii
@@ -45,6 +45,9 @@ class _SavedColumn(Settings):
     values: list[float | None] | str
     dates: bool = False
     categorical: bool = False
+    # Why the column is unusable, if it is.
+    doubt: str | None = None
+    flawed: bool = False
 
     @classmethod
     def of(cls, column: Column) -> "_SavedColumn":
@@ -53,8 +56,15 @@ class _SavedColumn(Settings):
             values = base64.b64encode(column.values.astype("<f8").tobytes()).decode()
         else:
             values = [None if value != value else value for value in column.values.tolist()]
-        kinds = {"dates": column.dates, "categorical": column.categorical}
-        return cls(name=column.name, labels=column.labels, values=values, **kinds)
+        return cls(
+            name=column.name,
+            labels=column.labels,
+            values=values,
+            dates=column.dates,
+            categorical=column.categorical,
+            doubt=column.doubt,
+            flawed=column.flawed,
+        )
 
     def column(self) -> Column:
         try:
@@ -66,7 +76,9 @@ class _SavedColumn(Settings):
         if self.labels is not None and not np.isin(present, np.arange(len(set(self.labels)))).all():
             raise InputError(f"“{self.name}” has a value without a label.")
         values = values.astype(float, copy=False)
-        return Column(self.name, values, self.labels, dates=self.dates, categorical=self.categorical)
+        return Column(
+            self.name, values, self.labels, self.doubt, self.flawed, dates=self.dates, categorical=self.categorical
+        )
 
 
 class _SavedTable(Settings):
@@ -75,15 +87,21 @@ class _SavedTable(Settings):
     columns: tuple[_SavedColumn, ...]
 
 
+def _table_to_save(scene: Scene) -> Table:
+    """A file that is handed out must not carry the rest of a spreadsheet, but it may be the only home of other data."""
+    chosen = (*scene.features, scene.target)
+    kept = tuple(column for column in scene.table.columns if column.name in chosen or not column.borrowed)
+    return replace(scene.table, columns=kept)
+
+
 def write_lesson(lesson: Lesson, path: Path) -> None:
     tables: list[Table] = []
     scenes = []
     for scene in lesson.scenes:
         data: Any = None
         if isinstance(scene.data, Table):
-            # Only the chosen columns: a file that is handed out must not carry the rest of a spreadsheet.
-            chosen = tuple(column for column in scene.data.columns if column.name in (*scene.features, scene.target))
-            if (table := replace(scene.data, columns=chosen)) not in tables:
+            table = _table_to_save(scene)
+            if table not in tables:
                 tables.append(table)
             data = tables.index(table)
         elif scene.data is not None:

@@ -58,7 +58,7 @@ def _file(window: "Window") -> Iterator[Command]:
     yield Command("new-points", "&File/New &Points to Fit", partial(window.start_blank, False), (Key.New,))
     yield Command("new-classes", "&File/New &Classes to Separate", partial(window.start_blank, True), ("Ctrl+Shift+N",))
     yield Command("open", "&File/&Open…", files.open, (Key.Open,), "A scene, a lesson or a table.")
-    yield Command("save", "-&File/&Save", files.save, (Key.Save,), "The file holds the chosen columns' data too.")
+    yield Command("save", "-&File/&Save", files.save, (Key.Save,), "The file holds the data too.")
     yield Command("save-as", "&File/Save &As…", files.save_as, ("Ctrl+Shift+S",))
     yield Command("frames", "-&File/Export &Frames…", partial(files.export, ""), ("Ctrl+E",), "A folder of PNGs.")
     picture = partial(files.export, ".png")

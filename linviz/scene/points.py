@@ -1,6 +1,6 @@
 """Edits of a scene's rows. A row is given by its position in the table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,12 +28,18 @@ def blank_scene(classes: bool) -> Scene:
     )
 
 
-def _with_values(scene: Scene, change: Callable[[Column], Array]) -> Scene:
+def _with_values(scene: Scene, change: Callable[[Column], Array], written: Collection[str] = ()) -> Scene:
+    """`written` names the columns that get a value of the user's, and so exist nowhere else from now on."""
+
+    def changed(column: Column) -> Column:
+        values = change(column)
+        if values is column.values:
+            return column
+        borrowed = column.borrowed and column.name not in written
+        return replace(column, values=values, gap_rows={}, borrowed=borrowed)
+
     table = scene.table
-    changed = [(column, change(column)) for column in table.columns]
-    columns = tuple(
-        column if values is column.values else replace(column, values=values, gap_rows={}) for column, values in changed
-    )
+    columns = tuple(map(changed, table.columns))
     title = table.title if table.title == OWN_POINTS else table.title.removesuffix(_EDITED) + _EDITED
     # Said outright, or a new class could become the natural positive one.
     edited = scene.edit(data=replace(table, title=title, columns=columns, notes=()), positive=scene.positive_label)
@@ -53,12 +59,17 @@ def set_cells(scene: Scene, row: int, cells: Mapping[str, float]) -> Scene:
         values[row] = _held(column, cells[column.name])
         return values
 
-    return _with_values(scene, change)
+    return _with_values(scene, change, written=cells)
 
 
 def add_row(scene: Scene, cells: Mapping[str, float]) -> Scene:
     """Columns that are not given get a gap."""
-    return _with_values(scene, lambda column: np.append(column.values, _held(column, cells.get(column.name, np.nan))))
+
+    def change(column: Column) -> Array:
+        value = _held(column, cells.get(column.name, np.nan))
+        return np.append(column.values, value)
+
+    return _with_values(scene, change, written=cells)
 
 
 def delete_rows(scene: Scene, rows: Sequence[int] | Indices) -> Scene:

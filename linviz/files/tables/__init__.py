@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from linviz.core.errors import InputError
-from linviz.core.table import Table, check_rows
+from linviz.core.table import Table, as_borrowed, check_rows
 from linviz.core.work import Progress, Work
 from linviz.files.disk import read_bytes
 from linviz.files.reading import Reading
@@ -46,4 +46,7 @@ def read_table(source: Path | str, reading: Reading) -> Work[Read]:
     columns, notes = yield from gatherer.columns(marks)
     if not columns:
         raise InputError("The table has no rows of data.")
+    # Pasted cells are not borrowed: the clipboard will soon hold something else.
+    if isinstance(source, Path):
+        columns = as_borrowed(columns)
     return Read(Table(title, columns, notes=(*grid.notes, *layout.notes, *notes)), grid, layout)

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from linviz.core.errors import InputError
 from linviz.core.limits import MAX_FILE_BYTES
@@ -24,6 +25,23 @@ def read_bytes(path: Path) -> bytes:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path.name} is larger than 1 GB, which is the limit.")
         return path.read_bytes()
+
+
+class Stamp(NamedTuple):
+    """What changes when a file is written to or replaced."""
+
+    inode: int
+    size: int
+    modified: int
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None where there is no file to be seen."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 def beside(path: Path) -> Path:

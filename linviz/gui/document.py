@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from linviz.files.disk import Stamp, stamp_of
+from linviz.files.scene_file import read_lesson
 from linviz.scene import Lesson, Scene
 
 MAX_UNDO = 200
@@ -24,6 +26,22 @@ class Document:
         self._undo: list[tuple[str, State]] = []
         self._redo: list[tuple[str, State]] = []
         self._gesture: object = None
+        # The file as it was when it was opened or last saved.
+        self._stamp = None if path is None else stamp_of(path)
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        # Taken first, so that a change during a long read counts as a change.
+        stamp = stamp_of(path)
+        document = cls(read_lesson(path), path)
+        document._stamp = stamp
+        return document
+
+    @property
+    def changed_on_disk(self) -> bool:
+        """Whether saving would replace what someone else has written. A file that is gone has nothing to lose."""
+        stamp = None if self.path is None else stamp_of(self.path)
+        return stamp is not None and stamp != self._stamp
 
     @property
     def lesson(self) -> Lesson:
@@ -48,8 +66,10 @@ class Document:
             self._undo = [*self._undo[-MAX_UNDO:], (label, self.state)]
         self.state, self._gesture, self._redo = state, gesture, []
 
-    def saved(self, lesson: Lesson, path: Path) -> None:
-        self.safe, self.path = lesson, path
+    def saved(self, lesson: Lesson, path: Path, stamp: Stamp | None) -> None:
+        self.safe = lesson
+        self.path = path
+        self._stamp = stamp
 
     def go_to(self, position: int) -> None:
         self.state, self._gesture = self.state._replace(position=position), None

@@ -13,6 +13,7 @@ from linviz.core.errors import InputError
 from linviz.core.work import Work, at_once, quietly
 from linviz.engine import Engine
 from linviz.files.csv_out import write_columns, write_traces
+from linviz.files.disk import Stamp, stamp_of
 from linviz.files.lessons import built_in_lesson
 from linviz.files.scene_file import SUFFIX, read_lesson, write_lesson
 from linviz.files.sources import is_scene_file
@@ -99,9 +100,7 @@ class FileCommands:
 
         def read() -> None:
             if is_scene_file(path):
-                self._session.worker.submit(
-                    "open", at_once(lambda: Document(read_lesson(path), path)), show, self._fail
-                )
+                self._session.worker.submit("open", at_once(lambda: Document.read(path)), show, self._fail)
             else:
                 self.open_table(path, {})
 
@@ -149,8 +148,15 @@ class FileCommands:
         TableImport(self._window, self._session.worker, source, use, words or {}).open()
 
     def save(self, then: Callable[[], Any] | None = None) -> None:
-        if (path := self._session.document.path) is None:
+        document = self._session.document
+        path = document.path
+        if path is None:
             self.save_as(then)
+        # While this window's own save is under way, the change is its own.
+        elif document.changed_on_disk and path not in self._writing:
+            question = f"{path.name} has changed on disk since this window opened or saved it."
+            answers = {"Save As…": lambda: self.save_as(then), "Replace": lambda: self._write(path, then)}
+            ask(self._window, question, answers)
         else:
             self._write(path, then)
 
@@ -176,12 +182,16 @@ class FileCommands:
             session.document.with_scene(session.snapshot()),
         )
 
+        stamp: Stamp | None = None
+
         def write() -> Path:
+            nonlocal stamp
             write_lesson(lesson, path)
+            stamp = stamp_of(path)
             return path
 
         def finish() -> None:
-            document.saved(saved, path)
+            document.saved(saved, path, stamp)
             self._preferences.remember(path)
             session.show_again()
             if then is not None:

@@ -17,6 +17,7 @@ from linviz.files.disk import Stamp, stamp_of
 from linviz.files.lessons import built_in_lesson
 from linviz.files.scene_file import SUFFIX, read_lesson, write_lesson
 from linviz.files.sources import is_scene_file
+from linviz.gui.controls.typed import enter_typed
 from linviz.gui.dialogs.messages import ask, tell
 from linviz.gui.document import Document
 from linviz.gui.faults import explain
@@ -59,6 +60,7 @@ class FileCommands:
 
     def after_asking(self, then: Callable[[], Any]) -> None:
         """Do something that would lose unsaved work, once that is saved or given up."""
+        enter_typed(self._window)
         if self._writing:
             self._waiting = lambda: self.after_asking(then)
         elif self._session.document.unsaved:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from linviz.gui.actions import Command
+from linviz.gui.controls.typed import enter_typed
 from linviz.gui.preferences import Preferences
 from linviz.gui.session import Session
 
@@ -43,6 +44,7 @@ class Menus:
         return action
 
     def _run(self, command: Command) -> None:
+        enter_typed(self._window)
         command.run()
         self.refresh()
 

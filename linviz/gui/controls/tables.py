@@ -156,6 +156,13 @@ class SheetView(QTableView):
             rows, at = divmod(columns.index(here.column()) + 1, len(columns))
             self.setCurrentIndex(self._model.index(min(here.row() + rows, sheet.rows - 1), columns[at]))
 
+    def enter(self) -> None:
+        """Take what is being typed into a cell, and close its editor."""
+        editor = self.indexWidget(self.currentIndex())
+        if editor is not None:
+            self.commitData(editor)
+            self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+
     def selected_rows(self) -> list[int]:
         spans = (range(part.top(), part.bottom() + 1) for part in self.selectionModel().selection().toList())
         return sorted({row for span in spans for row in span})

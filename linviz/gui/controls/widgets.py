@@ -139,7 +139,7 @@ class Entry(QLineEdit):
         super().__init__()
         self.setAccessibleName(name)
         self._shown = ""
-        self.editingFinished.connect(self._finish)
+        self.editingFinished.connect(self.enter)
 
     def show_text(self, text: str) -> None:
         """Unless the user is typing."""
@@ -148,7 +148,8 @@ class Entry(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
 
-    def _finish(self) -> None:
+    def enter(self) -> None:
+        """Report what has been typed, if anything."""
         if self.isModified():
             self.setModified(False)
             self.entered.emit(self.text().strip())

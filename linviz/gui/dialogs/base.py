@@ -1,8 +1,11 @@
 """What the larger dialogs share."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
+from linviz.gui.controls.typed import enter_typed
 from linviz.gui.faults import explain
 from linviz.gui.style import label, setup
 
@@ -22,6 +25,16 @@ class TaskDialog(QDialog):
         for widget in (self.news, self.trouble, self.bar, self.cancel, self.go):
             self.footer.addWidget(widget, widget in (self.news, self.trouble, self.bar))
         self.say("")
+
+    def on_click(self, button: QPushButton, action: Callable[[], None]) -> None:
+        """Have `button` act on what is typed too, though not if that is refused or the dialog must first look at it."""
+
+        def clicked() -> None:
+            enter_typed(self)
+            if self.go.isEnabled():
+                action()
+
+        button.clicked.connect(clicked)
 
     def _only(self, shown: QWidget) -> None:
         for widget in (self.news, self.trouble, self.bar):

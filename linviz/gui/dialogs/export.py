@@ -68,8 +68,8 @@ class ExportDialog(TaskDialog):
         self.pixels.entered.connect(lambda size: self._edit(size=size))
         self.place.entered.connect(self._choose_place)
         self.form.edited.connect(lambda field, value, _: self._edit(**{field: value}))
-        self.go.clicked.connect(self._ask_and_export)
-        self.copy.clicked.connect(self._copy)
+        self.on_click(self.go, self._ask_and_export)
+        self.on_click(self.copy, self._copy)
         self.finished.connect(lambda: session.worker.cancel(SLOT))
         self.finished.connect(lambda: session.worker.cancel("preview"))
         self._choose_format(self.settings.format)
@@ -92,6 +92,7 @@ class ExportDialog(TaskDialog):
         layout.addLayout(self.footer)
 
     def _choose_format(self, ending: str) -> None:
+        self.place.enter()
         out = self.settings.out
         stem = out.name.removesuffix(out.suffix if self.settings.format else "-frames")
         # A picture is of the step on screen, unless that is still the start.
@@ -104,6 +105,7 @@ class ExportDialog(TaskDialog):
             self._edit(out=path if path.suffix.lower() in STILLS + FILMS else Path(f"{path}{ending}"))
 
     def _browse(self) -> None:
+        self.place.enter()
         out, ending = self.settings.out, self.settings.format
         if ending:
             quiet = QFileDialog.Option.DontConfirmOverwrite

@@ -78,7 +78,7 @@ class TableImport(TaskDialog):
         self.target.chosen.connect(lambda name: self._choose(y=name, x=[f for f in self._ticked() if f != name]))
         self.positive.chosen.connect(lambda name: self._choose(**self._columns(), positive=name))
         self.features.itemChanged.connect(lambda _: self._tick())
-        self.go.clicked.connect(self.accept)
+        self.on_click(self.go, self.accept)
         self.accepted.connect(lambda: use(self._scene) if self._scene else None)
         self.finished.connect(lambda: worker.cancel(SLOT))
         self._sheet_row.hide()

@@ -1,0 +1,17 @@
+"""Values that have been typed but not yet entered."""
+
+from PySide6.QtWidgets import QWidget
+
+from linviz.gui.controls.tables import SheetView
+from linviz.gui.controls.widgets import Entry
+
+
+def enter_typed(owner: QWidget) -> None:
+    """Enter whatever is being typed in `owner`, so that a command acts on what the user sees.
+
+    Qt does so when the keyboard leaves a field, but it stays there during a shortcut, a menu or the window's closing.
+    """
+    for entry in owner.findChildren(Entry):
+        entry.enter()
+    for view in owner.findChildren(SheetView):
+        view.enter()

@@ -115,14 +115,26 @@ def _row_handle(session: Session, panel: FeatureSpace, index: int, position: int
     )
 
 
+def _positions(scene: Scene) -> Array:
+    """Where each row of the table is drawn. A row with a gap is not, and has NaN."""
+    target = scene.table[scene.target].values
+    across = scene.table[scene.features[0]].values
+    if len(scene.features) == 2:
+        up = scene.table[scene.features[1]].values
+    elif scene.classifies:
+        negative_height = 0.0 if scene.loss.squashed else -1.0
+        up = np.where(target == class_value(scene, True), 1.0, negative_height)
+    else:
+        up = target
+    return np.column_stack([across, np.where(np.isnan(target), np.nan, up)])
+
+
 def _eraser(session: Session, frame: Frame) -> Handle:
     gesture = object()
 
     def erase(point: Array) -> None:
-        scene = session.scene
-        names = list(_cells(scene, frame, point))
-        pixels = np.column_stack([scene.table[name].values for name in names]) * frame.scale[: len(names)]
-        rows = np.flatnonzero(np.linalg.norm(pixels - (point * frame.scale)[: len(names)], axis=1) < 1.4 * REACH)
+        offsets = (_positions(session.scene) - point) * frame.scale
+        rows = np.flatnonzero(np.linalg.norm(offsets, axis=1) < 1.4 * REACH)
         if len(rows):
             _edit(session, frame, "Erase points", lambda scene: delete_rows(scene, rows), gesture)
 

@@ -63,7 +63,7 @@ def make_design(
 ) -> Design:
     """`positive` is the label of the positive class, or None for regression."""
     chosen = [*features, target]
-    kept = np.flatnonzero(~np.logical_or.reduce([np.isnan(column.values) for column in chosen]))
+    kept = _complete_rows(chosen)
     gaps = listing(f"“{column.name}” ({column.missing:,})" for column in chosen if column.missing)
     if not len(kept):
         raise InputError(f"No row is complete: values are missing in {gaps}." if gaps else "The table has no rows.")
@@ -72,10 +72,7 @@ def make_design(
     if positive is not None and not np.ptp(_take(y, train)):
         raise InputError(f"The training rows hold one class of “{target.name}” only, and a classifier needs two.")
 
-    def inputs(rows: Indices) -> Array:
-        return np.array([_take(column.values, rows) for column in features]).T
-
-    feature_map = FeatureMap.fit(x := inputs(train), degree, scale)
+    feature_map = FeatureMap.fit(x := _inputs(features, train), degree, scale)
 
     def part(x: Array, rows: Indices) -> Part:
         matrix, targets = feature_map(x), _take(y, rows)
@@ -91,10 +88,28 @@ def make_design(
         classes=None if positive is None else class_names(target, positive),
         feature_map=feature_map,
         train=training,
-        test=part(inputs(test), test) if len(test) else None,
+        test=part(_inputs(features, test), test) if len(test) else None,
         dropped=dropped,
         notes=(*notes, *_oddities(features, target, training)),
     )
+
+
+def training_inputs(features: Sequence[Column], target: Column, test_fraction: float, seed: int) -> Array:
+    """The (rows, features) that a design fits its feature map to. There are none if the rows are too few to split."""
+    kept = _complete_rows([*features, target])
+    if test_fraction and len(kept) < 2:
+        return np.empty((0, len(features)))
+    train, _ = _split(kept, test_fraction, seed)
+    return _inputs(features, train)
+
+
+def _complete_rows(columns: Sequence[Column]) -> Indices:
+    has_gap = np.logical_or.reduce([np.isnan(column.values) for column in columns])
+    return np.flatnonzero(~has_gap)
+
+
+def _inputs(features: Sequence[Column], rows: Indices) -> Array:
+    return np.array([_take(column.values, rows) for column in features]).T
 
 
 def _take(values: Array, rows: Indices) -> Array:

@@ -3,19 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from linviz.core.errors import InputError
-from linviz.core.features import FeatureMap, Scale
+from linviz.core.features import Scale
 from linviz.core.generators import Generator
 from linviz.core.limits import MAX_RUNS
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import Optimizer
 from linviz.core.remedy import MOST_STEPS, Remedy
-from linviz.core.rows import sample
 from linviz.core.settings import points_field
 from linviz.core.table import Table
-from linviz.core.wording import rounded
+from linviz.scene.carrying import carried_to_scale, with_points_carried, without_points
 from linviz.scene.guesses import guess_features, guess_loss, guess_target
 from linviz.scene.model import Run, Scene, comparable, parameter_names, target_objection
 from linviz.scene.view import Overlay
@@ -42,11 +39,17 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     # Validated on their own first, since the parameters' names depend on them.
     shape = Scene.make({**values, "start": {}, "pins": {}, "runs": (Run(),), "view": {}})
     names, view = parameter_names(shape.formula, len(shape.features), shape.degree), dict(values["view"])
+    # Values for other columns would be meaningless, and often wildly off.
+    same_columns = (shape.features, shape.target) == (scene.features, scene.target)
+    lasting = set(names) & set(scene.names) if same_columns else set()
 
     def kept(given: Mapping[str, float]) -> dict[str, float]:
-        """Values for other columns would be meaningless, and often wildly off."""
-        same_columns = (shape.features, shape.target) == (scene.features, scene.target)
-        return {name: value for name, value in given.items() if name in names and same_columns}
+        return {name: value for name, value in given.items() if name in lasting}
+
+    def carried(run: Run, free: tuple[str, ...]) -> Run:
+        start = None if run.start is None else kept(run.start)
+        optimizer = with_points_carried(run.optimizer, scene, free) if lasting else without_points(run.optimizer)
+        return run.edit(start=start, optimizer=optimizer)
 
     def changed(fields: tuple[str, ...]) -> bool:
         return shape.classifies != scene.classifies or any(getattr(shape, f) != getattr(scene, f) for f in fields)
@@ -57,11 +60,7 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
     if free != scene.free_names or changed(_FEATURE_SPACE):
         view |= {"plane": None, "model_box": None, "chord": None}
-        starts = [None if run.start is None else kept(run.start) for run in scene.runs]
-        implied["runs"] = [
-            run.edit(start=start, optimizer=_without_points(run.optimizer))
-            for run, start in zip(scene.runs, starts, strict=True)
-        ]
+        implied["runs"] = [carried(run, free) for run in scene.runs]
     if changed(_MODEL_SPACE):
         view |= {"model_box": None, "chord": None}
     if changed(_FEATURE_SPACE) or (shape.loss.squashed != scene.loss.squashed and len(shape.features) == 1):
@@ -87,11 +86,6 @@ def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping
     if len(values["features"]) > len(scene.features):
         implied["degree"] = min(scene.degree, 8 if len(values["features"]) == 2 else 1)
     return {name: value for name, value in implied.items() if name not in changes}
-
-
-def _without_points(optimizer: Optimizer) -> Optimizer:
-    field = points_field(optimizer)
-    return optimizer if field is None else optimizer.edit(**{field: ()})
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -157,22 +151,8 @@ def toggle_overlay(scene: Scene, name: Overlay) -> Scene:
 
 
 def rescaled(scene: Scene, scale: Scale) -> Scene:
-    """Another scaling, with each start converted so that it stays the same line or boundary."""
-    after, rows = revise(scene, scale=scale), sample(scene.table.rows, 20_000)
-    *inputs, target = (scene.table[name].values[rows] for name in (*scene.features, scene.target))
-    x = np.column_stack(inputs)
-    x = x[~np.isnan(x).any(axis=1) & ~np.isnan(target)]
-    if scene.pins or not len(x) or scale == scene.scale:
-        return after
-
-    def converted(start: Mapping[str, float]) -> dict[str, float]:
-        old, new = (FeatureMap.fit(x, scene.degree, each) for each in (scene.scale, scale))
-        theta = new.from_raw(old.to_raw(np.array([start.get(name, 0.0) for name in scene.names])))
-        return {name: rounded(value, 6) for name, value in zip(scene.names, theta, strict=True) if abs(value) < 1e150}
-
-    with np.errstate(all="ignore"):
-        runs = [run.edit(start=run.start and converted(run.start)) for run in scene.runs]
-        return after.edit(start=scene.start and converted(scene.start), runs=runs)
+    """Another scaling, with each start and guess converted so that it stays the same line or boundary."""
+    return revise(scene, scale=scale, **carried_to_scale(scene, scale))
 
 
 def remedied(scene: Scene, remedy: Remedy) -> Scene:

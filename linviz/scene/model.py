@@ -22,7 +22,9 @@ from linviz.core.wording import listing, no_such
 from linviz.scene.fields import AnyLoss, AnyOptimizer, AnyPenalty
 from linviz.scene.view import View
 
-Parameters = Mapping[str, Annotated[float, Field(ge=-1e150, le=1e150)]]
+LARGEST_PARAMETER = 1e150
+
+Parameters = Mapping[str, Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]]
 
 
 def _data(given: Any) -> Table | Generator:

@@ -101,7 +101,7 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
             f"A threshold needs a loss that predicts the classes' probabilities, and {scene.loss.title} does not."
         )
     if "pin" in later:
-        # A pin can drop guesses that were made for other parameters, but not those given along with it.
+        # Guesses that are given along with a pin are for the parameters that it leaves free.
         runs = {"runs": given["runs"]} if "runs" in given else {}
         scene = revise(scene, pins=_parameters(later["pin"], scene.names), **runs)
     if "start" in later:

@@ -8,6 +8,7 @@ from linviz.core.objective import Objective
 from linviz.core.optimizers.working import Move, Seen, Working, sums
 from linviz.core.registry import Member, Registry
 from linviz.core.remedy import Cause, Remedy
+from linviz.core.settings import points_field
 from linviz.core.wording import figure
 
 OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer", "Gradient", "Curvature", "Search", "Mistake-driven")
@@ -100,9 +101,10 @@ class Optimizer(Member):
         return None
 
     def in_other_units(self) -> Self:
-        """Itself without the settings whose meaning depends on the features' units."""
+        """Itself without the settings whose meaning depends on the features' units. Points are converted, so stay."""
         fields = type(self).model_fields
-        return self.edit(**{name: fields[name].default for name in fields if self.hint(name).has_units})
+        dropped = [name for name in fields if self.hint(name).has_units and name != points_field(self)]
+        return self.edit(**{name: fields[name].default for name in dropped})
 
     def label(self) -> str:
         """The title with the settings that tell one run from another."""

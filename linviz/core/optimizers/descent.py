@@ -101,6 +101,9 @@ class Descent(Optimizer):
 
     @classmethod
     def inherits(cls, other: Optimizer, setting: str) -> bool:
+        if setting == "batch":
+            # It means the same in every descent, though SGD's form gives it another place.
+            return isinstance(other, Descent)
         same_unit = isinstance(other, Descent) and other.normalized == cls.normalized
         return super().inherits(other, setting) and (setting != "eta" or same_unit)
 

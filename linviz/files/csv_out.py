@@ -1,6 +1,7 @@
 """Traces and data as CSV, at full precision."""
 
 import csv
+import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from linviz.core.table import Column
 from linviz.core.trace import Trace
 from linviz.core.work import Progress, Work
 from linviz.files.disk import replacing
+from linviz.files.years import in_calendar, iso_date
 
 _CHUNK = 2000
 
@@ -24,8 +26,10 @@ def inert(cell: Cell) -> Cell:
     return None if cell != cell else cell
 
 
-def _write(path: Path, header: Sequence[str], chunks: Iterable[Sequence[Sequence[Cell]]], rows: int) -> Work[Path]:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+def _write(
+    path: Path, header: Sequence[str], chunks: Iterable[Sequence[Sequence[Cell]]], rows: int, encoding: str = "utf-8"
+) -> Work[Path]:
+    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, header))
         written = 0
@@ -60,8 +64,27 @@ def write_traces(traces: Sequence[Trace], names: Sequence[str], path: Path) -> W
 
 def write_columns(columns: Sequence[Column], path: Path) -> Work[Path]:
     rows = len(columns[0].values)
-    chunks = (
-        list(zip(*(column.cells(slice(first, first + _CHUNK)) for column in columns), strict=True))
-        for first in range(0, rows, _CHUNK)
-    )
-    return _write(path, [column.name for column in columns], chunks, rows)
+    dated = [_has_dates(column) for column in columns]
+
+    def chunks() -> Iterable[Sequence[Sequence[Cell]]]:
+        for first in range(0, rows, _CHUNK):
+            part = slice(first, first + _CHUNK)
+            cells = [
+                _date_cells(column, part) if as_dates else column.cells(part)
+                for column, as_dates in zip(columns, dated, strict=True)
+            ]
+            yield list(zip(*cells, strict=True))
+
+    # Without the byte-order mark, Excel takes names and labels for Windows-1252.
+    return _write(path, [column.name for column in columns], chunks(), rows, encoding="utf-8-sig")
+
+
+def _has_dates(column: Column) -> bool:
+    """With one value outside the calendar all stay numbers, since a mixture could not be read back."""
+    if not column.dates or column.missing == len(column.values):
+        return False
+    return in_calendar(np.nanmin(column.values)) and in_calendar(np.nanmax(column.values))
+
+
+def _date_cells(column: Column, rows: slice) -> list[Cell]:
+    return [None if math.isnan(years) else iso_date(years) for years in column.values[rows].tolist()]

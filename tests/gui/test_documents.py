@@ -37,7 +37,7 @@ def test_a_table_is_previewed_corrected_and_opened(open_window):
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel))
     user.picks_file("out.csv")
     user.command("data")
-    assert Path("out.csv").read_text().splitlines()[:2] == ["<b>size</b>,'=price", "1.5,4.0"]
+    assert Path("out.csv").read_text("utf-8-sig").splitlines()[:2] == ["<b>size</b>,'=price", "1.5,4.0"]
     assert not user.session.document.unsaved and user.window.preferences.recent[0].name == "t.csv"
 
 

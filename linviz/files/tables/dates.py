@@ -1,11 +1,11 @@
 """Dates as people write them, in years."""
 
 import re
-from calendar import isleap
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from linviz.core.errors import InputError
+from linviz.files.years import decimal_year
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>(?:{'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?)\.?"
@@ -75,10 +75,10 @@ def _is_season(text: str) -> bool:
 def _year(text: str, order: re.Pattern[str]) -> float | None:
     try:
         if _ISO.fullmatch(text) and not text.upper().endswith("M"):
-            return _decimal_year(datetime.fromisoformat(text))
+            return decimal_year(datetime.fromisoformat(text))
         for form in (order, *_PLAIN_FORMS):
             if match := form.fullmatch(text):
-                return _decimal_year(_moment(match.groupdict()))
+                return decimal_year(_moment(match.groupdict()))
     except (ValueError, OverflowError):
         return None
     return None
@@ -92,9 +92,3 @@ def _moment(parts: dict[str, str]) -> datetime:
         hour = hour % 12 + (12 if parts["half"].upper() == "PM" else 0)
     minute = datetime(int(parts["year"]), month, day, hour, int(parts["minute"] or 0))
     return minute + timedelta(seconds=float(parts["second"] or 0))
-
-
-def _decimal_year(moment: datetime) -> float:
-    """1 July 2020 is about 2020.5."""
-    start = datetime(moment.year, 1, 1, tzinfo=moment.tzinfo)
-    return moment.year + (moment - start).total_seconds() / (86400 * (365 + isleap(moment.year)))

@@ -1,15 +1,11 @@
 """The chosen columns as a table to type in."""
 
-import math
-
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from linviz.core.errors import InputError
 from linviz.core.table import Column
-from linviz.core.wording import no_such
 from linviz.gui.controls.form import column
-from linviz.gui.controls.numerals import shown_cell, typed_number
+from linviz.gui.controls.numerals import shown_cell, typed_cell
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.faults import guarded
 from linviz.gui.session import Session
@@ -23,7 +19,9 @@ from linviz.scene.points import add_row, delete_rows, set_cells
 class DataEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self.view, self.delete = session, SheetView("Data"), QPushButton("Delete Rows")
+        self._session = session
+        self.view = SheetView("Data", fitted=True)
+        self.delete = QPushButton("Delete Rows")
         self.view.setTabKeyNavigation(True)
         self.delete.clicked.connect(self._delete)
         footer = QHBoxLayout()
@@ -52,7 +50,7 @@ class DataEditor(QWidget):
             return shown_cell(columns[position], row) if row < rows else ""
 
         def change(scene: Scene, row: int, chosen: Column, text: str) -> Scene:
-            cells = {chosen.name: _value(chosen, text)}
+            cells = {chosen.name: typed_cell(chosen, text)}
             # A typed point may lie anywhere, so both spaces are fitted again.
             refitted = with_view(scene, feature_box=None, model_box=None) if rows > 1 else scene
             return add_row(refitted, cells) if row == rows else set_cells(refitted, row, cells)
@@ -68,20 +66,3 @@ class DataEditor(QWidget):
     def _delete(self) -> None:
         if rows := [row for row in self.view.selected_rows() if row < self.view.sheet.rows - 1]:
             self._session.edit("Delete rows", lambda scene: delete_rows(scene, rows), own=True)
-
-
-def _value(chosen: Column, text: str) -> float:
-    if not text:
-        return math.nan
-    if not chosen.numeric:
-        for name, value in sorted(chosen.classes.items(), key=lambda item: item[0] != text):
-            if name.casefold() == text.casefold():
-                return value
-        raise InputError(no_such("class", text, chosen.classes))
-    try:
-        value = float(typed_number(text))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise InputError(f"“{text}” is not a number.")
-    return value

@@ -13,17 +13,21 @@ from linviz.core.work import at_once
 from linviz.engine import Results
 from linviz.engine.explanation import Ledger, ledger, objective_latex
 from linviz.gui.controls.form import column
+from linviz.gui.controls.numerals import computed_number, shown_cell, shown_number
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.data_editor import DataEditor
 from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import label, setup
+from linviz.scene import Scene
 from linviz.views.theme import font
 
 # The most room that the objective may take, in pixels.
 TALLEST = 220
+_NO_ROWS = "There are no rows."
 
-Explanation = tuple[list[bytes], str, Ledger | None]
+# The objective's lines, the worked step, the table of rows and the lines below that.
+Explanation = tuple[list[bytes], str, Sheet, str]
 
 
 @lru_cache(maxsize=32)
@@ -112,35 +116,47 @@ class Explain(QWidget):
             return
         if results is None:
             self._session.worker.cancel("explain")
-            self._show(([], "", None))
+            self._show(([], "", Sheet(), _NO_ROWS))
             return
         colour = self.palette().text().color().name()
 
         def explanation() -> Explanation:
             lines = [typeset(line, colour) for line in objective_latex(results.scene)]
-            return lines, worked_step(results, step), ledger(results, step)
+            worked = worked_step(results, step)
+            found = ledger(results, step)
+            if found is None:
+                return lines, worked, Sheet(), _NO_ROWS
+            return lines, worked, _sheet(found, results.scene), "\n".join(found.lines)
 
         self._session.worker.submit("explain", at_once(explanation), self._show, self._session.complain)
 
     def _show(self, explanation: Explanation) -> None:
-        lines, text, found = explanation
+        lines, text, rows, totals = explanation
         self.formula.show_lines(lines)
         if text != self.step.toPlainText():
             scrolled = self.step.verticalScrollBar().value()
             self.step.setPlainText(text)
             self.step.verticalScrollBar().setValue(scrolled)
-        self.totals.setText("\n".join(found.lines) if found else "There are no rows.")
-        self.points.show_sheet(_sheet(found) if found else Sheet())
+        self.totals.setText(totals)
+        self.points.show_sheet(rows)
 
 
-def _sheet(found: Ledger) -> Sheet:
-    values = list(found.columns.values())
-    return Sheet(
-        list(found.columns),
-        len(found.origin),
-        lambda row, column: f"{values[column][row] + 0.0:.5g}".replace("-", "−"),
-        lambda row: str(found.origin[row] + 1),
-    )
+def _sheet(found: Ledger, scene: Scene) -> Sheet:
+    headings = list(found.columns)
+    first, last = scene.features[0], scene.features[-1]
+    sources = {"x": first, "x1": first, "x2": last, "y": scene.target}
+
+    def cell(row: int, position: int) -> str:
+        heading = headings[position]
+        source = scene.table[sources[heading]] if heading in sources else None
+        if source is not None and source.dates:
+            return shown_cell(source, found.origin[row])
+        value = float(found.columns[heading][row])
+        # The data reads as in its own table, except that labels stay the 0 and 1 that the model sees.
+        text = computed_number(value) if source is None else shown_number(value)
+        return text.replace("-", "−")
+
+    return Sheet(headings, len(found.origin), cell, lambda row: str(found.origin[row] + 1))
 
 
 def _page(body: QWidget, footer: QWidget, button: QPushButton) -> QWidget:

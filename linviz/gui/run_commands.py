@@ -1,14 +1,18 @@
 """What the Run menu and the dock's buttons do to runs."""
 
+import math
+
 from linviz.core.limits import MAX_STEPS
 from linviz.core.remedy import Remedy
-from linviz.core.wording import rounded
 from linviz.gui.session import Session
 from linviz.scene import Run
 from linviz.scene.edits import add_run, remedied, remove_run, with_run, with_view
 
 # What a new run tries, if the race does not have it yet.
 _RIVALS = ("gd", "momentum", "adam", "random-search")
+# Where the keys take λ from 0, and from where they take it back to 0.
+_FIRST_LAMBDA = 0.1
+_SMALLEST_LAMBDA = 1e-4
 
 
 def add(session: Session) -> None:
@@ -63,16 +67,30 @@ def apply_remedy(session: Session) -> None:
 
 
 def nudge(session: Session, name: str, by: int) -> None:
-    """Move "eta" or "lam" to the next of 1, 2, 5, 10, … up or down. Below its smallest, λ is 0."""
-    ladder = [
-        rounded(factor * 10.0**power) for power in range(-4 if name == "lam" else -15, 13) for factor in (1, 2, 5)
-    ]
-    tuned = session.current.trace.optimizer if session.current else session.scene.run.optimizer
-    if (value := session.scene.lam if name == "lam" else getattr(tuned, name)) is None:
-        return
-    beyond = [rung for rung in ladder[::by] if (rung - value) * by > 0]
+    """Move "eta" or "lam" to the next of 1, 2, 5, 10, … up or down."""
     if name == "lam":
-        new = 0.1 if not value and by > 0 else beyond[0] if beyond else 0.0 if by < 0 else value
-        session.revise("λ", lam=new)
-    elif beyond:
-        session.edit("η", lambda scene: with_run(scene, optimizer=scene.run.optimizer.edit(eta=beyond[0])))
+        session.revise("λ", lam=_next_lambda(session.scene.lam, by))
+        return
+    tuned = session.current.trace.optimizer if session.current else session.scene.run.optimizer
+    eta = getattr(tuned, name)
+    if eta is not None and eta > 0:
+        new = _next_rung(eta, by)
+        session.edit("η", lambda scene: with_run(scene, optimizer=scene.run.optimizer.edit(eta=new)))
+
+
+def _next_lambda(lam: float, by: int) -> float:
+    """Below its smallest, λ is 0."""
+    if not lam:
+        return _FIRST_LAMBDA if by > 0 else 0.0
+    if by < 0 and lam <= _SMALLEST_LAMBDA:
+        return 0.0
+    return _next_rung(lam, by)
+
+
+def _next_rung(value: float, by: int) -> float:
+    """At either end of the floating-point numbers, `value` stays."""
+    power = math.floor(math.log10(value))
+    ladder = [float(f"{factor}e{near}") for near in range(power - 1, power + 2) for factor in (1, 2, 5)]
+    if by > 0:
+        return min((rung for rung in ladder if value < rung < math.inf), default=value)
+    return max((rung for rung in ladder if 0 < rung < value), default=value)

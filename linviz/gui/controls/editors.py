@@ -9,11 +9,15 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
 
 from linviz.core.settings import Hint, Settings
 from linviz.core.wording import rounded
-from linviz.gui.controls.numerals import narrow_number, typed_number
+from linviz.gui.controls.numerals import exact_number, narrow_number, typed_number
 from linviz.gui.controls.widgets import Choice, Entry, Slider
 from linviz.gui.style import icon, setup, tooltip
 
 NOTCHES = 300
+# In pixels: the width of a field beside a slider, and what any field loses to its frame and to its reset button.
+NARROW_FIELD = 108
+_FRAME = 18
+_RESET_BUTTON = 26
 _WORDS = {".": "point (1.5)", ",": "comma (1,5)", "l2": "unit norm (l2)", "optimum": "the optimum", "step": "step"}
 
 
@@ -78,7 +82,7 @@ class Number(Editor):
         self._low, self._high = hint.slider or (1.0, 2.0)
         self._stepped = whole and not hint.log
         if hint.slider:
-            self.entry.setFixedWidth(92)
+            self.entry.setFixedWidth(NARROW_FIELD)
         self.slider.setRange(0, round(self._high - self._low) if self._stepped else NOTCHES)
         self.slider.setSingleStep(1 if self._stepped else 5)
         self.slider.moved.connect(lambda notch, gesture: self.edited.emit(self._value_at(notch), gesture))
@@ -111,13 +115,29 @@ class Number(Editor):
             return (value - self._low) / (self._high - self._low)
         return (math.log(value) - math.log(self._low)) / math.log(self._high / self._low) if value > 0 else 0.0
 
+    def _fits(self, text: str, beside: int = 0) -> bool:
+        """Whether the field has room for `text` and so many pixels more. Without a slider it has the whole row."""
+        needed = self.entry.fontMetrics().horizontalAdvance(text) + beside + _FRAME
+        return self._hint.slider is None or needed <= NARROW_FIELD
+
+    def _show_text(self, value: float | None) -> None:
+        button = _RESET_BUTTON if self._optional else 0
+        text = "" if value is None else narrow_number(value, lambda text: self._fits(text, button))
+        self.entry.show_text(text)
+        shortened = value is not None and float(text) != value
+        self.entry.setToolTip(f"Exactly {exact_number(value)}" if value and shortened else "")
+
+    def _show_placeholder(self, automatic: float | None) -> None:
+        text = unset = self._hint.unset
+        if automatic is not None:
+            text += " " + narrow_number(automatic, lambda number: self._fits(f"{unset} {number}"))
+        self.entry.setPlaceholderText(text)
+
     def show_value(self, value: Any, automatic: Any = None) -> None:
-        self.entry.show_text("" if value is None else narrow_number(value))
         self.reset.setVisible(self._optional and value is not None)
+        self._show_text(value)
         if self._optional:
-            self.entry.setPlaceholderText(
-                self._hint.unset + ("" if automatic is None else f" {narrow_number(automatic)}")
-            )
+            self._show_placeholder(automatic)
         shown = automatic if value is None else value
         if shown is None or self._hint.slider is None or self.slider.isSliderDown():
             return

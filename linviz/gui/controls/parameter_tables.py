@@ -66,7 +66,7 @@ class GuessTable(SheetView):
     """A row for each guess with its loss, and an empty one for the next. Emptying a cell removes its guess."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Guesses", most_rows=7)
+        super().__init__("Guesses", most_rows=7, fitted=True)
         self._session = session
 
     def refresh(self) -> None:

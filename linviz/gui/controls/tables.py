@@ -15,6 +15,7 @@ from linviz.gui.faults import guarded
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 22
+CELL_PADDING = 12
 MOST_COPIED = 20_000
 
 
@@ -107,6 +108,7 @@ class SheetView(QTableView):
         )
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setMinimumSectionSize(24 if fitted else 58)
+        self.verticalScrollBar().valueChanged.connect(self._fit_columns)
 
     @property
     def sheet(self) -> Sheet:
@@ -121,18 +123,20 @@ class SheetView(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        sheet, width = self.sheet, self.fontMetrics().horizontalAdvance
-        if self._fitted and sheet.headings:
-            needed = [
-                12
-                + max(
-                    width(text) for text in [heading, *(str(sheet.cell(row, at)) for row in range(min(sheet.rows, 30)))]
-                )
-                for at, heading in enumerate(sheet.headings)
-            ]
-            spare = max(self.viewport().width() - sum(needed), 0) // len(needed)
-            for at, each in enumerate(needed):
-                self.setColumnWidth(at, each + spare)
+        sheet = self.sheet
+        if not (self._fitted and sheet.headings):
+            return
+        # Only the rows in view are measured, since there may be millions.
+        top = max(self.rowAt(0), 0)
+        in_view = range(top, min(top + self.viewport().height() // ROW_HEIGHT + 2, sheet.rows))
+        width_of = self.fontMetrics().horizontalAdvance
+        needed = []
+        for column, heading in enumerate(sheet.headings):
+            texts = [heading, *(str(sheet.cell(row, column)) for row in in_view)]
+            needed.append(CELL_PADDING + max(map(width_of, texts)))
+        spare = max(self.viewport().width() - sum(needed), 0) // len(needed)
+        for column, width in enumerate(needed):
+            self.setColumnWidth(column, width + spare)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

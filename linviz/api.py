@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -159,7 +159,7 @@ def export(
     from linviz.views.export import Export, export_now
 
     given = {"size": size, "frames": frames, "panels": panels, "theme": theme, "overwrite": overwrite, **more}
-    return export_now(scene, Export.make({"out": Path(out), **given}))
+    return export_now(scene, Export.make({"out": fspath(out), **given}))
 
 
 def show(scene: Scene | Lesson | None = None) -> None:

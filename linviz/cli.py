@@ -128,9 +128,7 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
 
 @commands.command()
 @_scene_options
-@click.option(
-    "--out", required=True, type=Path, metavar="PATH", help="A folder for frames, or a png, svg, pdf, gif or mp4."
-)
+@click.option("--out", required=True, metavar="PATH", help="A folder for frames, or a png, svg, pdf, gif or mp4.")
 @click.option("--size", metavar="1920x1080", help="In pixels.")
 @click.option("--frames", metavar="N", help="How many, evenly spread. By default one per step, and at most 300.")
 @click.option("--panel", "panels", multiple=True, metavar="NAME", help="model, feature, curve, weights or numbers.")

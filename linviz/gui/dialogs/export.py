@@ -1,5 +1,6 @@
 """The one dialog for every export, with a preview."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -97,12 +98,16 @@ class ExportDialog(TaskDialog):
         stem = out.name.removesuffix(out.suffix if self.settings.format else "-frames")
         # A picture is of the step on screen, unless that is still the start.
         step = self._session.playback.step if ending in STILLS else 0
-        self._edit(out=out.with_name(stem + (ending or "-frames")), first=0, last=step or None)
+        self._edit(out=out.with_name(stem + (ending or "-frames")), folder=not ending, first=0, last=step or None)
 
     def _choose_place(self, text: str) -> None:
-        if text:
-            path, ending = Path(text).expanduser(), self.settings.format
-            self._edit(out=path if path.suffix.lower() in STILLS + FILMS else Path(f"{path}{ending}"))
+        if not text:
+            return
+        place = os.path.expanduser(text)  # noqa: PTH111 (a path would forget a trailing slash)
+        path = Path(place)
+        if self.settings.format and path.suffix.lower() not in STILLS + FILMS:
+            place = f"{path}{self.settings.format}"
+        self._edit(out=place)
 
     def _browse(self) -> None:
         self.place.enter()

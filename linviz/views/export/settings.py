@@ -1,6 +1,8 @@
 """What to export."""
 
+import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -15,6 +17,8 @@ from linviz.views.theme import MapName, ThemeName
 USUAL_FRAMES = 300
 MAX_FRAMES = 100_000
 STILLS, FILMS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
+# A name with an ending, as x.pptx and x.7z have. The dot in frames_eta0.1 or lam0.5x is a number's.
+_FILE_NAME = re.compile(r".+\.[a-z][a-z\d]*|.*\D\.\d+[a-z][a-z\d]*", re.IGNORECASE)
 
 
 def _size(given: Any) -> Any:
@@ -26,7 +30,10 @@ def _size(given: Any) -> Any:
 
 
 def _names(given: Any) -> Any:
-    names = [given] if isinstance(given, str) else given or ()
+    if given is None:
+        return ()
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    names = given if several else [given]
     return [name.strip() for item in names for name in str(item).split(",") if name.strip() != "all"]
 
 
@@ -44,6 +51,8 @@ Step = Annotated[int, Field(ge=0, le=MAX_STEPS)]
 class Export(Settings):
     # A folder for PNG frames, or a file whose ending names its format.
     out: Path
+    # Whether it is a folder whatever its ending. This follows from `out` where that is given as text.
+    folder: bool = False
     size: Annotated[tuple[int, int], BeforeValidator(_size)] = (1920, 1080)
     # Empty for all of the scene's.
     panels: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
@@ -62,7 +71,18 @@ class Export(Settings):
     @property
     def format(self) -> str:
         """The file's ending, or "" for a folder of frames."""
-        return ending if (ending := self.out.suffix.lower()) in STILLS + FILMS else ""
+        ending = self.out.suffix.lower()
+        return ending if ending in STILLS + FILMS and not self.folder else ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _notice_folder(cls, given: Any) -> Any:
+        """While `out` is still text, since a path forgets a trailing slash."""
+        out = given.get("out") if isinstance(given, dict) else None
+        if not isinstance(out, str):
+            return given
+        folder = out.endswith(("/", os.sep)) or os.path.isdir(out)  # noqa: PTH112 (Path.is_dir raises on a long name)
+        return {**given, "folder": folder}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -70,8 +90,11 @@ class Export(Settings):
             raise InputError(f"Width and height must be from {MIN_IMAGE_SIDE} to {MAX_IMAGE_SIDE} pixels.")
         if self.last is not None and self.last < self.first:
             raise InputError("The last step comes before the first.")
-        if self.out.suffix.lower() in (".jpg", ".jpeg", ".webp", ".eps", ".tif", ".tiff", ".webm", ".mov", ".avi"):
-            raise InputError(f"There is no {self.out.suffix} export. Use {', '.join(STILLS + FILMS)} or a folder.")
+        if not (self.folder or self.format) and _FILE_NAME.fullmatch(self.out.name):
+            known = ", ".join(STILLS + FILMS)
+            raise InputError(
+                f"There is no {self.out.suffix} export. Use {known}, or end the name in / for a folder of frames."
+            )
         return self
 
     def steps(self, last_step: int, opens_at: int) -> list[int]:

@@ -1,13 +1,13 @@
 """Running an optimizer and recording where it goes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from linviz.core.arrays import Array, Indices, Mask, Random
-from linviz.core.objective import EFFORT
+from linviz.core.objective import EFFORT, Objective
 from linviz.core.optimizers import Optimizer, Seen, Step
 from linviz.core.problem import Problem
 from linviz.core.remedy import Remedy
@@ -89,6 +89,30 @@ class _Recorder:
         return Trace(self._optimizer, status, note, self._problem, *arrays, self._seen, self._states, remedy)
 
 
+def _copy_seen(seen: Seen | None) -> Seen | None:
+    if seen is None:
+        return None
+    return Seen._make(None if part is None else np.array(part) for part in seen)
+
+
+def _stepper(optimizer: Optimizer) -> Callable[[Objective, Array, Any, Random], Step]:
+    """Its `step`. A user's optimizer may work in place, so it never holds anything that has been recorded."""
+    if type(optimizer).__module__.startswith("linviz."):
+        return optimizer.step
+    states_to_shield = WORKED_STEPS + 1 if optimizer.works_from_state else 0
+
+    def shielded(objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
+        nonlocal states_to_shield
+        if states_to_shield:
+            states_to_shield -= 1
+            state = optimizer.copy_state(state)
+        step = optimizer.step(objective, theta.copy(), state, rng)
+        # What it returns may be part of its state too, which the next step can change.
+        return step._replace(theta=np.array(step.theta, dtype=float), seen=_copy_seen(step.seen))
+
+    return shielded
+
+
 def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed: int) -> Work[Trace]:
     objective, theta, rng = problem.free_objective, start[problem.free], Random(seed)
     if refusal := problem.refusal(optimizer, steps):
@@ -96,11 +120,12 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
     if not np.isfinite(objective.value(theta)):
         undefined = "J is not finite at the start. Start elsewhere."
         return _Recorder(problem, optimizer, 0, Step(theta)).trace("diverged", undefined)
-    optimizer = optimizer.tuned(objective, theta)
+    optimizer = optimizer.tuned(objective, theta.copy())
     if (planned := optimizer.planned()) is not None:
         steps = min(steps, planned)
-    state = optimizer.init(objective, theta, rng)
-    last, advance = Step(theta, state, optimizer.seen_at_start(state)), optimizer.step
+    state = optimizer.init(objective, theta.copy(), rng)
+    last = Step(theta, state, _copy_seen(optimizer.seen_at_start(state)))
+    advance = _stepper(optimizer)
     recorder = _Recorder(problem, optimizer, steps, last)
     while recorder.length <= steps and last.end is None:
         yield recorder.trace("running")
@@ -115,4 +140,4 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
             return recorder.trace("diverged", note, optimizer.steadied(objective, theta))
     if last.end is not None:
         return recorder.trace("converged", last.end)
-    return recorder.trace("finished", optimizer.remark(objective))
+    return recorder.trace("finished", optimizer.cut_short(steps) or optimizer.remark(objective))

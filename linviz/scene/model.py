@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from linviz.core.classes import positive_class
 from linviz.core.errors import InputError
@@ -20,11 +20,15 @@ from linviz.core.settings import Hint, Settings
 from linviz.core.table import Column, Table
 from linviz.core.wording import listing, no_such
 from linviz.scene.fields import AnyLoss, AnyOptimizer, AnyPenalty
+from linviz.scene.frozen import FrozenDict
 from linviz.scene.view import View
 
 LARGEST_PARAMETER = 1e150
 
-Parameters = Mapping[str, Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]]
+_FROZEN = AfterValidator(lambda given: FrozenDict(given))
+_Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
+Parameters = Annotated[Mapping[str, _Parameter], _FROZEN]
+_Guessed = Annotated[Mapping[Literal["scale", "steps", "optimizer"], str | int], _FROZEN]
 
 
 def _data(given: Any) -> Table | Generator:
@@ -81,8 +85,8 @@ class Scene(Settings):
         ),
     ] = 0.5
     # Parameters that are left out start at zero.
-    start: Parameters = Field(default_factory=dict)
-    pins: Parameters = Field(default_factory=dict)
+    start: Parameters = Field(default_factory=FrozenDict)
+    pins: Parameters = Field(default_factory=FrozenDict)
     runs: tuple[Run, ...] = Field(default_factory=lambda: (Run(),))
     steps: Annotated[int, Field(ge=0, le=MAX_STEPS), Hint("Steps", "How many steps each run takes.", (1, 10_000))] = 100
     seed: Annotated[int, Field(ge=0, lt=2**32), Hint("Seed", "Decides batches, searches and the held-out rows.")] = 0
@@ -91,7 +95,7 @@ class Scene(Settings):
     step: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
     caption: Annotated[str, Field(max_length=2000)] = ""
     # What linviz chose so that a table's run arrives. It is pointed out for as long as the scene has those values.
-    guessed: Mapping[Literal["scale", "steps", "optimizer"], str | int] = Field(default_factory=dict)
+    guessed: _Guessed = Field(default_factory=FrozenDict)
 
     @property
     def table(self) -> Table:

@@ -96,6 +96,9 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
     if "optimizers" in given:
         given["runs"] = [_run(item, index) for index, item in enumerate(_several(given.pop("optimizers")))]
     scene = revise(base, **given) if isinstance(base, Scene) else new_scene(base, **given)
+    if "runs" in given and "steps" not in given:
+        planned = [run.optimizer.planned() or 0 for run in scene.runs]
+        scene = scene.edit(steps=max(scene.steps, *planned))
     if "threshold" in given and not scene.probabilistic:
         raise InputError(
             f"A threshold needs a loss that predicts the classes' probabilities, and {scene.loss.title} does not."

@@ -1,6 +1,7 @@
 """What every optimizer provides."""
 
 from abc import abstractmethod
+from copy import deepcopy
 from typing import Any, ClassVar, NamedTuple, Self
 
 from linviz.core.arrays import Array, Random
@@ -26,7 +27,10 @@ class Step(NamedTuple):
 
 
 class Optimizer(Member):
-    """A rule for the next parameters. It changes neither itself nor its arguments, and draws only from `rng`."""
+    """A rule for the next parameters. It does not change itself, and draws only from `rng`.
+
+    A user's optimizer may change `theta` and its state in place. The built-in ones do not, which spares them copies.
+    """
 
     family = OPTIMIZERS
     # Whether a loss that ends far above its start means that something went wrong.
@@ -60,12 +64,20 @@ class Optimizer(Member):
     @abstractmethod
     def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step: ...
 
+    def copy_state(self, state: Any) -> Any:
+        """A state that a step can change in place without changing this one."""
+        return deepcopy(state)
+
     def scales_gradient(self) -> bool:
         """Whether its η multiplies the gradient, so that plain descent's limit on η is a guide."""
         return False
 
     def planned(self) -> int | None:
         """How many steps it has in it, if that is known beforehand."""
+        return None
+
+    def cut_short(self, steps: int) -> str | None:
+        """What to tell the user if so many steps are fewer than it has planned."""
         return None
 
     def seen_at_start(self, state: Any) -> Seen | None:

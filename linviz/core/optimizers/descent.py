@@ -2,6 +2,8 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -40,6 +42,21 @@ class Course(NamedTuple):
     # The lowest loss so far, and the steps since it fell; kept only for `patience`.
     lowest: float
     stalled: int
+
+
+def _own_numbers(memory: Any, position: int, parameters: int) -> Any:
+    """`memory` in the same shape, with one parameter's number wherever it has a number for each."""
+    if isinstance(memory, Mapping):
+        return {key: _own_numbers(part, position, parameters) for key, part in memory.items()}
+    if isinstance(memory, np.ndarray):
+        return memory[..., position] if memory.shape[-1:] == (parameters,) else memory
+    if isinstance(memory, list) and len(memory) == parameters and all(map(np.isscalar, memory)):
+        return memory[position]
+    if not isinstance(memory, list | tuple):
+        return memory
+    parts = [_own_numbers(part, position, parameters) for part in memory]
+    # A named tuple is made from its parts in another way than a plain one.
+    return getattr(memory, "_make", type(memory))(parts)
 
 
 class Descent(Optimizer):
@@ -121,6 +138,12 @@ class Descent(Optimizer):
     def init(self, objective: Objective, theta: Array, rng: Random) -> Course:
         return Course(0, None, np.arange(0), objective.value(theta) if self.patience else math.inf, 0)
 
+    def copy_state(self, state: Any) -> Any:
+        if not isinstance(state, Course):
+            return super().copy_state(state)
+        # Only the memory reaches `update`, and the queue can be as long as the table.
+        return state._replace(memory=deepcopy(state.memory))
+
     def rate(self, t: int) -> float:
         """η at step t = 1, 2, …"""
         assert self.eta is not None
@@ -151,11 +174,15 @@ class Descent(Optimizer):
         return Step(theta, Course(taken + 1, memory, queue, lowest, stalled), seen, 1, share, end)
 
     def working(self, objective: Objective, move: Move) -> Working:
+        if not isinstance(move.state, Course):
+            # A subclass with a `step` and a state of its own need not follow the rule that is written out here.
+            return super().working(objective, move)
         t, theta, memory, eta = move.t, move.before, move.state.memory, self.rate(move.t)
         rows = move.seen.rows if move.seen else None
         gradient, written = objective.smooth_gradient(theta, rows), objective.gradient_sums(theta, rows)
-        direction, gain, _ = self.update(gradient, memory, t)
-        decayed = self.decayed(theta, eta)
+        # A subclass may work in place, so it gets copies here and below.
+        direction, gain, _ = self.update(gradient.copy(), deepcopy(memory), t)
+        decayed = self.decayed(theta.copy(), eta)
         smooth, pull = decayed - eta * direction, eta * gain * objective.l1
         shrinking = "" if (decayed == theta).all() else f"× {figure(self.decayed(np.ones(1), eta)[0])} "
         updates = sums(
@@ -165,7 +192,7 @@ class Descent(Optimizer):
         )
         blocks = []
         for i, name in enumerate(symbols(objective.names)):
-            own = None if memory is None else np.asarray(memory)[..., i]
+            own = deepcopy(_own_numbers(memory, i, len(theta)))
             source = f"{written[i]} = " if written else ""
             lines = [
                 f"∂J/∂{name} = {source}{figure(gradient[i], bare=True)}",

@@ -36,6 +36,12 @@ class Manual(Optimizer):
     def planned(self) -> int:
         return len(self.guesses)
 
+    def cut_short(self, steps: int) -> str | None:
+        planned = len(self.guesses)
+        if steps >= planned:
+            return None
+        return f"It stops after {steps:,} of its {planned:,} guesses. Set the steps to {planned:,} to see them all."
+
     def step(self, objective: Objective, theta: Array, state: int | None, rng: Random) -> Step:
         taken = state or 0
         return Step(np.array(self.guesses[taken]), taken + 1)

@@ -23,8 +23,9 @@ from linviz.engine.report import report, report_text, run_notes
 from linviz.files.arrays import column_name, has_named_columns, table_from
 from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
-from linviz.files.sources import open_source
+from linviz.files.sources import check_nothing_to_read, is_scene_file, open_source, split_words
 from linviz.scene import Box, Lesson, Scene
+from linviz.scene.notebook import use_painter
 from linviz.scene.words import Words, scene_from_words
 
 FilePath = str | PathLike[str]
@@ -41,21 +42,31 @@ class Options(Words, total=False):
     scene: int
 
 
+# The options of `export` besides the scene and the place, in the manual's order.
+_EXPORT_OPTIONS = ("size", "panels", "first", "last", "frames", "fps", "theme", "colour_map", "overwrite")
+
+
 def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scene:
     """A scene from data and the command line's options.
 
     X holds the features, as an array, list, dictionary or data frame, and y the target. Or X is a whole table (a data
     frame, a file, a built-in's name) or a scene to change; then `x=` and `y=` name columns.
     """
+    # A scene's own fields are taken too, but are not advertised.
+    _check_names([name for name in options if name not in Scene.model_fields], ["y", *Options.__annotations__])
     if X is None and "formula" not in options:
         raise InputError("There is no data: give X and y, a file, a built-in's name or formula=.")
     if X is None or isinstance(X, str | PathLike):
         return open_source(Path(X) if isinstance(X, PathLike) else X, {**options, "y": y}).scene()
-    if isinstance(X, Scene):
-        return scene_from_words(X, {**options, "y": y})
+    reading, words = split_words(options)
+    check_nothing_to_read(reading)
+    number = words.pop("scene", None)
+    if isinstance(X, Scene | Lesson | Result):
+        return scene_from_words(_lesson(X).scene(number), {**words, "y": y})
+    if number is not None:
+        raise InputError("scene= chooses a scene of a lesson, and this is data.")
     if y is None and not has_named_columns(X):
         raise InputError("y is missing: give a target value for each row of X.")
-    words: dict[str, Any] = dict(options)
     if (wanted := words.get("x")) is not None:
         several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
         words["x"] = [column_name(X, each) for each in (wanted if several else [wanted])]
@@ -105,20 +116,23 @@ class Result:
         return "\n\n".join(filter(None, [report_text(self._numbers), notes]))
 
     def _repr_png_(self) -> bytes:
-        from linviz.views.export import picture
-
-        return picture(self.scene)
+        return _picture(self.scene)
 
 
-def run(scene: Scene) -> Result:
+# What can stand for a scene: a lesson for its cover, a result for what was run, and a file or a built-in's name.
+Source = Scene | Lesson | Result | FilePath
+
+
+def run(scene: Source) -> Result:
     """Run every optimizer of the scene, and find the reference optimum."""
+    scene = _lesson(scene).scene()
     engine = Engine()
     engine.check(scene)
     return Result(finish(engine.numbers(scene)))
 
 
 def surface(
-    scene: Scene,
+    scene: Source,
     x: tuple[str, float, float],
     y: tuple[str, float, float] | None = None,
     size: int = 256,
@@ -128,17 +142,19 @@ def surface(
 
     x and y are (parameter, from, to). Other parameters are at their values in `at`, else at their pins, else zero.
     """
-    problem, ranges = Engine().problem(scene), [x] if y is None else [x, y]
-    for name in (*(name for name, _, _ in ranges), *(at or ())):
+    problem = Engine().problem(_lesson(scene).scene())
+    ranges = [_range(x)] if y is None else [_range(x), _range(y)]
+    at = _values({} if at is None else at)
+    for name in (*(name for name, _, _ in ranges), *at):
         if name not in problem.names:
-            raise InputError(no_such("parameter", name, problem.names))
-    if y is not None and x[0] == y[0]:
+            raise InputError(no_such("parameter", str(name), problem.names))
+    if y is not None and ranges[0][0] == ranges[1][0]:
         raise InputError("x and y must be different parameters.")
-    if not Box(*x[1:], *ranges[-1][1:]).drawable:
+    if not Box(*ranges[0][1:], *ranges[-1][1:]).drawable:
         raise InputError('A range must be finite and rise, as in ("w1", -6, 6).')
-    if not 2 <= size <= MAX_SURFACE_SIDE:
-        raise InputError(f"size must be from 2 to {MAX_SURFACE_SIDE}.")
-    held = {**problem.named(problem.theta({})), **(at or {})}
+    if not isinstance(size, Integral) or not 2 <= size <= MAX_SURFACE_SIDE:
+        raise InputError(f"size must be a whole number from 2 to {MAX_SURFACE_SIDE}.")
+    held = {**problem.named(problem.theta({})), **at}
     axes = np.array([problem.names.index(name) for name, _, _ in ranges])
     across, up = [*(np.linspace(low, high, size) for _, low, high in ranges), np.empty(0)][:2]
     plane = Slice.of_parameters(axes, np.array(list(held.values()), dtype=float))
@@ -146,7 +162,7 @@ def surface(
 
 
 def export(
-    scene: Scene,
+    scene: Source,
     out: FilePath,
     size: tuple[int, int] = (1920, 1080),
     frames: int | None = None,
@@ -158,27 +174,82 @@ def export(
     """Write a folder of PNG frames, or the picture that the ending of `out` names. Needs no display."""
     from linviz.views.export import Export, export_now
 
+    _check_names(more, _EXPORT_OPTIONS)
     given = {"size": size, "frames": frames, "panels": panels, "theme": theme, "overwrite": overwrite, **more}
-    return export_now(scene, Export.make({"out": fspath(out), **given}))
+    settings = Export.make({"out": _path_text(out), **given})
+    return export_now(_lesson(scene).scene(), settings)
 
 
-def show(scene: Scene | Lesson | None = None) -> None:
+def show(scene: Source | None = None) -> None:
     """Open the window, and return when it is closed."""
     from linviz.gui.app import launch
 
     lesson = open_source(None, {}) if scene is None else _lesson(scene)
-    launch(lesson, own=not all(map(dataset_name, lesson.scenes)))
+    if not isinstance(scene, str | PathLike):
+        launch(lesson, own=not all(map(dataset_name, lesson.scenes)))
+        return
+    # As on the command line, a file is the user's own, and Save writes a scene file back.
+    path = Path(scene)
+    launch(lesson, path if is_scene_file(path) else None, own=path.is_file())
 
 
-def save(scene: Scene | Lesson, path: FilePath) -> None:
-    """Write a scene file. It holds the data of the chosen columns, and no others."""
-    write_lesson(_lesson(scene), Path(path))
+def save(scene: Source, path: FilePath) -> None:
+    """Write a scene file. Of a table's file, an array or a data frame, it holds only the chosen columns."""
+    target = Path(_path_text(path))
+    write_lesson(_lesson(scene), target)
 
 
 def load(path: FilePath, scene: int | None = None) -> Scene:
     """Read a scene file. Of a lesson, the scene with this number from 1, or else its cover."""
-    return read_lesson(Path(path)).scene(scene)
+    return read_lesson(Path(_path_text(path))).scene(scene)
 
 
-def _lesson(given: Scene | Lesson) -> Lesson:
-    return given if isinstance(given, Lesson) else Lesson(scenes=(given,))
+def _lesson(given: object) -> Lesson:
+    if isinstance(given, Lesson):
+        return given
+    if isinstance(given, Result):
+        return Lesson(scenes=(given.scene,))
+    if isinstance(given, Scene):
+        return Lesson(scenes=(given,))
+    if isinstance(given, str | PathLike):
+        return open_source(Path(given) if isinstance(given, PathLike) else given, {})
+    raise InputError(
+        f"Give a scene, a lesson, a result, a file or a built-in's name, not {type(given).__name__}. "
+        "linviz.make_scene makes a scene from data."
+    )
+
+
+def _path_text(given: object) -> str:
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"Give the path as text or a Path, not {type(given).__name__}.")
+    return fspath(given)
+
+
+def _range(given: Any) -> tuple[str, float, float]:
+    try:
+        name, low, high = given
+        return str(name), float(low), float(high)
+    except (TypeError, ValueError):
+        raise InputError('Give an axis as (parameter, from, to), such as ("w1", -6, 6).') from None
+
+
+def _values(given: Any) -> dict[str, float]:
+    try:
+        return {name: float(value) for name, value in dict(given).items()}
+    except (TypeError, ValueError):
+        raise InputError('Give `at` as a dictionary of numbers, such as {"w2": 1.0}.') from None
+
+
+def _check_names(given: Iterable[str], known: Sequence[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise InputError(no_such("option", name, known))
+
+
+def _picture(scene: Scene) -> bytes:
+    from linviz.views.export import picture
+
+    return picture(scene)
+
+
+use_painter(_picture)

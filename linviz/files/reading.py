@@ -32,10 +32,10 @@ class Reading(Settings):
 
     sheet: Annotated[str | None, Field(coerce_numbers_to_str=True), Hint("Sheet")] = None
     separator: Annotated[
-        Separator | None, BeforeValidator(lambda given: _SPELLED.get(given, given)), Hint("Separator")
+        Separator | None, BeforeValidator(lambda given: _SPELLED.get(str(given), given)), Hint("Separator")
     ] = None
     decimal: Annotated[
-        Literal[".", ","] | None, BeforeValidator(lambda given: _MARKS.get(given, given)), Hint("Decimal mark")
+        Literal[".", ","] | None, BeforeValidator(lambda given: _MARKS.get(str(given), given)), Hint("Decimal mark")
     ] = None
     encoding: Annotated[
         str | None, AfterValidator(_encoding), Hint("Encoding", "How the text is stored, such as cp1250 or shift-jis.")

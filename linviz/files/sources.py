@@ -29,6 +29,12 @@ def split_words(words: Mapping[str, Any]) -> tuple[Reading, dict[str, Any]]:
     return reading, given
 
 
+def check_nothing_to_read(reading: Reading) -> None:
+    """For a source that is not a table's file."""
+    if reading != Reading():
+        raise InputError("The sheet, separator, decimal mark, encoding and header apply only to a table's file.")
+
+
 def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
     """The scenes that `source` names, with `words` overriding each."""
     reading, given = split_words(words)
@@ -36,8 +42,8 @@ def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
         found: Lesson | Scene | Table | None = None if "formula" in given else welcome_scene()
     else:
         found = _find(source, reading)
-    if reading != Reading() and not isinstance(found, Table):
-        raise InputError("The sheet, separator, decimal mark, encoding and header apply only to a table's file.")
+    if not isinstance(found, Table):
+        check_nothing_to_read(reading)
     number = given.pop("scene", None)
     if isinstance(found, Lesson):
         lesson = found if number is None else found.edit(scenes=[found.scene(number)], cover=0)

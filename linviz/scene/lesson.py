@@ -1,12 +1,15 @@
 """A sequence of scenes. A file holds one lesson; a lone scene is a lesson of one."""
 
+from numbers import Integral
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from linviz.core.errors import InputError
 from linviz.core.settings import Settings
+from linviz.core.wording import count
 from linviz.scene.model import Scene
+from linviz.scene.notebook import picture_of
 
 MAX_SCENES = 100
 
@@ -29,6 +32,18 @@ class Lesson(Settings):
 
     def scene(self, number: int | None = None) -> Scene:
         """The scene with this number from 1, or else the cover."""
+        if not isinstance(number, Integral | None):
+            raise InputError(f"Give the scene by its number from 1, not as “{number!r:.40}”.")
         if number is not None and not 1 <= number <= len(self.scenes):
             raise InputError(f"There is no scene {number}: they are numbered from 1 to {len(self.scenes)}.")
         return self.scenes[self.cover if number is None else number - 1]
+
+    def __repr__(self) -> str:
+        title = f" “{self.title}”" if self.title else ""
+        return f"<Lesson{title}: {count(len(self.scenes), 'scene')}>"
+
+    def __str__(self) -> str:
+        return repr(self)
+
+    def _repr_png_(self) -> bytes | None:
+        return picture_of(self.scene())

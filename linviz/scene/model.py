@@ -18,9 +18,10 @@ from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
 from linviz.core.settings import Hint, Settings
 from linviz.core.table import Column, Table
-from linviz.core.wording import listing, no_such
+from linviz.core.wording import count, listing, no_such
 from linviz.scene.fields import AnyLoss, AnyOptimizer, AnyPenalty
 from linviz.scene.frozen import FrozenDict
+from linviz.scene.notebook import picture_of
 from linviz.scene.view import View
 
 LARGEST_PARAMETER = 1e150
@@ -141,6 +142,22 @@ class Scene(Settings):
 
     def start_of(self, run: Run) -> Parameters:
         return self.start if run.start is None else run.start
+
+    def __repr__(self) -> str:
+        subject = f"J = {self.formula}"
+        if self.formula is None:
+            rows = count(self.table.rows, "row")
+            subject = (
+                f"{self.target} from {listing(self.features, 4)} ({self.table.title}, {rows}); {self.loss.name} loss"
+            )
+        optimizers = listing(run.optimizer.name for run in self.runs)
+        return f"<Scene: {subject}; {count(self.steps, 'step')} of {optimizers}>"
+
+    def __str__(self) -> str:
+        return repr(self)
+
+    def _repr_png_(self) -> bytes | None:
+        return picture_of(self)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

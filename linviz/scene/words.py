@@ -19,6 +19,7 @@ from linviz.core.wording import listing
 from linviz.scene.edits import new_scene, revise
 from linviz.scene.guesses import guess_target
 from linviz.scene.model import Run, Scene
+from linviz.scene.view import View
 
 # `w1=3,b=-1`, a mapping by name, or a value for every parameter.
 Values = str | Mapping[str, float] | Sequence[float]
@@ -109,7 +110,15 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
         scene = revise(scene, pins=_parameters(later["pin"], scene.names), **runs)
     if "start" in later:
         scene = scene.edit(start=_parameters(later["start"], scene.names))
-    return scene.edit(view=scene.view.edit(**later["view"])) if "view" in later else scene
+    if "view" in later:
+        scene = scene.edit(view=_changed_view(scene.view, later["view"]))
+    return scene
+
+
+def _changed_view(view: View, changes: Any) -> View:
+    if not isinstance(changes, Mapping | View):
+        raise InputError('Give the view as a dictionary, such as {"overlays": ["trail"]}.')
+    return View.make({**dict(view), **dict(changes)})
 
 
 def check_options(words: Mapping[str, Any]) -> None:

@@ -148,6 +148,8 @@ def _lesson(content: dict[str, Any], version: int) -> Lesson:
                 raise InputError("A scene's table is missing.")
             saved = {**saved, "data": tables[position]}
         scene = Scene.make(saved)
+        if scene.step > scene.steps:
+            scene = scene.edit(step=scene.steps)
         scenes.append(_from_format_1(scene) if version == 1 else scene)
     return Lesson.make({**content, "scenes": scenes})
 

@@ -221,7 +221,7 @@ class FileCommands:
         from linviz.views.export import Export
 
         session, theme = self._session, self._preferences.theme
-        settings = Export(out=Path("a.png"), theme=theme.name, colour_map=theme.colour_map, last=session.playback.step)
+        settings = Export(out=Path("a.png"), theme=theme.name, colour_map=theme.colour_map, last=session.asked_step)
         work = snapshot(session, session.scene, settings, Engine())
         session.worker.submit("copy", work, lambda found: copied(session, found[0]), session.complain)
 

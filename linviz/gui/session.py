@@ -124,9 +124,16 @@ class Session(QObject):
         self.continuing = False
         self.scene_changed.emit()
 
+    @property
+    def asked_step(self) -> int:
+        """The step that the user is at, or will be at once the runs have got there."""
+        results = self.current
+        last = self.scene.steps if results is None else results.last_step
+        return min(self.playback.wanted, last)
+
     def snapshot(self) -> Scene:
         """The scene, opening at the current step."""
-        return self.scene.edit(step=self.playback.step)
+        return self.scene.edit(step=self.asked_step)
 
     def close(self) -> None:
         self.playback.seek(0)

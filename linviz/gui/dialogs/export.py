@@ -97,7 +97,7 @@ class ExportDialog(TaskDialog):
         out = self.settings.out
         stem = out.name.removesuffix(out.suffix if self.settings.format else "-frames")
         # A picture is of the step on screen, unless that is still the start.
-        step = self._session.playback.step if ending in STILLS else 0
+        step = self._session.asked_step if ending in STILLS else 0
         self._edit(out=out.with_name(stem + (ending or "-frames")), folder=not ending, first=0, last=step or None)
 
     def _choose_place(self, text: str) -> None:

@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLibraryInfo
 
 from linviz.core.errors import InputError
+from linviz.views.qt_thread import start_on_own_thread
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -18,28 +20,52 @@ if TYPE_CHECKING:
 _PLUGINS = {"xcb": "libqxcb.so", "wayland": "libqwayland*.so"}
 _ODD_PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
 _NO_WINDOW = "`linviz run` and `linviz export` work without one."
+_STARTED_HEADLESS = f"Qt started without a display, so it cannot open a window. {_NO_WINDOW}"
+_STARTED_ASIDE = (
+    "Qt was started by an export on another thread, so it cannot open a window. "
+    "Show or export something on the main thread first."
+)
+
+_starting = threading.Lock()
 
 
 def application(display: bool) -> "QApplication":
     """The one application. With `display`, one that can open a window."""
     from PySide6.QtWidgets import QApplication
 
-    if isinstance(existing := QApplication.instance(), QApplication):
-        if display and existing.property("headless"):
-            raise InputError(f"Qt started without a display, so it cannot open a window. {_NO_WINDOW}")
-        return existing
-    # Even for an export a display is used if there is one, since a window may be wanted later in the same process.
-    arguments, headless = ["linviz"], False
+    with _starting:
+        existing = QApplication.instance()
+        if isinstance(existing, QApplication):
+            if display and (obstacle := existing.property("obstacle")):
+                raise InputError(obstacle)
+            return existing
+        if display or threading.current_thread() is threading.main_thread():
+            return _start(display)
+        return start_on_own_thread(lambda: _start_offscreen(_STARTED_ASIDE))
+
+
+def _start(display: bool) -> "QApplication":
+    """Even for an export a display is used if there is one, since a window may be wanted later in the same process."""
+    from PySide6.QtWidgets import QApplication
+
+    if sys.platform != "linux":
+        return QApplication(["linviz"])
     with ExitStack() as probes:
-        if sys.platform == "linux":
-            try:
-                arguments += ["-platform", _platform(probes)]
-            except InputError:
-                if display:
-                    raise
-                arguments, headless = [*arguments, "-platform", "offscreen"], True
-        created = QApplication(arguments)
-    created.setProperty("headless", headless)
+        try:
+            platform = _platform(probes)
+        except InputError:
+            if display:
+                raise
+            return _start_offscreen(_STARTED_HEADLESS)
+        return QApplication(["linviz", "-platform", platform])
+
+
+def _start_offscreen(obstacle: str) -> "QApplication":
+    """`obstacle` is what to tell whoever wants a window later."""
+    from PySide6.QtWidgets import QApplication
+
+    created = QApplication(["linviz", "-platform", "offscreen"])
+    created.setProperty("obstacle", obstacle)
     return created
 
 

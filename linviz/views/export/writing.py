@@ -1,6 +1,7 @@
 """Exporting, as work that can be watched and dropped."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,6 +28,9 @@ from linviz.views.theme import font_family
 # Frames that may wait for their encoder.
 BACKLOG = 3
 
+# Figures share their fonts and markers, so exports from several threads take turns.
+_drawing = threading.RLock()
+
 
 def in_the_way(settings: Export) -> str | None:
     """What this export would replace."""
@@ -37,7 +41,7 @@ def in_the_way(settings: Export) -> str | None:
 
 
 def export_work(scene: Scene, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
-    """Call this on the main thread; the work that it returns can be driven from another."""
+    """The work that this returns can be driven from another thread."""
     application(display=False)
     font_family()
     if not settings.overwrite and (obstacle := in_the_way(settings)):
@@ -46,14 +50,16 @@ def export_work(scene: Scene, settings: Export, renderer: Renderer | None = None
 
 
 def export_now(scene: Scene, settings: Export) -> list[Path]:
-    return finish(export_work(scene, settings))
+    with _drawing:
+        return finish(export_work(scene, settings))
 
 
 def picture(scene: Scene) -> bytes:
     """A small PNG of the scene's end."""
-    application(display=False)
     settings = Export(out=Path("picture.png"), size=(1100, 660))
-    return finish(_still(Camera(scene, settings, Engine(), None), settings))
+    with _drawing:
+        application(display=False)
+        return finish(_still(Camera(scene, settings, Engine(), None), settings))
 
 
 def _export(scene: Scene, settings: Export, renderer: Renderer | None) -> Work[list[Path]]:

@@ -165,7 +165,8 @@ def test_a_lecture_from_the_gallery_in_presenter_mode(open_window):
     assert len(user.dialog.cards) == 25
     user.until(lambda: user.dialog.cards["line-and-loss"].hasFocus())
     user.press("Down")
-    assert user.dialog.cards["parallel-search"].hasFocus()
+    first, (focused,) = user.dialog.cards["line-and-loss"], [c for c in user.dialog.cards.values() if c.hasFocus()]
+    assert focused.x() == first.x() and 0 < focused.y() - first.y() < 2 * first.height()
     user.press("P", "E", "R", "Return", "F5", "PgDown", "PgDown", "PgDown", "PgDown", ">", ">", "2")
     assert (user.session.document.lesson.title, user.scene.lam) == ("Why logistic?", 0.2)
     user.session.revise("λ", lam=-1)

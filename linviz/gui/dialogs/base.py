@@ -2,12 +2,24 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from linviz.gui.controls.typed import enter_typed
 from linviz.gui.faults import explain
 from linviz.gui.style import label, setup
+
+# What the window manager's border and title bar may take, in pixels.
+_DECORATION = QSize(16, 40)
+
+
+def room_for(dialog: QWidget) -> QSize:
+    """The largest that `dialog` can be and still lie on its screen. With large scale factors that is not much."""
+    return dialog.screen().availableGeometry().size() - _DECORATION
+
+
+def resize_within_screen(dialog: QWidget, width: int, height: int) -> None:
+    dialog.resize(QSize(width, height).boundedTo(room_for(dialog)))
 
 
 class TaskDialog(QDialog):

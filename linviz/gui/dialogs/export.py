@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QWidget
 
@@ -14,7 +14,7 @@ from linviz.core.work import Work
 from linviz.engine import Engine
 from linviz.gui.controls.form import Form, Row, column
 from linviz.gui.controls.widgets import Choice, Entry, tool_button
-from linviz.gui.dialogs.base import TaskDialog
+from linviz.gui.dialogs.base import TaskDialog, room_for
 from linviz.gui.dialogs.messages import ask
 from linviz.gui.session import Session
 from linviz.gui.style import label
@@ -26,7 +26,9 @@ from linviz.views.export.settings import FILMS, STILLS
 from linviz.views.export.writing import in_the_way
 
 SLOT = "export"
-PREVIEW = (608, 380)
+# In pixels: the preview where there is room, and what the rest of the dialog adds to its width and height.
+PREVIEW = QSize(608, 380)
+AROUND_PREVIEW = QSize(344, 110)
 FORMATS = {"": "PNG frames", ".png": "PNG picture", ".svg": "SVG", ".pdf": "PDF", ".gif": "GIF, looping", ".mp4": "MP4"}
 SIZES = {
     "720p slide": (1280, 720),
@@ -80,7 +82,7 @@ class ExportDialog(TaskDialog):
         self._side.setFixedWidth(310)
         rows = Row("Format", self.format), Row("Panels", self.panel), Row("Size", self.preset, self.pixels, even=True)
         column(self._side, *rows, self.form).addStretch()
-        self.picture.setFixedSize(*PREVIEW)
+        self.picture.setFixedSize(PREVIEW.boundedTo(room_for(self) - AROUND_PREVIEW))
         self.picture.setAccessibleName("Preview")
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         body.addWidget(self._side)
@@ -133,7 +135,9 @@ class ExportDialog(TaskDialog):
         self.form.show_settings(settings)
         self.form.rows["last"].name.setText("Step" if settings.format in STILLS else "Up to step")
         self.say("")
-        scale = self.devicePixelRatioF() * min(room / side for room, side in zip(PREVIEW, settings.size, strict=True))
+        width, height = settings.size
+        shrink = min(self.picture.width() / width, self.picture.height() / height)
+        scale = self.devicePixelRatioF() * shrink
         work = snapshot(self._session, self._scene, settings, self._engine, scale)
         self._session.worker.submit("preview", work, self._show_preview, self.fail)
 

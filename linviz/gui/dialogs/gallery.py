@@ -13,6 +13,7 @@ from linviz.core.work import Work
 from linviz.engine import Engine
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.gui.controls.form import column
+from linviz.gui.dialogs.base import resize_within_screen, room_for
 from linviz.gui.faults import guarded
 from linviz.gui.session import Session
 from linviz.gui.style import label, setup, tooltip
@@ -22,7 +23,10 @@ from linviz.views.theme import Theme
 
 SLOT = "gallery"
 THUMBNAIL = QSize(224, 112)
-COLUMNS = 4
+MOST_COLUMNS = 4
+# In pixels: a card with its spacing, and what the margins and the scroll bar add to a row of cards.
+CARD_WIDTH = THUMBNAIL.width() + 20
+MARGINS = 46
 
 
 @guarded
@@ -37,18 +41,20 @@ class Gallery(QDialog):
         self.cards: dict[str, QToolButton] = {}
         content, scroll = QWidget(), setup(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         layout = column(content, margin=14)
+        fitting = (room_for(self).width() - MARGINS) // CARD_WIDTH
+        columns = min(max(fitting, 1), MOST_COLUMNS)
         for topic, entries in groupby(lessons(), lambda entry: entry.group):
             grid = QGridLayout()
-            grid.setColumnStretch(COLUMNS, 1)
+            grid.setColumnStretch(columns, 1)
             for index, entry in enumerate(entries):
-                grid.addWidget(self._card(entry.name, entry.title, entry.summary), *divmod(index, COLUMNS))
+                grid.addWidget(self._card(entry.name, entry.title, entry.summary), *divmod(index, columns))
             layout.addWidget(label(topic.upper(), "heading"))
             layout.addLayout(grid)
             layout.addSpacing(10)
         scroll.setWidget(content)
         scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         column(self, scroll)
-        self.resize(COLUMNS * (THUMBNAIL.width() + 20) + 46, min(parent.height() - 40, 860))
+        resize_within_screen(self, columns * CARD_WIDTH + MARGINS, min(parent.height() - 40, 860))
         self.finished.connect(lambda: session.worker.cancel(SLOT))
         self._scroll, self._typed, self._typed_at = scroll, "", 0.0
         QTimer.singleShot(0, self, lambda: self._go_to(self.cards[current or next(iter(self.cards))]))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
 
 from linviz.files.datasets import datasets
 from linviz.gui.controls.form import column
+from linviz.gui.dialogs.base import resize_within_screen
 from linviz.gui.dialogs.messages import tell
 from linviz.gui.style import label, setup
 
@@ -56,7 +57,7 @@ def show_help(parent: QWidget, actions: Iterable[QAction]) -> None:
     scroll.setWidget(content)
     scroll.setFrameShape(QScrollArea.Shape.NoFrame)
     column(dialog, scroll, margin=8)
-    dialog.resize(content.width() + 36, min(parent.height() - 60, content.height() + 20))
+    resize_within_screen(dialog, content.width() + 36, min(parent.height() - 60, content.height() + 20))
     dialog.open()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from linviz.core.classes import has_class, looks_like_classes
 from linviz.core.errors import InputError
@@ -26,7 +26,7 @@ from linviz.gui.controls.form import Form, Row, column
 from linviz.gui.controls.numerals import shown_cell
 from linviz.gui.controls.tables import Sheet, SheetView
 from linviz.gui.controls.widgets import Choice
-from linviz.gui.dialogs.base import TaskDialog
+from linviz.gui.dialogs.base import TaskDialog, resize_within_screen
 from linviz.gui.style import label, setup, tooltip
 from linviz.gui.worker import Worker
 from linviz.scene import Scene
@@ -62,17 +62,7 @@ class TableImport(TaskDialog):
         self.sheet, self.target, self.positive = Choice("Sheet"), Choice("Target"), Choice("Positive class")
         self.features = setup(QListWidget(), accessibleName="Features")
         self._sheet_row, self._positive_row = Row("Sheet", self.sheet), Row("Positive", self.positive)
-        side, body = QWidget(), QHBoxLayout()
-        side.setFixedWidth(290)
-        reading = (label("READING", "heading"), self._sheet_row, self.form)
-        chosen = (label("COLUMNS", "heading"), Row("Target", self.target), self._positive_row, label("Features"))
-        column(side, *reading, *chosen, self.features)
-        body.addWidget(side)
-        body.addWidget(self.preview, 1)
-        layout = column(self, spacing=10, margin=12)
-        layout.addLayout(body, 1)
-        layout.addLayout(self.footer)
-        self.resize(940, 520)
+        self._lay_out()
         self.form.edited.connect(lambda field, value, _: self._read(**{field: value}))
         self.sheet.chosen.connect(lambda name: self._read(sheet=name, header=None))
         self.target.chosen.connect(lambda name: self._choose(y=name, x=[f for f in self._ticked() if f != name]))
@@ -84,6 +74,28 @@ class TableImport(TaskDialog):
         self._sheet_row.hide()
         self._positive_row.hide()
         self._read()
+
+    def _lay_out(self) -> None:
+        """Nothing that a tick changes may move the list of features, or the next click would land on another."""
+        policy = self._positive_row.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._positive_row.setSizePolicy(policy)
+        # A click on a row that is half in view would otherwise scroll by a whole row.
+        self.features.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        side = QWidget()
+        side.setFixedWidth(290)
+        reading = (label("READING", "heading"), self._sheet_row, self.form)
+        chosen = (label("COLUMNS", "heading"), Row("Target", self.target), self._positive_row, label("Features"))
+        column(side, *reading, *chosen, self.features)
+        # The news grows and shrinks with each tick, so it takes its room from the preview alone.
+        beside = QVBoxLayout()
+        beside.addWidget(self.preview, 1)
+        beside.addLayout(self.footer)
+        body = QHBoxLayout()
+        body.addWidget(side)
+        body.addLayout(beside, 1)
+        column(self, spacing=10, margin=12).addLayout(body)
+        resize_within_screen(self, 940, 520)
 
     def _read(self, **corrections: Any) -> None:
         try:

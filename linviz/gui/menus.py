@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from linviz.gui.actions import Command
-from linviz.gui.controls.typed import enter_typed
+from linviz.gui.controls.typed import accepts_typed
 from linviz.gui.preferences import Preferences
 from linviz.gui.session import Session
 
@@ -44,8 +44,8 @@ class Menus:
         return action
 
     def _run(self, command: Command) -> None:
-        enter_typed(self._window)
-        command.run()
+        if accepts_typed(self._session, self._window):
+            command.run()
         self.refresh()
 
     def add_recent(self, preferences: Preferences, open_path: Callable[[Path], Any]) -> None:

@@ -36,6 +36,8 @@ class Session(QObject):
         # The newest results; they may be for an earlier scene. Without any, `obstacle` may say why.
         self.results: Results | None = None
         self.obstacle: str | None = None
+        # How many edits have been refused so far.
+        self.refusals = 0
         self._sliced_at = 0
         self._held_plane: Plane | None = None
         # The gesture that the last change was part of.
@@ -72,6 +74,7 @@ class Session(QObject):
         try:
             after = change(before)
         except InputError as error:
+            self.refusals += 1
             self.told.emit(str(error), True)
             self.show_again()
             return False

@@ -8,7 +8,7 @@ from linviz.files.lessons import lessons
 from linviz.gui.actions import commands
 from linviz.gui.controls.form import column
 from linviz.gui.controls.panel import Controls
-from linviz.gui.controls.typed import enter_typed
+from linviz.gui.controls.typed import accepts_typed
 from linviz.gui.dialogs.help import show_about, show_help
 from linviz.gui.dock import Dock
 from linviz.gui.document import Document
@@ -218,7 +218,9 @@ class Window(QMainWindow):
         self.files.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        enter_typed(self)
+        if not accepts_typed(self.session, self):
+            event.ignore()
+            return
         if self.files.at_risk and not self._may_close:
             event.ignore()
             self.files.after_asking(self._close_anyway)

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from linviz.gui.controls.tables import SheetView
 from linviz.gui.controls.widgets import Entry
+from linviz.gui.session import Session
 
 
 def enter_typed(owner: QWidget) -> None:
@@ -15,3 +16,10 @@ def enter_typed(owner: QWidget) -> None:
         entry.enter()
     for view in owner.findChildren(SheetView):
         view.enter()
+
+
+def accepts_typed(session: Session, window: QWidget) -> bool:
+    """Enter what is being typed. False if that is refused: a command would then go on without it, and hide why."""
+    refusals = session.refusals
+    enter_typed(window)
+    return session.refusals == refusals

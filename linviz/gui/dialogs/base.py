@@ -36,6 +36,8 @@ class TaskDialog(QDialog):
         self.footer = QHBoxLayout()
         for widget in (self.news, self.trouble, self.bar, self.cancel, self.go):
             self.footer.addWidget(widget, widget in (self.news, self.trouble, self.bar))
+        # The buttons that work only while there is neither trouble nor work under way.
+        self._acting: list[QPushButton] = []
         self.say("")
 
     def on_click(self, button: QPushButton, action: Callable[[], None]) -> None:
@@ -43,15 +45,20 @@ class TaskDialog(QDialog):
 
         def clicked() -> None:
             enter_typed(self)
-            if self.go.isEnabled():
+            if button.isEnabled():
                 action()
 
+        self._acting.append(button)
         button.clicked.connect(clicked)
 
     def _only(self, shown: QWidget) -> None:
         for widget in (self.news, self.trouble, self.bar):
             widget.setVisible(widget is shown)
-        self.go.setEnabled(shown is self.news)
+        self.allow_acting(shown is self.news)
+
+    def allow_acting(self, allowed: bool) -> None:
+        for button in self._acting:
+            button.setEnabled(allowed)
 
     def say(self, text: str) -> None:
         self.news.setText(text)

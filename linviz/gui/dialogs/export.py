@@ -171,13 +171,13 @@ class ExportDialog(TaskDialog):
         self._session.worker.submit(SLOT, work, self._finish, self._give_up, progress=self.show_progress)
 
     def _set_busy(self, busy: bool) -> None:
-        for widget in (self._side, self._place_row, self.copy):
+        for widget in (self._side, self._place_row):
             widget.setEnabled(not busy)
 
     def _give_up(self, error: Exception) -> None:
         self._set_busy(False)
         self.fail(error)
-        self.go.setEnabled(True)
+        self.allow_acting(True)
 
     def _finish(self, paths: list[Path]) -> None:
         what = "" if self.settings.format else f"{count(len(paths), 'frame')} to "

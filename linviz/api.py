@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from numbers import Integral
 from os import PathLike, fspath
 from pathlib import Path
@@ -242,8 +243,12 @@ def _values(given: Any) -> dict[str, float]:
 
 def _check_names(given: Iterable[str], known: Sequence[str]) -> None:
     for name in given:
-        if name not in known:
+        if name in known:
+            continue
+        if get_close_matches(name, known, cutoff=0.75):
             raise InputError(no_such("option", name, known))
+        # All of them, where `no_such` would stop after the first two dozen.
+        raise InputError(f"There is no option “{name}”. Choose from: {', '.join(known)}.")
 
 
 def _picture(scene: Scene) -> bytes:

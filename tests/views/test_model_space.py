@@ -97,11 +97,11 @@ def test_the_field_points_down_the_surface_and_is_longer_where_that_is_steeper(k
     strict=True, reason="The arrow is projected as the path is, but the field follows the plane's slope."
 )
 def test_on_the_plane_along_the_path_the_gradient_arrow_agrees_with_the_field_under_it():
-    scene = linviz.make_scene("iris", optimizers="gd", steps=100, view={"overlays": ["gradient", "field"]})
-    # Zoomed in on the model, the whole field shows the direction there.
-    ((x, y),), near = drawing.points(drawing.panel(scene, "model"), "model", 100), 1e-4
+    scene = linviz.make_scene("iris", optimizers="gd", view={"overlays": ["gradient", "field"]})
+    # Zoomed in on the start, which lies on the plane, the whole field shows the direction there.
+    ((x, y),), near = drawing.points(drawing.panel(scene, "model"), "start"), 1e-4
     panel = drawing.panel(drawing.viewed(scene, model_box=[x - near, x + near, y - near, y + near]), "model")
-    arrow, field = (unit(np.diff(drawing.arrows(panel, role, 100), axis=0)[0]) for role in ("−∇J", "field"))
+    arrow, field = (unit(np.diff(drawing.arrows(panel, role), axis=0)[0]) for role in ("−∇J", "field"))
     assert field.mean(axis=0) == approx(arrow[0], abs=0.1)
 
 

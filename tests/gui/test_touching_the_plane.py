@@ -109,3 +109,9 @@ def test_f_brings_the_start_the_path_and_the_end_back_into_view(open_window, pai
     user.press("F")
     path = drawing.points(user.panel("model"), "path", 20)
     assert len(path) == 21 and in_box(drawing.box(user.panel("model")), path).all()
+
+
+def test_a_click_on_a_learning_curve_by_epochs_goes_to_the_step_there(open_window):
+    user = open_window(linviz.make_scene(SCENE, optimizers="sgd:batch=10", view={"curve_axis": "epochs"}))
+    user.click("curve", (3, FIT.J(START) / 2))
+    assert user.step == 3 * 40 / 10

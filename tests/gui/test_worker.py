@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
+import linviz
 from tests.views import drawing
 
 # Seconds after which a test gives up waiting.
@@ -231,3 +232,24 @@ def test_stopping_waits_for_the_clean_up_and_ends_the_thread(listen):
     assert long.closed.is_set() and set(threading.enumerate()) <= threads
     listener.submit("late", giving(2))
     assert listener.settle() == []
+
+
+def test_a_failure_that_arrives_after_the_next_edit_does_not_blank_the_window(open_window):
+    user = open_window(linviz.make_scene([1e20, 2e20, 4e20], [1.5, 2, 3], steps=1))
+    inside, released = threading.Event(), threading.Event()
+
+    def in_the_way():
+        inside.set()
+        return (yield from giving(released.wait(PATIENCE)))
+
+    # The powers are too large to compute. The worker posts that, and is then held up until the window has heard it.
+    drawing.edit_without_waiting(user, degree=9)
+    Listener(drawing.worker_of(user)).submit("in the way", in_the_way())
+    assert inside.wait(PATIENCE)
+    drawing.edit_without_waiting(user, degree=1)
+    QApplication.processEvents()
+    released.set()
+    assert not drawing.is_blank(user)
+    drawing.edit_without_waiting(user, degree=9)
+    user.settle()
+    assert drawing.is_blank(user)

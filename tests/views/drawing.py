@@ -312,6 +312,11 @@ def remarks(panel, step=0):
     return [text for text, _ in panel.remarks(step)]
 
 
+def remark_colour(panel, beginning):
+    (found,) = [colour for text, colour in panel.remarks(0) if text.startswith(beginning)]
+    return tuple(bytes.fromhex(found[-6:]))
+
+
 # Exported pictures
 
 
@@ -344,11 +349,11 @@ class Text(NamedTuple):
     y: float
 
 
-def writing(scene, name, step=0):
-    """All the text that an export has in one panel."""
+def writing(scene, name=None, step=0):
+    """All the text of an export, or that of one panel in it."""
     with tempfile.TemporaryDirectory() as folder:
         page = ElementTree.parse(*linviz.export(scene, Path(folder, "a.svg"), SIZE, last=step))
-    found, place = [], panel(scene, name).rect
+    found, place = [], panel(scene, name).rect if name else QRectF(0, 0, *SIZE)
     for group in page.iterfind(".//{*}g[@transform]"):
         matrix = np.array(re.findall(r"[-+.\de]+", group.get("transform")), dtype=float).reshape(3, 2)
         for text in group.iterfind("{*}text"):
@@ -365,6 +370,18 @@ def writing(scene, name, step=0):
 def pointer(user):
     """The model under the pointer, and what is written beside it."""
     return user.view.pointer.ghost, user.view.pointer.text
+
+
+def edit_without_waiting(user, **changes):
+    user.session.edit("Edit", lambda scene: scene.edit(**changes))
+
+
+def worker_of(user):
+    return user.session.worker
+
+
+def is_blank(user):
+    return user.view.figure is None
 
 
 @cache

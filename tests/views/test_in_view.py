@@ -74,3 +74,15 @@ def test_runs_that_go_different_ways_are_equally_wide():
     runs = [{"optimizer": "gd", "start": start} for start in ({"w1": -4}, {"b": 6})]
     first, second = drawing.shapes(drawing.panel(linviz.make_scene(FIT.X, FIT.y, optimizers=runs), "model"), "path", 9)
     assert drawing.width(first) == drawing.width(second)
+
+
+def test_data_far_from_zero_fills_most_of_feature_space():
+    points = np.column_stack([FIT.X + 2000, FIT.y + 500])
+    box = drawing.box(drawing.panel(linviz.make_scene(*points.T, steps=0), "feature"))
+    assert in_box(box, points).all() and (np.ptp(points, axis=0) > 0.7 * np.diff(box)[::2]).all()
+
+
+@pytest.mark.parametrize("corner", [-40, 40])
+def test_a_formulas_far_optimum_is_in_view_before_any_step(corner):
+    scene = linviz.make_scene(formula=f"(x - {corner})^2 + (y - {corner})^2", steps=0)
+    assert in_box(drawing.box(drawing.panel(scene, "model")), np.array([[0, 0], [corner, corner]])).all()

@@ -119,6 +119,11 @@ def test_the_parts_of_a_step_lie_head_to_tail_from_one_model_to_the_next(kind):
     assert drawing.points(space.panel, "model", 2) == approx(space.place(here), abs=1e-6)
 
 
+def test_a_part_that_is_zero_has_no_arrow():
+    first_step = drawing.order(Space("two parameters", "momentum", overlays=["parts"]).panel, 0)
+    assert "data" in first_step and "momentum" not in first_step
+
+
 def test_batch_contours_are_those_of_the_rows_that_the_next_step_uses(kind):
     space = Space(kind, f"sgd:eta={ETA},batch=5", overlays=["batch-contours"])
     run = linviz.run(space.scene).runs[0]

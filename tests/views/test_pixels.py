@@ -130,10 +130,11 @@ def test_the_gradient_arrow_has_its_head_at_the_downhill_end():
     scene = linviz.make_scene(formula="x^2 + y^2", start=[2, 0], steps=0, view={"model_box": [-1, 3, -2, 2]})
     changed = np.abs(drawing.picture(drawing.viewed(scene, overlays=["gradient"])) - drawing.picture(scene)).max(axis=2)
     x, y = drawing.pixels(drawing.panel(scene, "model"), [2, 0])[0].astype(int)
-    thickness = np.trim_zeros((changed[y - 20 : y + 20, x - 100 : x - 12] > 10).sum(axis=0))
     assert not changed[y - 20 : y + 20, x + 12 : x + 100].any()
-    # A point at the far left, the barbs behind it, and then the shaft.
-    assert thickness[:2].max() < thickness[5:12].max() > thickness[20:].max() + 3
+    columns = (changed[y - 20 : y + 20, x - 100 : x - 12] > 10).T
+    spans = np.array([np.ptp(np.flatnonzero(column)) for column in columns if column.any()])
+    # From the left: a point, the barbs behind it, and then the shaft.
+    assert spans[:3].max() + 3 < spans[5:14].max() > spans[20:].max() + 3
 
 
 def test_equal_paths_all_show():
@@ -150,3 +151,11 @@ def test_a_run_that_has_arrived_shows_around_the_star_and_does_not_hide_it():
     x, y = drawing.pixels(panel, FIT.optimum)[0].astype(int)
     assert is_colour(image[y, x], drawing.colour(drawing.key(panel)["optimum"]))
     assert is_colour(image[y - 12 : y + 13, x - 12 : x + 13], run_colour()).sum() > 100
+
+
+def test_a_caption_is_written_line_by_line_above_the_panels_but_not_over_a_lone_one():
+    scene = SCENE.edit(caption="Watch the line turn. " * 10)
+    left, _, _, top = drawing.plot_area(drawing.panel(scene, "model"))
+    first, second = [text for text in drawing.writing(scene) if "Watch" in text.words]
+    assert first.y + 15 < second.y < top and first.x == second.x < left
+    assert np.array_equal(drawing.picture(scene, panels="model"), drawing.picture(SCENE, panels="model"))

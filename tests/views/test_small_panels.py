@@ -166,6 +166,11 @@ class TestNumbers:
         in_numbers = "b" in dict(drawing.table(panels["numbers"], 1)[0][1])
         assert in_numbers or "without b" not in drawing.subtitle(panels["weights"])
 
+    def test_in_a_race_the_equation_has_the_selected_runs_colour(self):
+        scene = linviz.make_scene("six-points", optimizers=["gd", "adam"], view={"run": 1})
+        on_top = drawing.shapes(drawing.panel(scene, "feature"), "model")[-1]
+        assert drawing.remark_colour(drawing.panel(scene, "numbers"), "y = ") == drawing.colour(on_top)
+
     def test_the_loss_is_said_to_have_risen_only_at_the_end(self):
         panel = drawing.panel(linviz.make_scene(formula="x^2", start=[1], optimizers="gd:eta=1.1", steps=6), "numbers")
         said = [any("has risen" in text for text in drawing.remarks(panel, step)) for step in range(7)]

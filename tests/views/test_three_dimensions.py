@@ -92,3 +92,10 @@ class TestSheet:
         assert in_order(drawing.points(panel, "residuals", 5).reshape(-1, 4)) == approx(
             in_order(np.hstack([rows, feet]))
         )
+
+
+def test_the_rows_over_a_sheet_have_the_colours_of_their_classes():
+    panel, _ = solid(fit := Fit(*sample("log"), "log"), "feature")
+    positive = drawing.colour(drawing.key(drawing.panel(linviz.make_scene(fit.X, fit.y), "feature"))["y = 1"])
+    drawn = [drawing.corners(shape) for shape in drawing.shapes(panel, "points") if drawing.colour(shape) == positive]
+    assert in_order(np.vstack(drawn)) == approx(in_order(drawing.pixels(panel, fit.terms[fit.y > 0])))

@@ -99,3 +99,11 @@ def test_the_rows_over_a_sheet_have_the_colours_of_their_classes():
     positive = drawing.colour(drawing.key(drawing.panel(linviz.make_scene(fit.X, fit.y), "feature"))["y = 1"])
     drawn = [drawing.corners(shape) for shape in drawing.shapes(panel, "points") if drawing.colour(shape) == positive]
     assert in_order(np.vstack(drawn)) == approx(in_order(drawing.pixels(panel, fit.terms[fit.y > 0])))
+
+
+def test_held_out_rows_over_a_sheet_are_hollow():
+    X, y = sample()
+    scene = linviz.make_scene(X, y, test_fraction=0.3, view={"solid": ["feature"]})
+    panel, rows = drawing.panel(scene, "feature"), np.column_stack([X, y])[drawing.held_out(scene)]
+    hollow = [drawing.corners(each) for each in drawing.shapes(panel, "points") if drawing.colour(each) == (255,) * 3]
+    assert in_order(np.vstack(hollow)) == approx(in_order(drawing.pixels(panel, rows)))

@@ -10,24 +10,25 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from linviz.core.errors import InputError
-from linviz.core.limits import MAX_SURFACE_SIDE
-from linviz.core.optimum.reference import Optimum
-from linviz.core.slices import Slice
-from linviz.core.surface import Surface, compute_surface
-from linviz.core.trace import Trace
-from linviz.core.wording import no_such
-from linviz.core.work import finish
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import finish
+from linviz.core.base.limits import MAX_SURFACE_SIDE
+from linviz.core.base.text import no_such
+from linviz.core.objectives.formula import is_objective
+from linviz.core.objectives.slices import Slice
+from linviz.core.surface.grid import Surface, compute_surface
+from linviz.core.training.reference import Optimum
+from linviz.core.training.trace import Trace
 from linviz.engine import Engine
-from linviz.engine.numbers import Numbers
 from linviz.engine.report import report, report_text, run_notes
+from linviz.engine.solution import Solution
 from linviz.files.arrays import column_name, has_named_columns, table_from
 from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
 from linviz.files.sources import check_nothing_to_read, is_scene_file, open_source, split_words
 from linviz.scene import Box, Lesson, Scene
 from linviz.scene.notebook import use_painter
-from linviz.scene.words import Words, scene_from_words
+from linviz.scene.options import Words, scene_from_words
 
 FilePath = str | PathLike[str]
 
@@ -51,8 +52,10 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
     """A scene from data and the command line's options.
 
     X holds the features, as an array, list, dictionary or data frame, and y the target. Or X is a whole table (a data
-    frame, a file, a built-in's name) or a scene to change; then `x=` and `y=` name columns.
+    frame, a file, a built-in's name) or a scene to change; then `x=` and `y=` name columns. Or X is an `Objective`.
     """
+    if is_objective(X):
+        return make_scene(**{**options, "formula": X}, y=y)
     # A scene's own fields are taken too, but are not advertised.
     _check_names([name for name in options if name not in Scene.model_fields], ["y", *Options.__annotations__])
     if X is None and "formula" not in options:
@@ -81,40 +84,40 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
 class Result:
     """What `run` found. It prints as a table, and shows as its picture in a notebook."""
 
-    _numbers: Numbers
+    _solution: Solution
 
     @property
     def scene(self) -> Scene:
-        return self._numbers.scene
+        return self._solution.scene
 
     @property
     def names(self) -> tuple[str, ...]:
         """The parameters, in the order of every theta."""
-        return self._numbers.problem.names
+        return self._solution.problem.names
 
     @property
     def runs(self) -> tuple[Trace, ...]:
         """Each has `thetas` (steps + 1, parameters), `losses`, `metrics`, `status` and `note`."""
-        return self._numbers.traces
+        return self._solution.traces
 
     @property
     def optimum(self) -> Optimum | None:
         """It has `theta`, `loss` and `metrics`. None where there is no finite optimum."""
-        optimum = self._numbers.optimum
+        optimum = self._solution.optimum
         return optimum if optimum is not None and optimum.exists else None
 
     @property
     def notes(self) -> list[str]:
         """What was assumed about the table, dropped rows, and other things to know about the data and the optimum."""
-        return self._numbers.notes
+        return self._solution.notes
 
     def report(self) -> dict[str, Any]:
         """What `linviz run --json` prints."""
-        return report(self._numbers)
+        return report(self._solution)
 
     def __repr__(self) -> str:
-        notes = "\n".join([*self.notes, *run_notes(self._numbers)])
-        return "\n\n".join(filter(None, [report_text(self._numbers), notes]))
+        notes = "\n".join([*self.notes, *run_notes(self._solution)])
+        return "\n\n".join(filter(None, [report_text(self._solution), notes]))
 
     def _repr_png_(self) -> bytes:
         return _picture(self.scene)
@@ -129,7 +132,7 @@ def run(scene: Source) -> Result:
     scene = _lesson(scene).scene()
     engine = Engine()
     engine.check(scene)
-    return Result(finish(engine.numbers(scene)))
+    return Result(finish(engine.solve(scene)))
 
 
 def surface(
@@ -173,7 +176,7 @@ def export(
     **more: Any,
 ) -> list[Path]:
     """Write a folder of PNG frames, or the picture that the ending of `out` names. Needs no display."""
-    from linviz.views.export import Export, export_now
+    from linviz.exporting import Export, export_now
 
     _check_names(more, _EXPORT_OPTIONS)
     given = {"size": size, "frames": frames, "panels": panels, "theme": theme, "overwrite": overwrite, **more}
@@ -252,7 +255,7 @@ def _check_names(given: Iterable[str], known: Sequence[str]) -> None:
 
 
 def _picture(scene: Scene) -> bytes:
-    from linviz.views.export import picture
+    from linviz.exporting import picture
 
     return picture(scene)
 

@@ -12,15 +12,16 @@ from typing import Any, TypeVar
 import click
 
 import linviz
-from linviz.core.errors import ChoiceNeeded, InputError
+from linviz.core.base.errors import ChoiceNeeded, InputError
+from linviz.core.base.jobs import Job, Work
+from linviz.core.base.registry import Named, Registry
 from linviz.core.losses import LOSSES
+from linviz.core.models import MODELS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
-from linviz.core.registry import Registry
-from linviz.core.work import Job, Work
 from linviz.engine import Engine
-from linviz.engine.numbers import opening_notes
 from linviz.engine.report import describe, report, report_text, run_notes
+from linviz.engine.solution import opening_notes
 from linviz.files.csv_out import write_traces
 from linviz.files.datasets import datasets
 from linviz.files.lessons import lessons
@@ -28,8 +29,8 @@ from linviz.files.scene_file import SUFFIX, write_lesson
 from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
 from linviz.scene.edits import with_view
-from linviz.scene.overlays import solid_spaces
-from linviz.scene.words import check_options
+from linviz.scene.options import check_options
+from linviz.scene.view import OVERLAYS
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -47,6 +48,7 @@ _SCENE_OPTIONS = (
     click.option("--header", metavar="ROW", help="The row with the names, from 1; 0 for none. Guessed if left out."),
     click.option("--scene", type=int, metavar="N", help="Only this scene of a lesson, from 1."),
     click.option("--formula", metavar="TEXT", help="An objective in one or two variables, in place of data."),
+    click.option("--model", metavar=_MEMBER, help="See `linviz list models`."),
     click.option("--loss", metavar=_MEMBER, help="See `linviz list losses`."),
     click.option("--reduction", metavar="mean|sum", help="Whether J is divided by the number of rows."),
     click.option("--penalty", metavar=_MEMBER, help="See `linviz list penalties`."),
@@ -119,11 +121,11 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
     lesson, engine = _open(source, options), Engine()
     engine.check(scene := lesson.scene())
     _save(lesson, options)
-    numbers = _with_progress(engine.numbers(scene), "Running")
-    _notify([*numbers.remarks, *run_notes(numbers)])
+    solution = _with_progress(engine.solve(scene), "Running")
+    _notify([*solution.remarks, *run_notes(solution)])
     if trace is not None:
-        _with_progress(write_traces(numbers.traces, scene.names, trace), "Writing")
-    click.echo(json.dumps(report(numbers), indent=2, allow_nan=False) if as_json else report_text(numbers))
+        _with_progress(write_traces(solution.traces, scene.names, trace), "Writing")
+    click.echo(json.dumps(report(solution), indent=2, allow_nan=False) if as_json else report_text(solution))
 
 
 @commands.command()
@@ -131,38 +133,61 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
 @click.option("--out", required=True, metavar="PATH", help="A folder for frames, or a png, svg, pdf, gif or mp4.")
 @click.option("--size", metavar="1920x1080", help="In pixels.")
 @click.option("--frames", metavar="N", help="How many, evenly spread. By default one per step, and at most 300.")
-@click.option("--panel", "panels", multiple=True, metavar="NAME", help="model, feature, curve, weights or numbers.")
+@click.option("--panel", "panels", multiple=True, metavar="NAME", help="Only this one. See `linviz list panels`.")
 @click.option("--theme", metavar="light|dark")
 @click.option("--colour-map", metavar="lagoon|viridis|cividis|magma|grey")
 @click.option("--from", "first", metavar="STEP", help="The first frame's step.")
 @click.option("--to", "last", metavar="STEP", help="The last frame's step, or a picture's.")
 @click.option("--fps", metavar="N", help="The frame rate of a GIF or MP4.")
-@click.option("--overlay", multiple=True, metavar="NAME", help="Add an overlay, such as residuals or gradient.")
+@click.option("--overlay", multiple=True, metavar="NAME", help="Add one. See `linviz list overlays`.")
 def export(source: str | None, **options: Any) -> None:
     """Write frames or a picture. Needs no display."""
-    from linviz.views.export import Export, export_work
+    from linviz.exporting import Export, export_work
+    from linviz.panels.arrangement import wants_solids
 
     given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
     settings = Export.make({name: value for name, value in given.items() if value})
     overlays = options.pop("overlay")
     scene = (lesson := _open(source, options)).scene()
     scene = with_view(scene, overlays=(*scene.view.overlays, *overlays))
-    _notify(["3D is exported from the window only; this is the flat picture."] if solid_spaces(scene) else [])
+    _notify(["3D is exported from the window only; this is the flat picture."] if wants_solids(scene) else [])
     paths = _with_progress(export_work(scene, settings), "Exporting")
     _save(lesson, options)
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 
 
-_FAMILIES: dict[str, Registry[Any]] = {"losses": LOSSES, "penalties": PENALTIES, "optimizers": OPTIMIZERS}
-_KINDS = ("lessons", "datasets", *_FAMILIES)
+def _members(family: Registry[Any]) -> list[dict[str, Any]]:
+    return [{**_about(kind), "settings": kind().model_dump(mode="json")} for kind in family]
+
+
+def _about(kind: type[Named]) -> dict[str, Any]:
+    return {"name": kind.name, "title": kind.title, "summary": kind.summary()}
+
+
+def _panels() -> list[dict[str, Any]]:
+    from linviz.panels.arrangement import slots
+
+    return [{"name": slot, "title": title, "summary": title} for slot, title in slots().items()]
+
+
+_LISTS: dict[str, Callable[[], list[dict[str, Any]]]] = {
+    "lessons": lambda: [asdict(entry) for entry in lessons()],
+    "datasets": lambda: [asdict(entry) for entry in datasets()],
+    "models": lambda: _members(MODELS),
+    "losses": lambda: _members(LOSSES),
+    "penalties": lambda: _members(PENALTIES),
+    "optimizers": lambda: _members(OPTIMIZERS),
+    "overlays": lambda: [_about(kind) for kind in OVERLAYS if kind.switched],
+    "panels": _panels,
+}
 
 
 @commands.command("list")
-@click.argument("kind", required=False, type=click.Choice(_KINDS))
+@click.argument("kind", required=False, type=click.Choice(list(_LISTS)))
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list of objects.")
 def list_(kind: str | None, as_json: bool) -> None:
     """List what is built in."""
-    groups = {name: _entries(name) for name in ([kind] if kind else _KINDS)}
+    groups = {name: _LISTS[name]() for name in ([kind] if kind else _LISTS)}
     if as_json:
         click.echo(json.dumps([{**entry, "kind": name} for name in groups for entry in groups[name]], indent=2))
         return
@@ -173,15 +198,6 @@ def list_(kind: str | None, as_json: bool) -> None:
             if kind and entry.get("settings"):
                 settings = (f"{key}={'…' if value is None else value}" for key, value in entry["settings"].items())
                 click.echo(f"  {'':<22}  {', '.join(settings)}")
-
-
-def _entries(kind: str) -> list[dict[str, Any]]:
-    if kind not in _FAMILIES:
-        return [asdict(entry) for entry in (lessons() if kind == "lessons" else datasets())]
-    return [
-        {"name": m.name, "title": m.title, "summary": m.summary(), "settings": m().model_dump(mode="json")}
-        for m in _FAMILIES[kind]
-    ]
 
 
 def _words(options: dict[str, Any]) -> dict[str, Any]:

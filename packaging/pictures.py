@@ -15,13 +15,15 @@ from PySide6.QtTest import QTest
 import linviz
 from linviz.files.datasets import welcome_scene
 from linviz.files.lessons import lessons
-from linviz.gui.document import Document
 from linviz.gui.window import Window
+from linviz.panels.drawing.axes import Axes, Axis
+from linviz.panels.drawing.rect import Rect
+from linviz.panels.drawing.shapes import Drawing, Lines, Marker, Marks, Picture
+from linviz.panels.drawing.theme import LIGHT, PAPER
+from linviz.render.application import application
+from linviz.render.shapes import ShapePainter
 from linviz.scene import Box, Lesson, Scene
-from linviz.views.application import application
-from linviz.views.frame import Axis, Frame
-from linviz.views.shapes import Lines, Marker, Marks, Picture
-from linviz.views.theme import LIGHT, PAPER, colour_table
+from linviz.session.document import Document
 
 ROOT = Path(__file__).resolve().parents[1]
 PICTURES = ROOT / "docs" / "pictures"
@@ -32,21 +34,21 @@ def icon() -> None:
     x, y = np.meshgrid(np.linspace(-1, 1, 128) - 0.3, np.linspace(-1, 1, 128) + 0.25)
     heights = np.log1p(9 * (x**2 + x * y + 1.3 * y**2))
     path = np.array([[-0.68, 0.68], [-0.5, -0.12], [-0.02, 0.14], [0.3, -0.25]])
-    image, frame = (
-        QImage(256, 256, QImage.Format.Format_ARGB32),
-        Frame(QRectF(0, 0, 256, 256), Axis(-1, 1), Axis(-1, 1)),
-    )
+    shades = (np.floor(8 * heights / heights.max()).clip(0, 7) * 36).astype(np.uint8)
+    shapes = [
+        Picture(shades, "lagoon", Box(-1, 1, -1, 1)),
+        Lines(path, PAPER, 22),
+        Lines(path, LIGHT.runs[0], 13),
+        Marks(path[-1:], Marker("circle", 44, LIGHT.runs[0], PAPER, 6)),
+    ]
+    image = QImage(256, 256, QImage.Format.Format_ARGB32)
     image.fill(0)
     outline = QPainterPath()
     outline.addRoundedRect(QRectF(8, 8, 240, 240), 48, 48)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipPath(outline)
-        shades = (np.floor(8 * heights / heights.max()).clip(0, 7) * 36).astype(np.uint8)
-        Picture(shades, colour_table("lagoon"), Box(-1, 1, -1, 1)).paint(painter, frame)
-        for colour, width in ((PAPER, 22), (LIGHT.runs[0], 13)):
-            Lines(path, colour, width).paint(painter, frame)
-        Marks(path[-1:], Marker("circle", 44, LIGHT.runs[0], PAPER, 6)).paint(painter, frame)
+        ShapePainter(painter).paint([Drawing(shapes, Axes(Rect(0, 0, 256, 256), Axis(-1, 1), Axis(-1, 1)))])
     image.save(str(ROOT / "resources" / "icon.png"))
 
 
@@ -59,7 +61,7 @@ def screenshot(name: str, scene: Scene, step: int, commands: tuple[str, ...] = (
         window.menus.actions[command].trigger()
     for _ in range(2):
         QTest.qWait(200)
-        while not window.session.worker.idle:
+        while not window.worker.idle:
             QTest.qWait(50)
     window.grab().save(str(PICTURES / f"{name}.png"))
     window.close()
@@ -76,7 +78,7 @@ def main(scratch: Path) -> None:
         Image.open(path).save(PICTURES / "lessons" / f"{entry.name}.webp", quality=88)
     screenshot("window", welcome_scene(), 25)
     by_hand = linviz.make_scene("six-points", start="w1=0.5,b=3", optimizers="gd:eta=0.05")
-    screenshot("explanations", by_hand, 1, ("squares", "residuals", "explain"), 1520)
+    screenshot("explanations", by_hand, 1, ("overlay-squares", "overlay-residuals", "explain"), 1520)
 
 
 if __name__ == "__main__":

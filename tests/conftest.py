@@ -7,6 +7,14 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from linviz import cli
+from linviz.core.losses import LOSSES
+from linviz.core.metrics import METRICS
+from linviz.core.models import MODELS
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.penalties import PENALTIES
+from linviz.panels.base.panel import PANELS
+from linviz.scene.view import OVERLAYS
+from tests.families.toys import define_toys
 
 settings.register_profile(
     "seeded",
@@ -34,3 +42,15 @@ def command(monkeypatch, capsys, tmp_path):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def own_members(monkeypatch):
+    """The classes that a test defines leave their families when it ends."""
+    for family in (MODELS, LOSSES, PENALTIES, OPTIMIZERS, METRICS, PANELS, OVERLAYS):
+        monkeypatch.setattr(family, "members", dict(family.members))
+
+
+@pytest.fixture
+def toys(own_members):
+    return define_toys()

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 import linviz
-from linviz.core.work import finish
+from linviz.core.base.jobs import finish
 from linviz.engine import Engine
 
 # Each loss as the manual defines it, with t = ±1.

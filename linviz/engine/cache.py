@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from linviz.core.work import Job, Work
+from linviz.core.base.jobs import Job, Work
 
 T = TypeVar("T")
 

@@ -2,38 +2,26 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from linviz.core.arrays import Array, Indices
-from linviz.core.linear import LinearObjective
-from linviz.core.typesetting import formula_lines
-from linviz.core.wording import number
-from linviz.engine.numbers import Numbers
+from linviz.core.base.arrays import Array, Indices
+from linviz.core.base.text import number
+from linviz.core.objectives.formula import OWN
+from linviz.core.objectives.typesetting import formula_lines
+from linviz.engine.solution import Solution
 from linviz.scene import Scene
 
 
 def objective_latex(scene: Scene) -> list[str]:
     """Lines of LaTeX. They hold symbols and numbers only, never a column's name."""
     if scene.formula is not None:
-        return formula_lines(scene.formula)
-    weights, (l1, l2) = len(scene.names) - 1, scene.penalty.mix()
-    lone = "w" if weights == 1 else "w_j"
-    terms = ((l1, f"|{lone}|"), (l2 / 2, f"{lone}^2"))
-    # With both limits: given only a lower one, the typesetter makes the line 2,000 pixels tall.
-    sums = "" if weights == 1 else rf"\sum_{{j=1}}^{{{weights}}} "
-    parts = [_coefficient(share) + sums + term for share, term in terms if share]
+        return [r"J(\theta)"] if scene.formula.startswith(OWN) else formula_lines(scene.formula)
     body = rf"\sum_{{i=1}}^m {scene.loss.latex()}"
     if scene.lam:
-        body += r" + \lambda " + (parts[0] if len(parts) == 1 else rf"\left({' + '.join(parts)}\right)")
+        penalized = sum(parameter.penalized for parameter in scene.parameters)
+        body += rf" + \lambda {scene.penalty.latex(penalized)}"
     if scene.reduction == "mean":
         body = r"\frac{1}{m}" + (rf"\left({body}\right)" if scene.lam else body)
     plain = scene.degree == 1 and scene.scale == "none"
-    inputs = "x_i" if plain else r"\varphi(x_i)"
-    return [f"J = {body}", f"z_i = w {inputs} + b" if weights == 1 else rf"z_i = w \cdot {inputs} + b"]
-
-
-def _coefficient(share: float) -> str:
-    return "" if share == 1 else r"\tfrac{1}{2}" if share == 0.5 else f"{share:.6f}".rstrip("0")
+    return [f"J = {body}", scene.model.latex("x_i" if plain else r"\varphi(x_i)", scene.terms)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,29 +33,31 @@ class Ledger:
     lines: list[str]
 
 
-def ledger(numbers: Numbers, step: int) -> Ledger | None:
+def ledger(solution: Solution, step: int) -> Ledger | None:
     """None for a formula."""
-    scene, objective, design = numbers.scene, numbers.problem.objective, numbers.problem.design
-    if design is None or not isinstance(objective, LinearObjective):
+    fitting = solution.problem.fitting
+    if fitting is None:
         return None
-    theta, rows, loss = numbers.theta(step), design.train.rows, scene.loss
-    scores = rows.scores(theta)
-    predictions = loss.predict(scores)
-    if scene.classifies:
-        guess = {"P(t = 1)": predictions} if loss.squashed else {"class": np.where(scores >= 0, 1.0, -1.0)}
-        middle = {"t": rows.targets, "score z": scores, **guess}
-    else:
-        guess = {"score z": scores, "ŷ": predictions} if loss.squashed else {"ŷ = z": scores}
-        middle = {"y": rows.targets, **guess, "residual": predictions - rows.targets}
-    losses = loss.value(scores, rows.targets)
-    total, penalty = float(losses.sum()), float(objective.penalties(theta)) / objective.factor
-    inside = number(total, 7) + (f" + {number(penalty, 7)}" if scene.lam else "")
-    if scene.reduction == "mean":
-        inside = (f"({inside})" if scene.lam else inside) + f" / {len(rows)}"
-    lines = [f"Σ ℓ = {number(total, 7)}", *([f"λ·R(w) = {number(penalty, 7)}"] if scene.lam else [])]
-    lines.append(f"J = {inside} = {number(objective.value(theta), 7)}")
-    inputs = {"x": design.train.x[:, 0]} if len(design.features) == 1 else {}
-    inputs |= {f"x{i}": values for i, values in enumerate(design.train.x.T, 1) if len(design.features) == 2}
-    return Ledger(
-        design.train.origin, {**inputs, **middle, "loss ℓ": losses, "∂ℓ/∂z": loss.slope(scores, rows.targets)}, lines
-    )
+    theta = solution.theta(step)
+    objective = fitting.objective
+    train = fitting.design.train
+    targets = train.rows.targets
+    scores = objective.scores(train.rows, theta)
+    losses = objective.loss.value(scores, targets)
+    features = train.x.shape[1]
+    inputs = {"x": train.x[:, 0]} if features == 1 else {"x1": train.x[:, 0], "x2": train.x[:, 1]}
+    columns = {
+        **(inputs if features <= 2 else {}),
+        **fitting.target.worked(scores, targets),
+        "loss ℓ": losses,
+        "∂ℓ/∂z": objective.loss.slope(scores, targets),
+    }
+    total = number(float(train.rows.weighted(losses).sum()), 7)
+    lines = [f"Σ ℓ = {total}"]
+    if solution.scene.lam:
+        penalty = number(float(objective.penalty.values(theta)) / objective.factor, 7)
+        lines.append(f"λ·R(w) = {penalty}")
+        total = f"{total} + {penalty}"
+    if solution.scene.reduction == "mean":
+        total = f"({total}) / {objective.rows}" if solution.scene.lam else f"{total} / {objective.rows}"
+    return Ledger(train.origin, columns, [*lines, f"J = {total} = {number(objective.value(theta), 7)}"])

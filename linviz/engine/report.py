@@ -4,65 +4,64 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from linviz.core.arrays import Array
-from linviz.core.equation import faithful_digits
-from linviz.core.features import SCALED
-from linviz.core.trace import Trace
-from linviz.core.wording import count, listing, number
-from linviz.engine.numbers import Numbers
+from linviz.core.base.arrays import Array
+from linviz.core.base.text import count, listing, number
+from linviz.core.data.features import SCALED
+from linviz.core.training.fitting import HELD_OUT, Fitting
+from linviz.core.training.trace import Trace
+from linviz.engine.solution import Solution
 from linviz.scene import Scene
 
-METRICS = {
-    "r2": "R²",
-    "accuracy": "accuracy",
-    "errors": "errors",
-    "test_loss": "held-out loss",
-    "test_r2": "held-out R²",
-    "test_accuracy": "held-out accuracy",
-    "test_errors": "held-out errors",
-}
+# Significant digits in the table, unless a model needs more to be usable.
+DIGITS = 10
 
 
 def _strict(values: Mapping[str, float]) -> dict[str, float | None]:
     return {name: float(value) if math.isfinite(value) else None for name, value in values.items()}
 
 
-def _metrics(values: Mapping[str, float]) -> dict[str, float | None]:
-    counts = {name: int(values[name]) for name in ("errors", "test_errors") if name in values}
-    return {**_strict(values), **counts}
+def _metrics(fitting: Fitting | None, values: Mapping[str, float]) -> dict[str, float | None]:
+    counted = [name for name in values if fitting and (metric := fitting.metric(name)) and metric.counts]
+    return {**_strict(values), **{name: int(values[name]) for name in counted}}
 
 
-def _model(numbers: Numbers, theta: Array, loss: float, metrics: Mapping[str, float]) -> dict[str, Any]:
-    problem = numbers.problem
+def _metric_title(fitting: Fitting | None, name: str) -> str:
+    metric = fitting and fitting.metric(name)
+    return ("held-out " if name.startswith(HELD_OUT) else "") + (metric.title if metric else "loss")
+
+
+def _model(solution: Solution, theta: Array, loss: float, metrics: Mapping[str, float]) -> dict[str, Any]:
+    problem = solution.problem
+    raw = problem.raw(theta)
     return {
         "theta": _strict(problem.named(theta)),
-        "raw": _strict(problem.named(problem.raw(theta))),
+        "raw": None if raw is None else _strict(problem.named(raw)),
         **_strict({"loss": loss}),
-        "metrics": _metrics(metrics),
+        "metrics": _metrics(problem.fitting, metrics),
     }
 
 
-def _step(numbers: Numbers, trace: Trace, step: int) -> dict[str, Any]:
+def _step(solution: Solution, trace: Trace, step: int) -> dict[str, Any]:
     metrics = trace.reading(step)
-    return _model(numbers, trace.thetas[step], metrics.pop("loss"), metrics)
+    return _model(solution, trace.thetas[step], metrics.pop("loss"), metrics)
 
 
-def report(numbers: Numbers) -> dict[str, Any]:
-    scene, design, optimum = numbers.scene, numbers.problem.design, numbers.optimum
+def report(solution: Solution) -> dict[str, Any]:
+    scene, design, optimum = solution.scene, solution.problem.design, solution.optimum
     best = None
     if optimum is not None and optimum.exists:
-        best = {"kind": optimum.kind, **_model(numbers, optimum.theta, optimum.loss, optimum.metrics)}
+        best = {"kind": optimum.kind, **_model(solution, optimum.theta, optimum.loss, optimum.metrics)}
     runs = [
         {
             "optimizer": trace.optimizer.name,
             "settings": trace.optimizer.model_dump(mode="json"),
             "status": trace.status,
             "steps": trace.steps,
-            **_step(numbers, trace, trace.steps),
-            "best": {"step": (lowest := int(trace.outline.argmin())), **_step(numbers, trace, lowest)},
+            **_step(solution, trace, trace.steps),
+            "best": {"step": (lowest := int(trace.outline.argmin())), **_step(solution, trace, lowest)},
             "note": trace.note,
         }
-        for trace in numbers.traces
+        for trace in solution.traces
     ]
     about: dict[str, Any] = {"rows": 0, "dropped": 0}
     if design is not None:
@@ -73,7 +72,7 @@ def report(numbers: Numbers) -> dict[str, Any]:
             "features": list(scene.features),
             "target": scene.target,
             "positive": scene.positive_label,
-            "terms": dict(zip(scene.names, design.term_names, strict=False)),
+            "terms": {each.name: design.term_names[each.term] for each in scene.parameters if each.term is not None},
         }
     return {**about, "optimum": best, "runs": runs}
 
@@ -92,6 +91,7 @@ def objective_words(scene: Scene) -> list[str]:
         return []
     settings = [f"{scene.loss.hint(name).label} {number(value)}" for name, value in scene.loss if type(value) is float]
     words = [
+        "" if scene.model.linear else scene.model.title,
         scene.loss.title,
         *settings,
         *(["halved"] if getattr(scene.loss, "half", False) else []),
@@ -103,34 +103,45 @@ def objective_words(scene: Scene) -> list[str]:
     return [word for word in words if word]
 
 
-def report_text(numbers: Numbers) -> str:
+def report_text(solution: Solution) -> str:
     """The report as a table with a column for each run, and one for the optimum."""
-    scene, content = numbers.scene, report(numbers)
+    scene = solution.scene
+    content = report(solution)
+    rows = _table_rows(solution, content)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["   ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for first, *rest in rows]
+    size = [count(content["rows"], "row")] if content["rows"] else []
+    heading = " · ".join([describe(scene), *size, *objective_words(scene)])
+    labels = [f"{index}. {trace.optimizer.label()}" for index, trace in enumerate(solution.traces, 1)]
+    return "\n".join([heading, *labels, "", *(line.rstrip() for line in table)])
+
+
+def _table_rows(solution: Solution, content: Mapping[str, Any]) -> list[list[str]]:
     models = {f"{index}. {run['optimizer']}": run for index, run in enumerate(content["runs"], 1)}
     if content["optimum"]:
         models[content["optimum"]["kind"]] = content["optimum"]
-
-    thetas = [trace.thetas[-1] for trace in numbers.traces] + ([numbers.optimum.theta] if numbers.optimum else [])
-    design = numbers.problem.design
-    digits = max([10, *(faithful_digits(design, theta) for theta in thetas if design is not None)])
-
-    def row(label: str, values: list[Any], digits: int = 10) -> list[str]:
-        return [label, *(f"{value:.{digits}g}" if isinstance(value, int | float) else value or "" for value in values)]
-
     columns = list(models.values())
-    rows = [["", *models], *(row(key, [model.get(key) for model in columns]) for key in ("status", "steps"))]
-    for part, suffix in (("theta", ""), ("raw", " in data units"))[: 1 if scene.scale == "none" else 2]:
-        for name in scene.names:
-            term = f" ({content['terms'][name]})" if name in content.get("terms", ()) else ""
-            rows.append(row(name + (suffix or term), [model[part][name] for model in columns], digits))
-    rows.append(row("loss J", [model["loss"] for model in columns]))
-    rows += [row(METRICS[name], [model["metrics"][name] for model in columns]) for name in columns[0]["metrics"]]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["   ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for first, *rest in rows]
-    heading = [describe(scene), *([count(content["rows"], "row")] if content["rows"] else []), *objective_words(scene)]
-    labels = [f"{index}. {trace.optimizer.label()}" for index, trace in enumerate(numbers.traces, 1)]
-    return "\n".join([" · ".join(heading), *labels, "", *(line.rstrip() for line in table)])
+    fitting = solution.problem.fitting
+    thetas = [trace.thetas[-1] for trace in solution.traces] + ([solution.optimum.theta] if solution.optimum else [])
+    digits = max([DIGITS, *(fitting.faithful_digits(theta) for theta in thetas if fitting is not None)])
+    names = solution.scene.names
+    terms = content.get("terms", {})
+    rows = [["", *models]]
+    rows += [_row(key, [model.get(key) for model in columns]) for key in ("status", "steps")]
+    for name in names:
+        label = f"{name} ({terms[name]})" if name in terms else name
+        rows.append(_row(label, [model["theta"][name] for model in columns], digits))
+    if solution.scene.scale != "none" and columns[0]["raw"] is not None:
+        rows += [_row(f"{name} in data units", [model["raw"][name] for model in columns], digits) for name in names]
+    rows.append(_row("loss J", [model["loss"] for model in columns]))
+    for name in columns[0]["metrics"]:
+        rows.append(_row(_metric_title(fitting, name), [model["metrics"][name] for model in columns]))
+    return rows
 
 
-def run_notes(numbers: Numbers) -> list[str]:
-    return [f"{trace.optimizer.name}: {trace.note}" for trace in numbers.traces if trace.note]
+def _row(label: str, values: list[Any], digits: int = DIGITS) -> list[str]:
+    return [label, *(f"{value:.{digits}g}" if isinstance(value, int | float) else value or "" for value in values)]
+
+
+def run_notes(solution: Solution) -> list[str]:
+    return [f"{trace.optimizer.name}: {trace.note}" for trace in solution.traces if trace.note]

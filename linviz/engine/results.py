@@ -1,22 +1,27 @@
 """A snapshot of everything computed for a scene."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from linviz.core.relief import Relief
-from linviz.engine.canvas import Canvas
-from linviz.engine.extras import Extras
-from linviz.engine.framing import Plane
-from linviz.engine.numbers import Numbers
+from linviz.core.surface.heatmap_data import HeatmapData
+from linviz.core.training.stability import Stability
+from linviz.engine.feature_grid import FeatureGrid
+from linviz.engine.plane import Plane
+from linviz.engine.solution import Solution
 
 
 @dataclass(frozen=True, eq=False)
-class Results(Numbers):
-    """The numbers, and what the views draw them on."""
+class Results(Solution):
+    """The solution, and what the panels draw it on."""
 
     plane: Plane
     # None until its first preview.
-    relief: Relief | None
+    heatmap: HeatmapData | None
     # None for a formula.
-    canvas: Canvas | None
+    feature_grid: FeatureGrid | None
+    # None where J has no curvature, or until the optimum is found.
+    stability: Stability | None
+    # What each overlay asked for, by its name, as far as it is ready.
+    overlay_data: Mapping[str, Any]
     complete: bool
-    extras: Extras

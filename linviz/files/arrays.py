@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.errors import InputError
-from linviz.core.table import Column, Table, as_borrowed, check_rows, distinct_names
-from linviz.core.wording import no_such
-from linviz.core.work import finish
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import finish
+from linviz.core.base.text import no_such
+from linviz.core.data.table import Column, Table, as_borrowed, check_rows, distinct_names
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from linviz.core.objective import EFFORT
-from linviz.core.table import Column
-from linviz.core.trace import Trace
-from linviz.core.work import Progress, Work
+from linviz.core.base.jobs import Progress, Work
+from linviz.core.data.table import Column
+from linviz.core.objectives.base import EFFORT
+from linviz.core.training.trace import Trace
 from linviz.files.disk import replacing
 from linviz.files.years import in_calendar, iso_date
 

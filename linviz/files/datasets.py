@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from linviz.core.generators import GENERATORS
-from linviz.core.table import Column, Table
+from linviz.core.data.generators import GENERATORS
+from linviz.core.data.table import Column, Table
 from linviz.files.resources import RESOURCES
 from linviz.scene import Scene
 from linviz.scene.edits import new_scene
-from linviz.scene.words import scene_from_words
+from linviz.scene.options import scene_from_words
 
 _FOLDER = RESOURCES / "datasets"
 

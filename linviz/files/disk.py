@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from linviz.core.errors import InputError
-from linviz.core.limits import MAX_FILE_BYTES
+from linviz.core.base.errors import InputError
+from linviz.core.base.limits import MAX_FILE_BYTES
 
 
 @contextmanager

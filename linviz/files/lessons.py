@@ -4,11 +4,11 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from linviz.core.table import Column, Table
+from linviz.core.data.table import Column, Table
 from linviz.files.datasets import Entry, dataset_scene
 from linviz.files.resources import RESOURCES
 from linviz.scene import Lesson, Scene
-from linviz.scene.words import scene_from_words
+from linviz.scene.options import scene_from_words
 
 _FOLDER = RESOURCES / "lessons"
 

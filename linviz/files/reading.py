@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from linviz.core.errors import InputError
-from linviz.core.settings import Hint, Settings
+from linviz.core.base.errors import InputError
+from linviz.core.base.settings import Hint, Settings
 
 # The first rows, in which the header is looked for.
 HEAD_ROWS = 300

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.errors import InputError
-from linviz.core.settings import Settings
-from linviz.core.table import Column, Table
+from linviz.core.base.errors import InputError
+from linviz.core.base.settings import Settings
+from linviz.core.data.table import Column, Table
 from linviz.files.disk import read_bytes, replacing
 from linviz.scene import Lesson, Scene
 from linviz.scene.edits import with_view

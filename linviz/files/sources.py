@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from linviz.core.errors import InputError
-from linviz.core.table import Table
-from linviz.core.wording import no_such
-from linviz.core.work import finish
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import finish
+from linviz.core.base.text import no_such
+from linviz.core.data.table import Table
 from linviz.files.datasets import dataset_scene, datasets, is_dataset, welcome_scene
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.files.reading import Reading
 from linviz.files.scene_file import SUFFIX, read_lesson
 from linviz.scene import Lesson, Scene
 from linviz.scene.arrival import arriving
-from linviz.scene.words import scene_from_words
+from linviz.scene.options import scene_from_words
 
 
 def is_scene_file(path: Path) -> bool:

@@ -1,4 +1,4 @@
 """The window."""
 
 # First, so that a missing system library gives its sentence.
-import linviz.views  # noqa: F401
+import linviz.render  # noqa: F401

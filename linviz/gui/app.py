@@ -14,13 +14,13 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QIcon
 
-from linviz.engine.numbers import opening_notes
+from linviz.engine.solution import opening_notes
 from linviz.files.resources import RESOURCES
 from linviz.files.sources import open_source
-from linviz.gui.document import Document
 from linviz.gui.window import Window
+from linviz.render.application import application
 from linviz.scene import Lesson
-from linviz.views.application import application
+from linviz.session.document import Document
 
 
 def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
@@ -58,8 +58,8 @@ def _run(document: Document, once_shown: Callable[[Window], None]) -> None:
         finally:
             sys.excepthook = hook
             # After Ctrl+C the window is still open; its recovery copy is left for the next launch.
-            if shiboken6.isValid(session):
-                session.close()
+            if shiboken6.isValid(window):
+                window.stop()
 
 
 @contextmanager

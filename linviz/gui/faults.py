@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QStandardPaths
 
-from linviz.core.errors import InputError
+from linviz.core.base.errors import InputError
 
 T = TypeVar("T")
 

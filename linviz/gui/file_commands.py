@@ -9,22 +9,23 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from linviz.core.errors import InputError
-from linviz.core.work import Work, at_once, quietly
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Work, at_once, quietly
 from linviz.engine import Engine
 from linviz.files.csv_out import write_columns, write_traces
 from linviz.files.disk import Stamp, stamp_of
 from linviz.files.lessons import built_in_lesson
 from linviz.files.scene_file import SUFFIX, read_lesson, write_lesson
 from linviz.files.sources import is_scene_file
-from linviz.gui.controls.typed import enter_typed
 from linviz.gui.dialogs.messages import ask, tell
-from linviz.gui.document import Document
 from linviz.gui.faults import explain
 from linviz.gui.preferences import Preferences
 from linviz.gui.recovery import Recovery
-from linviz.gui.session import Session
+from linviz.gui.widgets.typed import enter_typed
+from linviz.render.mesh import Renderer
 from linviz.scene import Lesson, Scene
+from linviz.session.document import Document
+from linviz.session.session import Session
 
 
 def _table_patterns() -> str:
@@ -35,9 +36,10 @@ def _table_patterns() -> str:
 
 
 class FileCommands:
-    def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
+    def __init__(self, window: QWidget, session: Session, preferences: Preferences, renderer: Renderer) -> None:
+        self._renderer = renderer
         self._window, self._session, self._preferences = window, session, preferences
-        self.recovery = Recovery(session)
+        self.recovery = Recovery(window, session)
         self._last_export: Any = None
         # The files that are being written, and what waits for them.
         self._writing: set[Path] = set()
@@ -88,7 +90,7 @@ class FileCommands:
             told.emit(f"Writing {path}: {fraction:.0%}", False)
 
         self._writing.add(path)
-        self._session.worker.submit(f"write {path}", work, finish, fail, progress=report)
+        self._session.runner.submit(f"write {path}", work, finish, fail, progress=report)
 
     def open(self) -> None:
         kinds = f"Scenes and tables (*{SUFFIX} {_table_patterns()});;All files (*)"
@@ -102,7 +104,7 @@ class FileCommands:
 
         def read() -> None:
             if is_scene_file(path):
-                self._session.worker.submit("open", at_once(lambda: Document.read(path)), show, self._fail)
+                self._session.runner.submit("open", at_once(lambda: Document.read(path)), show, self._fail)
             else:
                 self.open_table(path, {})
 
@@ -126,9 +128,8 @@ class FileCommands:
     def use_table(self) -> None:
         """Another table in this scene, where Open would start a new document."""
         kinds = f"Tables ({_table_patterns()});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self._window, "Open a Table", str(self._suggestion("").parent), kinds)[
-            0
-        ]:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a Table", str(self._suggestion("").parent), kinds)
+        if name:
             self._import(Path(name), lambda scene: self._session.replace("Data set", scene, own=True))
 
     def paste(self) -> None:
@@ -147,7 +148,7 @@ class FileCommands:
     def _import(self, source: Path | str, use: Callable[[Scene], None], words: Mapping[str, Any] | None = None) -> None:
         from linviz.gui.dialogs.table_import import TableImport
 
-        TableImport(self._window, self._session.worker, source, use, words or {}).open()
+        TableImport(self._window, self._session.runner, source, use, words or {}).open()
 
     def save(self, then: Callable[[], Any] | None = None) -> None:
         document = self._session.document
@@ -178,12 +179,9 @@ class FileCommands:
 
     def _write(self, path: Path, then: Callable[[], Any] | None) -> None:
         session = self._session
-        document, saved, lesson = (
-            session.document,
-            session.document.lesson,
-            session.document.with_scene(session.snapshot()),
-        )
-
+        document = session.document
+        saved = document.lesson
+        lesson = document.with_scene(session.snapshot())
         stamp: Stamp | None = None
 
         def write() -> Path:
@@ -202,35 +200,34 @@ class FileCommands:
         self._submit_writing(path, at_once(write), finish)
 
     def export(self, ending: str) -> None:
+        from linviz.exporting import Export
         from linviz.gui.dialogs.export import ExportDialog
-        from linviz.views.export import Export
 
         last, theme = self._last_export, self._preferences.theme
         kept = {name: getattr(last, name) for name in ("size", "fps")} if last else {}
         ending = ending and ((last and last.format) or ending)
         out = self._suggestion(ending or "-frames")
         out = last.out.with_name(out.name) if last else out
-        dialog = ExportDialog(
-            self._window, self._session, Export(out=out, theme=theme.name, colour_map=theme.colour_map, **kept)
-        )
+        settings = Export(out=out, theme=theme.name, colour_map=theme.colour_map, **kept)
+        dialog = ExportDialog(self._window, self._session, self._renderer, settings)
         dialog.accepted.connect(lambda: setattr(self, "_last_export", dialog.settings))
         dialog.open()
 
     def copy_picture(self) -> None:
+        from linviz.exporting import Export
         from linviz.gui.dialogs.export import copied, snapshot
-        from linviz.views.export import Export
 
         session, theme = self._session, self._preferences.theme
         settings = Export(out=Path("a.png"), theme=theme.name, colour_map=theme.colour_map, last=session.asked_step)
-        work = snapshot(session, session.scene, settings, Engine())
-        session.worker.submit("copy", work, lambda found: copied(session, found[0]), session.complain)
+        work = snapshot(self._renderer, session.scene, settings, Engine())
+        session.runner.submit("copy", work, lambda found: copied(session, found[0]), session.complain)
 
     def export_trace(self) -> None:
         scene = self._session.scene
 
         def work(path: Path) -> Work[Path]:
-            numbers = yield from quietly(Engine().numbers(scene))
-            return (yield from write_traces(numbers.traces, scene.names, path))
+            solution = yield from quietly(Engine().solve(scene))
+            return (yield from write_traces(solution.traces, scene.names, path))
 
         self._export_csv("Export Trace", "-trace", work)
 
@@ -253,7 +250,7 @@ class FileCommands:
             self._session.open(document)
 
         def recover() -> None:
-            self._session.worker.submit("open", at_once(lambda: read_lesson(orphan)), show, self._fail)
+            self._session.runner.submit("open", at_once(lambda: read_lesson(orphan)), show, self._fail)
 
         answers = {"Recover": recover, "Discard": lambda: orphan.unlink(missing_ok=True)}
         ask(self._window, "linviz did not close properly last time, and there was unsaved work.", answers, "Later")

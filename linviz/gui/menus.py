@@ -8,10 +8,10 @@ from typing import Any
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from linviz.gui.actions import Command
-from linviz.gui.controls.typed import accepts_typed
 from linviz.gui.preferences import Preferences
-from linviz.gui.session import Session
+from linviz.gui.widgets.typed import accepts_typed
+from linviz.session.commands import STANDARD, Command
+from linviz.session.session import Session
 
 
 class Menus:
@@ -32,8 +32,7 @@ class Menus:
     def _add(self, command: Command) -> QAction:
         *path, text = command.place.removeprefix("-").split("/")
         menu, action = self._menu(tuple(path)), QAction(text, self._window, checkable=command.checked is not None)
-        keys = [[QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in command.keys]
-        action.setShortcuts([sequence for sequences in keys for sequence in sequences])
+        action.setShortcuts([sequence for key in command.keys for sequence in _sequences(key)])
         action.setStatusTip(command.tip)
         action.triggered.connect(lambda: self._run(command))
         if command.place.startswith("-"):
@@ -71,3 +70,9 @@ class Menus:
             self.actions[name].setEnabled(checked or command.applies is None or command.applies(self._session.scene))
         for name, what in zip(("undo", "redo"), self._session.document.labels, strict=True):
             self.actions[name].setText(f"&{name.capitalize()} {what or ''}".strip())
+
+
+def _sequences(key: str) -> list[QKeySequence]:
+    if key.startswith(STANDARD):
+        return QKeySequence.keyBindings(QKeySequence.StandardKey[key.removeprefix(STANDARD)])
+    return [QKeySequence(key)]

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
-from linviz.views.theme import THEMES, MapName, Theme
+from linviz.panels.drawing.theme import THEMES, MapName, Theme
 
 RECENT = 8
 

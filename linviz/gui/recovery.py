@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from linviz.core.work import at_once
+from linviz.core.base.jobs import at_once
 from linviz.files.disk import plain_errors
 from linviz.files.scene_file import SUFFIX, write_lesson
 from linviz.gui.faults import data_folder
-from linviz.gui.session import Session
+from linviz.session.session import Session
 
 # Milliseconds from an edit to its copy.
 DELAY = 1500
@@ -24,8 +24,8 @@ def _lock(path: Path) -> QLockFile:
 
 
 class Recovery(QObject):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
         self._session, self._path = session, data_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
         self._lock = _lock(self._path)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
@@ -64,7 +64,7 @@ class Recovery(QObject):
                 write_lesson(lesson, path) if lesson else path.unlink(missing_ok=True)
             return path
 
-        self._session.worker.submit("recovery", at_once(keep), lambda _: None, self._session.complain)
+        self._session.runner.submit("recovery", at_once(keep), lambda _: None, self._session.complain)
 
     def close(self) -> None:
         self._timer.stop()

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from linviz.files.resources import RESOURCES
-from linviz.views.shapes import pen
-from linviz.views.theme import Theme, faded, font_family
+from linviz.panels.drawing.theme import Theme, faded
+from linviz.render.fonts import font_family
+from linviz.render.pens import pen
 
 W = TypeVar("W", bound=QWidget)
 

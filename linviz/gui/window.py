@@ -6,28 +6,32 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from linviz.files.lessons import lessons
 from linviz.gui.actions import commands
-from linviz.gui.controls.form import column
-from linviz.gui.controls.panel import Controls
-from linviz.gui.controls.typed import accepts_typed
+from linviz.gui.clock import Clock
 from linviz.gui.dialogs.help import show_about, show_help
-from linviz.gui.dock import Dock
-from linviz.gui.document import Document
-from linviz.gui.explain import Explain
-from linviz.gui.faults import guarded
-from linviz.gui.figure_view import FigureView
+from linviz.gui.docks.controls.controls import Controls
+from linviz.gui.docks.dock import Dock
+from linviz.gui.docks.explain import Explain
+from linviz.gui.docks.lesson_editor import LessonEditor
+from linviz.gui.faults import explain, guarded
 from linviz.gui.file_commands import FileCommands
-from linviz.gui.gestures import Tool
-from linviz.gui.lesson_editor import LessonEditor
 from linviz.gui.menus import Menus
 from linviz.gui.preferences import Preferences
-from linviz.gui.session import Session
-from linviz.gui.status import Status
 from linviz.gui.style import apply_style
-from linviz.gui.transport import Transport
+from linviz.gui.widgets.figure_view import FigureView
+from linviz.gui.widgets.form import column
+from linviz.gui.widgets.status import Status
+from linviz.gui.widgets.transport import Transport
+from linviz.gui.widgets.typed import accepts_typed
+from linviz.gui.worker import Worker
+from linviz.panels.arrangement import slots, wants_solids
+from linviz.render.fonts import MEASURE
+from linviz.render.mesh import Renderer
 from linviz.scene import Lesson
 from linviz.scene.edits import with_view
-from linviz.scene.overlays import SOLIDS
 from linviz.scene.points import blank_scene
+from linviz.session.document import Document
+from linviz.session.session import Session
+from linviz.session.stage import Stage
 
 # The width from which on there is room for a dock on each side.
 WIDE = 1500
@@ -40,10 +44,15 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.preferences = Preferences(self)
         self._style()
-        self.session = session = Session(self, document)
-        self.view, self.status = FigureView(session), Status(session, self)
+        self.worker = Worker(self)
+        self.renderer = Renderer(self)
+        self.session = session = Session(document, self.worker, explain)
+        self.stage = Stage(session, MEASURE, self.renderer.ready)
+        self._clock = Clock(self, session.playback)
+        self.view = FigureView(self.stage, self.renderer)
+        self.status = Status(session, self)
         self.controls, self.explain, self.lesson_editor = Controls(session), Explain(session), LessonEditor(session)
-        self.files = FileCommands(self, session, self.preferences)
+        self.files = FileCommands(self, session, self.preferences, self.renderer)
         self.docks = {
             "controls": self._dock("Controls", self.controls, Qt.DockWidgetArea.LeftDockWidgetArea),
             "explain": self._dock("Explanations", self.explain, Qt.DockWidgetArea.RightDockWidgetArea),
@@ -58,12 +67,14 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._may_close, self._before_presenting = False, (QByteArray(), QByteArray())
-        self.view.hinted.connect(self.status.hint)
+        self.stage.hinted.connect(self.status.hint)
         self.controls.data.table_wanted.connect(self.files.use_table)
-        self.controls.data.drawing_wanted.connect(lambda: self.view.set_tool("draw"))
+        self.controls.data.drawing_wanted.connect(lambda: self.stage.set_tool("draw"))
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
         session.results_changed.connect(lambda: self.menus.refresh("remedy"))
+        session.edited.connect(self._check_solids)
+        self._check_solids()
         self._restore_layout()
         self._show_look()
         self._show_scene()
@@ -93,7 +104,7 @@ class Window(QMainWindow):
     def _show_look(self) -> None:
         theme = self.controls.runs.theme = self.preferences.theme
         self._style()
-        self.view.set_look(theme, self.view.presenting)
+        self.stage.set_look(theme, self.stage.presenting)
         self.transport.set_theme(theme)
         self.controls.runs.refresh()
         self.explain.refresh()
@@ -115,28 +126,33 @@ class Window(QMainWindow):
             for other in ("explain", "lesson"):
                 self.removeDockWidget(self.docks[other])
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
-            if self.width() < WIDE and not self.view.presenting:
+            if self.width() < WIDE and not self.stage.presenting:
                 self.tabifyDockWidget(self.docks["controls"], dock)
         dock.setVisible(shown)
         (dock if shown else self.docks["controls"]).raise_()
         if not shown:
             self.resizeDocks([self.docks["controls"]], [self.controls.minimumWidth()], Qt.Orientation.Horizontal)
 
-    def toggle_tool(self, tool: Tool) -> None:
-        self.view.set_tool("move" if self.view.tool == tool else tool)
-
-    def toggle_solid(self, space: str) -> None:
-        session, solid = self.session, {space} ^ set(self.session.scene.view.solid)
-        if space not in solid or session.renderer.ready():
-            session.edit("3D", lambda scene: with_view(scene, solid=sorted(solid)))
+    def toggle_solid(self, slot: str) -> None:
+        solid = {slot} ^ set(self.session.scene.view.solid)
+        if slot not in solid or self.renderer.ready():
+            self.session.edit("3D", lambda scene: with_view(scene, solid=sorted(solid)))
         else:
-            self.menus.actions[f"solid-{space}"].setText(f"{SOLIDS[space].title} (no OpenGL here)")
-            session.told.emit(session.renderer.obstacle, True)
+            self.menus.actions[f"solid-{slot}"].setText(f"{slots()[slot].title()} in 3D (no OpenGL here)")
+            self._tell_why_flat()
+
+    def _check_solids(self) -> None:
+        if wants_solids(self.session.scene) and not self.renderer.ready():
+            # Later, or the status bar would take the edit for having put it right.
+            QTimer.singleShot(0, self, self._tell_why_flat)
+
+    def _tell_why_flat(self) -> None:
+        self.session.told.emit(self.renderer.obstacle or "", True)
 
     def start_blank(self, classes: bool) -> None:
         def start() -> None:
             self.session.open(Document(Lesson(scenes=(blank_scene(classes),))))
-            self.view.set_tool("draw")
+            self.stage.set_tool("draw")
 
         self.files.after_asking(start)
 
@@ -144,7 +160,7 @@ class Window(QMainWindow):
         """Past the end of a built-in lesson comes the next one."""
         document, names = self.session.document, [entry.name for entry in lessons()]
         if 0 <= (position := document.state.position + by) < len(document.lesson.scenes):
-            self.session.show_scene(position, play=by > 0 and self.view.presenting)
+            self.session.show_scene(position, play=by > 0 and self.stage.presenting)
         elif (name := self._built_in()) and 0 <= names.index(name) + by < len(names):
             self.files.open_lesson(names[names.index(name) + by])
 
@@ -159,7 +175,7 @@ class Window(QMainWindow):
         self.explain.data.start_typing()
 
     def toggle_presenting(self) -> None:
-        presenting = not self.view.presenting
+        presenting = not self.stage.presenting
         if presenting:
             self._before_presenting = self.saveGeometry(), self.saveState()
             for dock in self.docks.values():
@@ -169,7 +185,7 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         self.status.setVisible(not presenting)
         self.explain.set_large(presenting and self.screen().size().width() >= WIDE)
-        self.view.set_look(self.preferences.theme, presenting)
+        self.stage.set_look(self.preferences.theme, presenting)
         state = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(state | Qt.WindowState.WindowFullScreen if presenting else state)
         self.view.setFocus()
@@ -188,11 +204,11 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.view.tool != "move":
-            self.view.set_tool("move")
-        elif self.view.alone:
-            self.view.enlarge(None)
-        elif self.view.presenting:
+        elif self.stage.tool != "move":
+            self.stage.set_tool("move")
+        elif self.stage.alone:
+            self.stage.enlarge(None)
+        elif self.stage.presenting:
             self.toggle_presenting()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -225,13 +241,19 @@ class Window(QMainWindow):
             event.ignore()
             self.files.after_asking(self._close_anyway)
             return
-        layout = self._before_presenting if self.view.presenting else (self.saveGeometry(), self.saveState())
+        layout = self._before_presenting if self.stage.presenting else (self.saveGeometry(), self.saveState())
         for key, value in zip(("geometry", "state"), layout, strict=True):
             self.preferences.store.setValue(key, value)
         # Gone at once, though the worker may need a moment to finish its turn.
         self.hide()
-        self.session.close()
+        self.stop()
         self.files.recovery.close()
+
+    def stop(self) -> None:
+        """End all that goes on in the background."""
+        self.session.seek(0)
+        self.renderer.close()
+        self.worker.stop()
 
     def _close_anyway(self) -> None:
         self._may_close = True

@@ -3,29 +3,18 @@
 import logging
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from linviz.core.work import Job, Work
+from linviz.core.base.jobs import Job, Work
+from linviz.session.runner import Task
 
 T = TypeVar("T")
 
 # Seconds between two previews of the same work. Each costs the window a full repaint.
 PREVIEW_PERIOD = 0.15
-
-
-@dataclass(eq=False)
-class _Task:
-    job: Job[Any]
-    done: Callable[[Any], None]
-    failed: Callable[[Exception], None]
-    preview: Callable[[Any], None] | None
-    progress: Callable[[float], None] | None
-    reported_at: float = 0.0
 
 
 class Worker(QObject):
@@ -37,8 +26,8 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._changed = threading.Condition()
-        self._tasks: dict[str, _Task] = {}
-        self._dropped: list[_Task] = []
+        self._tasks: dict[str, Task] = {}
+        self._dropped: list[Task] = []
         self._mailbox: dict[str, Callable[[], None]] = {}
         # Slots that were cancelled while their task had its turn.
         self._silenced: set[str] = set()
@@ -60,7 +49,7 @@ class Worker(QObject):
         with self._changed:
             self._drop(slot)
             if not self._stopping:
-                self._tasks[slot] = _Task(Job(work), done, failed, preview, progress)
+                self._tasks[slot] = Task(Job(work), done, failed, preview, progress)
 
     def cancel(self, slot: str) -> None:
         """Nothing more is heard of the slot's task."""
@@ -111,24 +100,12 @@ class Worker(QObject):
             if (task := self._tasks.get(slot)) is None:
                 return
             self._silenced.discard(slot)
-        job, failed = task.job, False
-        news: Callable[[], None] | None = None
-        try:
-            job.advance(0.002)
-        except Exception as error:
-            news, failed = partial(task.failed, error), True
-        if job.done:
-            news = partial(task.done, job.latest)
-        elif not failed and perf_counter() > task.reported_at + PREVIEW_PERIOD:
-            if task.preview and job.latest is not None:
-                news = partial(task.preview, job.latest)
-            elif task.progress:
-                news = partial(task.progress, job.fraction)
-        if news is not None:
+        news = task.take_turn()
+        if news is not None and (task.over or perf_counter() > task.reported_at + PREVIEW_PERIOD):
             task.reported_at = perf_counter()
-            self._post(slot, task, news, last=job.done or failed)
+            self._post(slot, task, news, last=task.over)
 
-    def _post(self, slot: str, task: _Task, news: Callable[[], None], last: bool) -> None:
+    def _post(self, slot: str, task: Task, news: Callable[[], None], last: bool) -> None:
         with self._changed:
             if last and self._tasks.get(slot) is task:
                 del self._tasks[slot]

@@ -3,21 +3,20 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from linviz.core.arrays import Random
-from linviz.core.design import make_design
-from linviz.core.errors import InputError
-from linviz.core.features import Scale
-from linviz.core.linear import LinearObjective
+from linviz.core.base.arrays import Random
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Subwork, Work, quietly
+from linviz.core.data.design import make_design
+from linviz.core.data.features import Scale
+from linviz.core.data.rows import sample
+from linviz.core.objectives.base import SKETCH
 from linviz.core.optimizers import OPTIMIZERS, Optimizer
-from linviz.core.optimizers.gd import GradientDescent
-from linviz.core.optimizers.newton import Newton
-from linviz.core.optimum.multistart import SKETCH
-from linviz.core.optimum.reference import Optimum, find_optimum
-from linviz.core.problem import Problem
-from linviz.core.rows import sample
-from linviz.core.verdict import ARRIVED, arrives
-from linviz.core.work import Subwork, Work, quietly
-from linviz.scene.model import Run, Scene
+from linviz.core.optimizers.curvature.newton import Newton
+from linviz.core.optimizers.gradient.gd import GradientDescent
+from linviz.core.training.problem import Problem
+from linviz.core.training.reference import Optimum, find_optimum
+from linviz.core.training.verdict import ARRIVED, arrives
+from linviz.scene.scene import Run, Scene
 
 # The lengths that the run may get. The first is the usual one.
 LENGTHS = (100, 200, 500, 1000, 2000, 5000)
@@ -95,14 +94,14 @@ def _sampled(scene: Scene, scale: Scale) -> Problem:
     if scene.classifies and not set(whole_target.classes) <= set(target.classes):
         raise InputError("The sample lacks a class.")
     design = make_design(features, target, scene.positive_label, scene.degree, scale, scene.test_fraction, scene.seed)
-    objective = LinearObjective.make(scene.names, design, scene.loss, scene.reduction, scene.penalty, 0.0)
-    return Problem(objective, {}, design)
+    objective = scene.model.objective(design, scene.loss, scene.reduction, scene.penalty, 0.0)
+    return Problem(objective, {}, first_values=scene.first_values)
 
 
 def _steps_needed(
     problem: Problem, optimizer: Optimizer, goal: Optimum, lengths: Collection[int]
 ) -> Subwork[int | None]:
-    """The first of `lengths` after which a run from zero has arrived."""
+    """The first of `lengths` after which a run from the first values has arrived."""
     objective, rng = problem.objective, Random(0)
     start = theta = problem.theta({})
     optimizer = optimizer.tuned(objective, start)

@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.design import training_inputs
-from linviz.core.features import FeatureMap, Scale
+from linviz.core.base.settings import points_field
+from linviz.core.data.design import training_inputs
+from linviz.core.data.features import FeatureMap, Scale
 from linviz.core.optimizers import Optimizer
-from linviz.core.settings import points_field
-from linviz.scene.model import LARGEST_PARAMETER, Scene
+from linviz.scene.scene import LARGEST_PARAMETER, Scene
 
 # From a model's parameters by name to the same model's new parameters.
 Conversion = Callable[[Mapping[str, float]], dict[str, float]]
-
-# What is left of a sum, as a share of its terms, when they cancel but for rounding.
-_ROUNDING = 4 * np.finfo(float).eps
 
 
 def without_points(optimizer: Optimizer) -> Optimizer:
@@ -46,11 +43,8 @@ def with_points_carried(
 
 def carried_to_scale(scene: Scene, scale: Scale) -> dict[str, Any]:
     """The start, pins and runs that are the same lines or boundaries under `scale`; nothing where there are none."""
-    # Centring moves each model's bias by another amount, and one pinned value cannot follow them all.
-    if scale == scene.scale or "b" in scene.pins:
-        return {}
-    convert = _conversion(scene, scale)
-    if convert is None:
+    convert = None if scale == scene.scale else _conversion(scene, scale)
+    if convert is None or not _pins_follow(scene, convert):
         return {}
 
     def carried_start(start: Mapping[str, float]) -> dict[str, float]:
@@ -67,6 +61,12 @@ def carried_to_scale(scene: Scene, scale: Scale) -> dict[str, Any]:
     return {"start": shared_start, "pins": pins, "runs": runs}
 
 
+def _pins_follow(scene: Scene, convert: Conversion) -> bool:
+    """Centring moves each model's bias by another amount, and one pinned value cannot follow them all."""
+    first, second = (convert({**dict.fromkeys(scene.names, value), **scene.pins}) for value in (1.0, 2.0))
+    return all(first[name] == second[name] for name in scene.pins)
+
+
 def _conversion(scene: Scene, scale: Scale) -> Conversion | None:
     """None if there are no rows to scale by."""
     features = [scene.table[name] for name in scene.features]
@@ -79,16 +79,11 @@ def _conversion(scene: Scene, scale: Scale) -> Conversion | None:
         new = FeatureMap.fit(x, scene.degree, scale)
 
     def convert(model: Mapping[str, float]) -> dict[str, float]:
-        before = np.array([model.get(name, 0.0) for name in names])
+        before = np.array([model.get(name, scene.first_values[name]) for name in names])
         with np.errstate(all="ignore"):
-            # Nothing is rounded: on timestamps the line is a small difference between large terms.
-            after = new.from_raw(old.to_raw(before))
-            cancelled = np.abs(before) @ np.abs(old.shift) + np.abs(after) @ np.abs(new.shift)
-        if not (np.abs(after) <= LARGEST_PARAMETER).all():
+            after = scene.model.rescaled(before, old, new)
+        if after is None or not (np.abs(after) <= LARGEST_PARAMETER).all():
             return dict(model)
-        # But a bias of 0 should come back as 0, and not as 1e-13.
-        if abs(after[-1]) < _ROUNDING * cancelled:
-            after[-1] = 0.0
         return dict(zip(names, after.tolist(), strict=True))
 
     return convert

@@ -3,22 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
-from linviz.core.errors import InputError
-from linviz.core.features import Scale
-from linviz.core.generators import Generator
-from linviz.core.limits import MAX_RUNS
+from linviz.core.base.errors import InputError
+from linviz.core.base.limits import MAX_RUNS
+from linviz.core.base.settings import points_field
+from linviz.core.data.features import Scale
+from linviz.core.data.generators import Generator
+from linviz.core.data.table import Table
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import Optimizer
-from linviz.core.remedy import MOST_STEPS, Remedy
-from linviz.core.settings import points_field
-from linviz.core.table import Table
+from linviz.core.optimizers.remedy import MOST_STEPS, Remedy
 from linviz.scene.carrying import carried_to_scale, with_points_carried, without_points
 from linviz.scene.guesses import guess_features, guess_loss, guess_target
-from linviz.scene.model import Run, Scene, comparable, parameter_names, target_objection
-from linviz.scene.view import Overlay
+from linviz.scene.scene import Run, Scene, comparable, target_objection
 
 # Fields that give the parameters their meaning, and those that give feature space its axes.
-_MODEL_SPACE = ("features", "target", "positive", "degree", "scale")
+_MODEL_SPACE = ("features", "target", "positive", "degree", "scale", "model")
 _FEATURE_SPACE = ("features", "target")
 
 
@@ -38,10 +37,11 @@ def revise(scene: Scene, **changes: Any) -> Scene:
         values |= _following_columns(scene, values, changes)
     # Validated on their own first, since the parameters' names depend on them.
     shape = Scene.make({**values, "start": {}, "pins": {}, "runs": (Run(),), "view": {}})
-    names, view = parameter_names(shape.formula, len(shape.features), shape.degree), dict(values["view"])
-    # Values for other columns would be meaningless, and often wildly off.
-    same_columns = (shape.features, shape.target) == (scene.features, scene.target)
-    lasting = set(names) & set(scene.names) if same_columns else set()
+    names = shape.names
+    view = dict(values["view"])
+    # Values for other columns, or for another kind of model, would be meaningless, and often wildly off.
+    alike = (shape.features, shape.target, shape.model.name) == (scene.features, scene.target, scene.model.name)
+    lasting = set(names) & set(scene.names) if alike else set()
 
     def kept(given: Mapping[str, float]) -> dict[str, float]:
         return {name: value for name, value in given.items() if name in lasting}
@@ -58,7 +58,7 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     if len(implied["pins"]) == len(names):
         implied["pins"] = {}
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
-    if free != scene.free_names or changed(_FEATURE_SPACE):
+    if free != scene.free_names or changed(_FEATURE_SPACE) or not alike:
         view |= {"plane": None, "model_box": None, "chord": None}
         implied["runs"] = [carried(run, free) for run in scene.runs]
     if changed(_MODEL_SPACE):
@@ -140,13 +140,13 @@ def with_guess(scene: Scene, values: Mapping[str, float]) -> Scene:
     field = points_field(optimizer)
     assert field is not None
     guesses = getattr(optimizer, field)
-    last = dict(zip(scene.free_names, guesses[-1], strict=False)) if guesses else start
+    last = dict(zip(scene.free_names, guesses[-1], strict=False)) if guesses else {**scene.first_values, **start}
     guess = [values.get(name, last.get(name, 0.0)) for name in scene.free_names]
     guessed = with_run(scene, optimizer=optimizer.edit(**{field: (*guesses, guess)}))
     return guessed.edit(steps=max(scene.steps, len(guesses) + 1))
 
 
-def toggle_overlay(scene: Scene, name: Overlay) -> Scene:
+def toggle_overlay(scene: Scene, name: str) -> Scene:
     return with_view(scene, overlays={name} ^ set(scene.view.overlays))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from linviz.core.classes import has_class, looks_like_classes, one_class_only
-from linviz.core.errors import ChoiceNeeded
-from linviz.core.table import MAX_NUMBERED_CLASSES, Column, Table
+from linviz.core.base.errors import ChoiceNeeded
+from linviz.core.data.classes import has_class, looks_like_classes, one_class_only
+from linviz.core.data.table import MAX_NUMBERED_CLASSES, Column, Table
 
 _INDEX_NAME = re.compile(r"(?i:(.*[\s_.-])?id|index|idx|row ?(names?)?|unnamed.*|n[or]\.?|#)|.*[a-z]I[dD]")
 _TARGET_NAMES = ("y", "target", "label", "class", "outcome", "response", "species", "survived")

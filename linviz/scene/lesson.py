@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from linviz.core.errors import InputError
-from linviz.core.settings import Settings
-from linviz.core.wording import count
-from linviz.scene.model import Scene
+from linviz.core.base.errors import InputError
+from linviz.core.base.settings import Settings
+from linviz.core.base.text import count
 from linviz.scene.notebook import picture_of
+from linviz.scene.scene import Scene
 
 MAX_SCENES = 100
 

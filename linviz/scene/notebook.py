@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from linviz.core.errors import InputError
+from linviz.core.base.errors import InputError
 
 if TYPE_CHECKING:
-    from linviz.scene.model import Scene
+    from linviz.scene.scene import Scene
 
 # Drawing belongs to a higher layer than this one, so the Python interface hands it in.
 _painter: Callable[["Scene"], bytes] | None = None

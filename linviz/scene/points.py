@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.core.arrays import Array, Indices
-from linviz.core.errors import InputError
-from linviz.core.generators import Generator
-from linviz.core.table import Column, Table
+from linviz.core.base.arrays import Array, Indices
+from linviz.core.base.errors import InputError
+from linviz.core.data.generators import Generator
+from linviz.core.data.table import Column, Table
 from linviz.scene.edits import with_view
-from linviz.scene.model import Scene
+from linviz.scene.scene import Scene
 from linviz.scene.view import MAX_EARLIER, Box, View
 
 _EDITED = " (edited)"

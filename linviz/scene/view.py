@@ -1,11 +1,13 @@
 """How a scene is looked at. Nothing here changes a run."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from linviz.core.errors import InputError
-from linviz.core.settings import Hint, Settings
+from linviz.core.base.errors import InputError
+from linviz.core.base.registry import Registry
+from linviz.core.base.settings import Hint, Settings
+from linviz.core.base.text import no_such
 from linviz.scene.fields import AnyLoss
 
 
@@ -37,24 +39,18 @@ def _drawable(box: Box) -> Box:
 Range = Annotated[Box, AfterValidator(_drawable)]
 
 
-Overlay = Literal[
-    "residuals",
-    "squares",
-    "trail",
-    "normal",
-    "margins",
-    "probabilities",
-    "gradient",
-    "field",
-    "parts",
-    "batch-contours",
-    "chord",
-    "penalty",
-    "penalty-path",
-    "equal-aspect",
-    "loss-shape",
-    "lambda",
-]
+# Its members are drawn, so they are defined with the panels. A scene needs only their names and when they apply.
+OVERLAYS: Registry[Any] = Registry("overlay", "linviz.panels.overlays")
+
+
+def _switched(names: tuple[str, ...]) -> tuple[str, ...]:
+    for name in names:
+        known = [kind.name for kind in OVERLAYS if kind.switched]
+        if name not in known:
+            raise InputError(no_such("overlay", name, known))
+    return tuple(sorted(set(names)))
+
+
 Point = tuple[float, float]
 MAX_EARLIER = 30
 
@@ -75,7 +71,7 @@ class View(Settings):
         Literal["steps", "epochs", "evaluations"], Hint("Curve by", "The learning curve's horizontal axis.")
     ] = "steps"
     curve_log: Annotated[bool, Hint("Log scale", "The learning curve's vertical axis.")] = True
-    overlays: Annotated[tuple[Overlay, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ()
+    overlays: Annotated[tuple[str, ...], AfterValidator(_switched)] = ()
     # The spaces that the window shows in three dimensions, and the azimuth and elevation, in degrees, of the eye.
     solid: tuple[Literal["model", "feature"], ...] = ()
     eye: tuple[float, Annotated[float, Field(ge=0, le=89)]] = (305.0, 30.0)

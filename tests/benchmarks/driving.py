@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from linviz.gui.app import sharing_the_interpreter
-from linviz.gui.document import Document
 from linviz.gui.window import Window
+from linviz.render.application import application
+from linviz.render.figure import FigurePainter
 from linviz.scene import Lesson
-from linviz.views.application import application
-from linviz.views.figure import Figure
+from linviz.session.document import Document
 
 
 class Driver:
@@ -28,7 +28,7 @@ class Driver:
         loop.exec()
 
     def settle(self):
-        self.wait(lambda: self.session.worker.idle)
+        self.wait(lambda: self.window.worker.idle)
         self.wait(lambda: False, 0.05)
 
     def to_picture(self, action):
@@ -42,7 +42,7 @@ class Driver:
                 same_loss = (
                     before.problem.objective is results.problem.objective and before.plane.box == results.plane.box
                 )
-                if results.scene is self.session.scene and (same_loss or results.relief is not before.relief):
+                if results.scene is self.session.scene and (same_loss or results.heatmap is not before.heatmap):
                     return ended
             return None
 
@@ -64,15 +64,15 @@ def driving(scene):
     with tempfile.TemporaryDirectory() as folder, sharing_the_interpreter():
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
         application(display=True)
-        window, paint = Window(Document(Lesson(scenes=(scene,)))), Figure.paint
+        window, paint = Window(Document(Lesson(scenes=(scene,)))), FigurePainter.paint
         driver = Driver(window)
 
-        def counted(figure, *arguments):
-            complete = paint(figure, *arguments)
+        def counted(figures, painter, figure, *arguments):
+            complete = paint(figures, painter, figure, *arguments)
             driver.paints[:] = [*driver.paints[-500:], (time.perf_counter(), figure.panels[0].results)]
             return complete
 
-        Figure.paint = counted
+        FigurePainter.paint = counted
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1920, 1080)
         window.show()
@@ -80,7 +80,7 @@ def driving(scene):
             driver.settle()
             yield driver
         finally:
-            Figure.paint = paint
-            window.session.close()
+            FigurePainter.paint = paint
+            window.stop()
             window.hide()
             window.deleteLater()

@@ -18,14 +18,14 @@ OURS = """
 import os, sys
 from linviz.cli import main
 import gc; gc.disable()  # As `linviz` does before it imports the window.
-from linviz.views.figure import Figure
-paint = Figure.paint
-def painted(figure, *arguments):
-    paint(figure, *arguments)
-    if figure.panel("model").results.relief is not None:
+from linviz.render.figure import FigurePainter
+paint = FigurePainter.paint
+def painted(figures, painter, figure, *arguments):
+    paint(figures, painter, figure, *arguments)
+    if figure.panel("model").results.heatmap is not None:
         os._exit(0)
     return True
-Figure.paint = painted
+FigurePainter.paint = painted
 main()
 """
 

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 import linviz
-from linviz.core.training import train
-from linviz.core.work import finish
+from linviz.core.base.jobs import finish
+from linviz.core.training.recording import train
 from linviz.engine import Engine
 from tests.benchmarks.timing import best, data, row
 

@@ -12,8 +12,8 @@ import linviz
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.files.lessons import lessons
+from linviz.panels.base.overlay import Overlay
 from linviz.scene.edits import toggle_overlay
-from linviz.scene.view import Overlay
 from tests.benchmarks.driving import driving
 from tests.benchmarks.timing import best, data, duration, python
 
@@ -37,7 +37,7 @@ def in_window(scene, change):
 
         def edit():
             driver.session.edit("", change)
-            driver.wait(lambda: driver.session.worker.idle)
+            driver.wait(lambda: driver.window.worker.idle)
             driver.window.view.repaint()
 
         driver.session.playback.seek(50)

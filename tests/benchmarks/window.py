@@ -5,7 +5,7 @@ import time
 from functools import partial
 
 import linviz
-from linviz.core.work import quietly
+from linviz.core.base.jobs import quietly
 from linviz.engine import Engine
 from linviz.scene.edits import with_run, with_start, with_view
 from linviz.scene.points import set_cells
@@ -51,7 +51,7 @@ def busy():
     """Training that never ends."""
     scene = linviz.make_scene("iris", optimizers="sgd", steps=100_000)
     while True:
-        yield from quietly(Engine().numbers(scene))
+        yield from quietly(Engine().solve(scene))
 
 
 def main():
@@ -62,9 +62,9 @@ def main():
     noisy = [f"sgd:eta={eta}" for eta in (0.02, 0.05, 0.1, 0.15, 0.2)]
     with driving(linviz.make_scene("penguins", scale="standard", optimizers=noisy, steps=10_000)) as driver:
         session = driver.session
-        session.worker.submit("load", busy(), print, print)
+        driver.window.worker.submit("load", busy(), print, print)
         row("five noisy runs of 10,000 steps, worker busy: a frame", frame_rate(driver), at_most=1 / 60)
-        session.worker.cancel("load")
+        driver.window.worker.cancel("load")
         session.playback.seek(10_000)
         driver.settle()
         row("the same: longest stall in a step back", driver.stall(partial(session.playback.seek, 9_000)), at_most=0.05)

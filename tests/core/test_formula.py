@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import linviz
-from linviz.core.formula import formula_objective
+from linviz.core.objectives.formula import formula_objective
 from tests.helpers import results_of
 
 
@@ -63,4 +63,4 @@ def test_a_formula_gives_results_or_one_message(text, optimizer):
         return
     results = results_of(scene)
     assert np.isfinite(results.trace.thetas).all()
-    assert results.relief.shading.low < results.relief.shading.high
+    assert results.heatmap.scale.low < results.heatmap.scale.high

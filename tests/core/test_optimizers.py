@@ -9,11 +9,11 @@ from scipy.optimize import minimize
 from sklearn.linear_model import Lasso, SGDClassifier
 
 import linviz
+from linviz.core.base.jobs import finish
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
-from linviz.core.training import train
-from linviz.core.work import finish
+from linviz.core.training.recording import train
 from linviz.engine import Engine
 from linviz.files.datasets import datasets
 from tests.helpers import sample, solve

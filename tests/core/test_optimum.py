@@ -155,7 +155,7 @@ def test_a_surface_that_is_not_convex_has_a_best_found_and_its_local_minima():
     results = results_of(linviz.make_scene("three-basins"))
     assert results.optimum.kind == "best found"
     expected = [[0.228, -1.523, 0.976], [-1.196, 0.206, 3.601], [0.272, 0.239, 5.093]]
-    assert results.relief.minima == approx(np.array(expected), abs=1e-3)
+    assert results.heatmap.minima == approx(np.array(expected), abs=1e-3)
 
 
 @pytest.mark.parametrize("formula", ["x^3 - 3*x", "x*y", "exp(x)", "log(x)", "1/x", "-abs(x)"])

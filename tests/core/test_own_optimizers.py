@@ -6,8 +6,8 @@ from pytest import approx
 
 import linviz
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.optimizers.descent import Descent
-from linviz.core.optimizers.momentum import Momentum
+from linviz.core.optimizers.gradient.descent import Descent
+from linviz.core.optimizers.gradient.momentum import Momentum
 from tests.helpers import solve
 
 

@@ -198,7 +198,7 @@ def test_newton_in_a_local_minimum_has_converged_and_says_where():
 def test_below_the_safe_eta_every_step_from_any_start_goes_down(loss):
     X, y = sample(loss)
     scene = linviz.make_scene(60 + 15 * X, y, loss=loss)
-    stability = results_of(scene).extras.stability
+    stability = results_of(scene).stability
     assert stability.safe < stability.limit
     for start in np.random.default_rng(0).normal(size=(5, 3)) * [0.02, 0.02, 1]:
         run = solve(scene, optimizers=f"gd:eta={0.99 * stability.safe}", start=start).runs[0]
@@ -207,7 +207,7 @@ def test_below_the_safe_eta_every_step_from_any_start_goes_down(loss):
 
 def test_between_the_two_limits_descent_can_bounce_for_ever():
     scene = linviz.make_scene(*EXAMS)
-    stability = results_of(scene).extras.stability
+    stability = results_of(scene).stability
     A = np.column_stack([EXAMS[0], np.ones(60)])
     assert stability.safe == approx(2 / np.linalg.eigvalsh(A.T @ A / 60 / 4)[-1])
     run = solve(scene, optimizers=f"gd:eta={0.9 * stability.limit}", steps=1000).runs[0]

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 import linviz
+from linviz.core.base.jobs import finish
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.work import finish
 from linviz.engine import Engine, Results
 from linviz.engine.explanation import ledger
 from linviz.files.datasets import datasets
@@ -31,7 +31,7 @@ RACE = linviz.make_scene("six-points", optimizers=["gd", "adam"], view={"model_b
 def test_an_edit_computes_only_what_depends_on_it(edit, computed):
     engine = Engine()
     before, after = (
-        dict(zip(("surface", "optimum", "first", "second"), (r.relief, r.optimum, *r.traces), strict=True))
+        dict(zip(("surface", "optimum", "first", "second"), (r.heatmap, r.optimum, *r.traces), strict=True))
         for r in (finish(engine.results(RACE)), finish(engine.results(edit(RACE))))
     )
     assert {name for name in before if before[name] is not after[name]} == computed
@@ -65,7 +65,7 @@ def test_a_slice_is_at_the_optimum_or_follows_the_step():
     ("options", "limit", "condition"), [({}, 0.0626, 87.6), ({"scale": "standard"}, 1, 1), ({"lam": 60}, 0.04811, 54.6)]
 )
 def test_descent_converges_just_below_the_limit_and_diverges_just_above(options, limit, condition):
-    stability = results_of(scene := linviz.make_scene("six-points", **options)).extras.stability
+    stability = results_of(scene := linviz.make_scene("six-points", **options)).stability
     assert (stability.limit, stability.condition) == approx((limit, condition), rel=2e-3)
     rates = [f"gd:eta={factor * stability.limit}" for factor in (0.99, 1.01)]
     result = linviz.run(linviz.make_scene(scene, optimizers=rates, steps=2000))

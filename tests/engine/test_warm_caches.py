@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import linviz
-from tests.views import drawing
-from tests.views.by_hand import correlated
+from tests.panels import drawing
+from tests.panels.by_hand import correlated
 
 
 def table(seed, classes):
@@ -99,6 +99,10 @@ WALKS = {
         },
         {"overlays": [["lambda", "penalty"]], "solid": [[], ["model", "feature"]]},
     ),
+    "models": (
+        {"data": ["line"], "features": [["x"]], "target": ["y"], "model": ["linear", "growth", "growth:rate=2"]},
+        {},
+    ),
     "formulas": (
         {
             "formula": ["x^2 + 3*y^2", "(x-1)^2 + y^2"],
@@ -148,7 +152,7 @@ def test_the_walks_edit_every_field_of_a_scene_and_its_view():
 
 
 @pytest.mark.parametrize("name", WALKS)
-def test_after_any_edit_a_warm_engine_and_figure_agree_with_fresh_ones(name, monkeypatch):
+def test_after_any_edit_a_warm_engine_and_figure_agree_with_fresh_ones(name, monkeypatch, toys):
     drawing.coarsen(monkeypatch)
     warm = drawing.Easel()
     for field, scene in walk(name):
@@ -164,7 +168,6 @@ def test_after_another_look_or_size_a_warm_figure_agrees_with_a_fresh_one():
         assert np.array_equal(warm.show(scene, **look).paint(5), drawing.Easel().show(scene, **look).paint(5)), change
 
 
-@pytest.mark.xfail(strict=True, reason="Epochs are summed block by block, and the clock decides where a block ends.")
 def test_a_runs_epochs_do_not_depend_on_how_fast_the_machine_is(monkeypatch):
     scene, found = linviz.make_scene("line", optimizers="sgd:batch=7", steps=2500), []
     for seconds in (0, np.inf):

@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import log_loss
 
 import linviz
-from linviz.core.work import finish
+from linviz.core.base.jobs import finish
 from linviz.scene.arrival import arriving
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linviz
-from linviz.core.table import Column
-from linviz.core.work import finish
+from linviz.core.base.jobs import finish
+from linviz.core.data.table import Column
 from linviz.files.csv_out import write_columns
 
 

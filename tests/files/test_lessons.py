@@ -82,7 +82,7 @@ def local_minima(first, both):
 
 @claim
 def parallel_search(results):
-    distances = np.linalg.norm(results.trace.seen[-1].kept[:, None] - results.relief.minima[:, :2], axis=2)
+    distances = np.linalg.norm(results.trace.seen[-1].kept[:, None] - results.heatmap.minima[:, :2], axis=2)
     assert distances.min(axis=1).max() < 0.2 and set(distances.argmin(axis=1)) == {0, 1, 2}
 
 
@@ -124,15 +124,15 @@ def learning_rate(three, thrown, deepest):
 @claim
 def divergence(both, left):
     above, below = both.traces
-    assert both.extras.stability.limit == approx(0.0626, abs=5e-5)
+    assert both.stability.limit == approx(0.0626, abs=5e-5)
     assert (np.diff(below.losses) < 0).all() and (np.diff(above.losses) > 0).all()
     assert left.trace.status == "diverged" and np.ptp(np.diff(np.log(left.trace.losses[10:]))) < 0.01
 
 
 @claim
 def feature_scaling(raw, scaled, r2, exact):
-    assert raw.extras.stability.condition > 1e6 and ends(raw)[0] > 2 * raw.optimum.loss
-    assert scaled.extras.stability.condition == approx(1) and ends(scaled) == approx([raw.optimum.loss], rel=1e-4)
+    assert raw.stability.condition > 1e6 and ends(raw)[0] > 2 * raw.optimum.loss
+    assert scaled.stability.condition == approx(1) and ends(scaled) == approx([raw.optimum.loss], rel=1e-4)
     assert scaled.problem.raw(scaled.optimum.theta) == approx(raw.optimum.theta)
     assert r2.trace.metrics["r2"][0] == approx(0, abs=1e-12) and r2.trace.metrics["r2"][1] < 0
     assert exact.optimum.metrics["r2"] == approx(1)
@@ -179,7 +179,9 @@ def outliers(*losses):
 
 @claim
 def zero_one_loss(steps, smooth):
-    assert not np.ptp(steps.trace.thetas, axis=0).any() and set(np.unique(steps.relief.surface.values)) <= set(range(7))
+    assert not np.ptp(steps.trace.thetas, axis=0).any() and set(np.unique(steps.heatmap.surface.values)) <= set(
+        range(7)
+    )
     assert errors(smooth)[0] > 0 == errors(smooth)[-1] == smooth.optimum.metrics["errors"]
 
 
@@ -207,10 +209,13 @@ def logistic_regression(plain, threshold, by_hand, separable, penalized):
 
 @claim
 def convexity(squashed, logistic, _):
-    assert squashed.relief.minima[:, 0] == approx([-0.119, 2.322], abs=5e-4)
+    assert squashed.heatmap.minima[:, 0] == approx([-0.119, 2.322], abs=5e-4)
     assert [trace.thetas[-1, 0] for trace in squashed.traces] == approx([-0.119, 2.322], abs=0.01)
     assert ends(logistic) == approx([logistic.optimum.loss] * 2)
-    above = [r.extras.chord.losses - np.linspace(*r.extras.chord.losses[[0, -1]], 201) for r in (squashed, logistic)]
+    above = [
+        r.overlay_data["chord"].losses - np.linspace(*r.overlay_data["chord"].losses[[0, -1]], 201)
+        for r in (squashed, logistic)
+    ]
     assert above[0].max() > 0.01 and above[1].max() < 1e-12
 
 
@@ -219,10 +224,10 @@ def overfitting(low, right, high, more, penalized, huge):
     held_out = [results.optimum.metrics["test_loss"] for results in (low, right, high, more, penalized)]
     assert held_out[0] > 3 * held_out[1] and held_out[2] > 10 * max(held_out[1], *held_out[3:])
     assert low.optimum.loss > right.optimum.loss > high.optimum.loss
-    sweep = penalized.extras.sweep
+    sweep = penalized.overlay_data["lambda"]
     assert 10 < sweep.test.argmin() < 35 and (np.diff(sweep.train) > 0).all()
     assert huge.optimum.theta == approx([0] * 10 + [huge.problem.design.train.rows.targets.mean()], abs=2e-3)
-    assert len(results_of(resample(resample(high.scene))).extras.earlier) == 2
+    assert len(results_of(resample(resample(high.scene))).overlay_data["earlier-fits"]) == 2
 
 
 @claim
@@ -234,7 +239,7 @@ def curved_boundaries(*results):
 
 @claim
 def ridge_and_lasso(ridge, lasso, path):
-    assert (ridge.extras.sweep.thetas[:, :2] > 0).all()
+    assert (ridge.overlay_data["penalty-path"].thetas[:, :2] > 0).all()
     assert lasso.optimum.theta[1] == lasso.trace.thetas[-1, 1] == 0 < lasso.optimum.theta[0]
-    first, second = (path.extras.sweep.thetas[:, :2] == 0).sum(axis=0)
+    first, second = (path.overlay_data["lambda"].thetas[:, :2] == 0).sum(axis=0)
     assert 0 < first < second

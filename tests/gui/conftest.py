@@ -9,8 +9,8 @@ import linviz
 from linviz.files.sources import open_source
 from linviz.gui import faults, recovery
 from linviz.gui.app import sharing_the_interpreter
-from linviz.gui.document import Document
 from linviz.gui.window import Window
+from linviz.session.document import Document
 from tests.gui.user import User
 
 

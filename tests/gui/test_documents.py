@@ -172,7 +172,7 @@ def test_a_lecture_from_the_gallery_in_presenter_mode(open_window):
     user.session.revise("λ", lam=-1)
     assert user.window.status.toast.isVisible()
     assert user.window.isFullScreen() and not user.window.controls.isVisible()
-    assert user.session.document.state.position == 1 and [panel.name for panel in user.view.figure.panels] == [
+    assert user.session.document.state.position == 1 and [panel.slot for panel in user.stage.figure.panels] == [
         "feature"
     ]
     user.press("Esc", "Esc")
@@ -185,7 +185,7 @@ def test_theme_and_layout_are_remembered(open_window):
         user.command(name)
     user.leave()
     again = open_window()
-    assert (again.view.theme.name, again.view.theme.colour_map, again.window.explain.isVisible()) == (
+    assert (again.stage.theme.name, again.stage.theme.colour_map, again.window.explain.isVisible()) == (
         "dark",
         "magma",
         True,
@@ -222,7 +222,7 @@ def test_an_export_can_be_cancelled_and_the_window_stays_alive(open_window):
 
 def test_without_opengl_the_switch_says_why(open_window):
     user = open_window()
-    user.session.renderer.obstacle = "3D needs OpenGL."
+    user.window.renderer.obstacle = "3D needs OpenGL."
     user.press("4")
     assert user.window.status.alarm.text() == "3D needs OpenGL." and not user.scene.view.solid
 
@@ -231,7 +231,7 @@ REAL = """
 import os, signal, sys, numpy, linviz
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from linviz.views.application import application
+from linviz.render.application import application
 from linviz.gui.window import Window
 application(display=True)
 def when_ready(action):

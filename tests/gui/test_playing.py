@@ -13,7 +13,7 @@ import linviz
 from linviz.core.losses import LOSSES
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.engine.explanation import objective_latex
-from linviz.gui.explain import typeset
+from linviz.gui.docks.explain import typeset
 from tests.helpers import sample
 
 
@@ -192,7 +192,7 @@ def test_a_long_run_streams_and_the_newest_request_wins(open_window):
 def test_an_idle_window_runs_no_timer(open_window):
     user = open_window()
     user.press("Space", "Space")
-    assert user.session.worker.idle and not any(timer.isActive() for timer in user.window.findChildren(QTimer))
+    assert user.window.worker.idle and not any(timer.isActive() for timer in user.window.findChildren(QTimer))
 
 
 def test_every_input_has_a_name_and_tab_reaches_the_dock_in_order(open_window):

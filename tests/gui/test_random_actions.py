@@ -7,16 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QSizeF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import linviz
 from linviz.files.lessons import lessons
-from linviz.gui.controls.widgets import Choice, Entry, Slider
-from linviz.views.figure import Figure
-from linviz.views.panel import Moment
+from linviz.gui.widgets.inputs import Choice, Entry, Slider
+from linviz.panels.base.panel import Moment
+from linviz.panels.figure import Figure
+from linviz.render.figure import FigurePainter
+from linviz.render.fonts import MEASURE
 from tests.helpers import results_of
 
 ACTIONS = int(os.environ.get("LINVIZ_ACTIONS", 150))
@@ -48,7 +50,7 @@ class Monkey:
                     points = panel.place(results.trace.thetas[:1], results.trace.outline[:1])
                 else:
                     continue
-                if len(points := points[panel.frame.holds(points)]):
+                if len(points := points[panel.axes.holds(points)]):
                     return self.user.pixel(name, self.rng.choice(points.tolist()))
         return view.rect().center()
 
@@ -150,11 +152,11 @@ class Monkey:
         return name
 
 
-def picture(figure, size, zoom, step):
+def picture(figures, figure, size, zoom, step):
     image = QImage(size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         painter.scale(zoom, zoom)
-        figure.paint(painter, Moment(step))
+        figures.paint(painter, figure, Moment(step))
     return image
 
 
@@ -169,14 +171,10 @@ def check(user):
         return
     assert shown.scene is scene and shown.complete
     assert all(np.array_equal(a.thetas, b.thetas) for a, b in zip(shown.traces, fresh.traces, strict=True))
-    figure = Figure(user.session.renderer)
-    figure.lay_out(
-        fresh,
-        view.theme,
-        QSizeF(view.size()) / view.zoom,
-        [p.name for p in view.figure.panels] if view.enlarged else (),
-    )
-    assert picture(view.figure, view.size(), view.zoom, user.step) == picture(figure, view.size(), view.zoom, user.step)
+    stage = user.stage
+    figure = Figure(fresh, stage.theme, stage.figure.rect[2:], MEASURE, stage.enlarged)
+    kept = picture(view._figures, stage.figure, view.size(), stage.zoom, user.step)
+    assert kept == picture(FigurePainter(), figure, view.size(), stage.zoom, user.step)
     controls = user.window.controls
     assert controls.runs.optimizer.currentText() == scene.run.optimizer.title
     assert controls.runs.length.editors["steps"].entry.text() == str(scene.steps)

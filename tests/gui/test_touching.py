@@ -28,9 +28,9 @@ def test_a_click_sets_the_start_and_a_drag_takes_the_path_along(user):
 
 def test_hover_gives_the_exact_loss_and_a_ghost(user):
     user.hover("model", (2, -1))
-    w, b = user.view.pointer.ghost
+    w, b = user.stage.pointer.ghost
     assert (w, b) == approx((2, -1), abs=0.02)
-    assert f"J = {np.mean((w * X + b - Y) ** 2):.6g}" in user.view.pointer.text
+    assert f"J = {np.mean((w * X + b - Y) ** 2):.6g}" in user.stage.pointer.text
     x, y = user.drawn("feature", "ghost")[0].points.T
     assert y == approx(w * x + b)
     user.hover("feature", (3, 2.7))
@@ -39,14 +39,14 @@ def test_hover_gives_the_exact_loss_and_a_ghost(user):
 
 def test_pan_and_zoom_compute_the_visible_surface_and_f_fits_again(user):
     user.drag("model", (-2, -2), (-1, -2))
-    assert user.session.results.relief.surface.x[[0, -1]] == approx([-4, 2], abs=0.02)
+    assert user.session.results.heatmap.surface.x[[0, -1]] == approx([-4, 2], abs=0.02)
     for _ in range(3):
         user.scroll(user.pixel("model", (-1, 0)), 2)
-    assert np.ptp(user.session.results.relief.surface.y) == approx(6 * 0.85**6)
+    assert np.ptp(user.session.results.heatmap.surface.y) == approx(6 * 0.85**6)
     user.press("Ctrl+Z")
-    assert np.ptp(user.session.results.relief.surface.y) == approx(6)
+    assert np.ptp(user.session.results.heatmap.surface.y) == approx(6)
     user.press("Shift+Left", "Shift+Left", "Shift+Left", "+", "F")
-    assert user.panel("model").frame.holds(np.array([[0.5, 2], user.session.results.optimum.theta])).all()
+    assert user.panel("model").axes.holds(np.array([[0.5, 2], user.session.results.optimum.theta])).all()
 
 
 def test_clicks_on_the_path_and_the_curve_go_to_that_step(user):
@@ -58,10 +58,10 @@ def test_clicks_on_the_path_and_the_curve_go_to_that_step(user):
 
 
 def test_dragging_a_point_moves_the_optimum_and_can_be_undone(user):
-    box = user.panel("feature").frame.box
+    box = user.panel("feature").axes.box
     user.drag("feature", (4, 4.3), (4, 1))
     moved = [user.scene.table[name].values for name in "xy"]
-    assert moved[1][3] == approx(1, abs=0.03) and user.panel("feature").frame.box == box
+    assert moved[1][3] == approx(1, abs=0.03) and user.panel("feature").axes.box == box
     assert user.session.results.optimum.theta == approx(np.polyfit(*moved, 1))
     user.press("Ctrl+Z")
     assert user.session.results.optimum.theta == approx(np.polyfit(X, Y, 1))
@@ -120,7 +120,7 @@ def test_five_typed_points_and_three_steps_by_hand(open_window):
         residuals = theta[0] * x + theta[1] - y
         theta = theta - 0.001 * 2 * np.array([np.mean(residuals * x), np.mean(residuals)])
     assert user.session.results.theta(user.step) == approx(theta)
-    assert user.panel("feature").frame.holds(np.column_stack([x, y])).all()
+    assert user.panel("feature").axes.holds(np.column_stack([x, y])).all()
 
 
 def test_clicks_are_guesses_and_the_table_logs_their_losses(open_window):
@@ -135,11 +135,11 @@ def test_clicks_are_guesses_and_the_table_logs_their_losses(open_window):
 
 
 def test_the_chords_ends_and_lambda_can_be_dragged(user):
-    user.command("chord")
+    user.command("overlay-chord")
     user.drag("model", (0.5, 2), (-1, 1))
-    assert user.session.results.extras.chord.losses[0] == approx(np.mean((1 - X - Y) ** 2), rel=0.02)
-    user.command("lambda")
-    user.click("lambda-errors", (10, user.panel("lambda-errors").frame.y.value(0.5)))
+    assert user.session.results.overlay_data["chord"].losses[0] == approx(np.mean((1 - X - Y) ** 2), rel=0.02)
+    user.command("overlay-lambda")
+    user.click("lambda-errors", (10, user.panel("lambda-errors").axes.y.value(0.5)))
     assert user.scene.lam == approx(10, rel=0.1)
 
 
@@ -151,7 +151,7 @@ def test_a_drag_ends_when_its_scene_is_undone(user):
 
 
 def test_a_fault_in_an_event_handler_is_reported_and_the_window_lives(user, qtbot, monkeypatch):
-    monkeypatch.setattr(type(user.view), "panel_at", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(type(user.stage), "panel_at", lambda *arguments: 1 / 0)
     with qtbot.captureExceptions() as caught:
         user.click("model", (1, 1))
     assert [kind for kind, _, _ in caught] == [ZeroDivisionError]

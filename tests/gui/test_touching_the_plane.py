@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 import linviz
-from tests.views import drawing
-from tests.views.by_hand import Fit, correlated, in_box
+from tests.panels import drawing
+from tests.panels.by_hand import Fit, correlated, in_box
 
 FIT, START = Fit(*correlated(3)), [-1, 0.5, 1.5, -2]
 SCENE = linviz.make_scene(FIT.X, FIT.y, start=START, optimizers="gd:eta=0.08", steps=20)

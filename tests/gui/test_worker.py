@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 import linviz
-from tests.views import drawing
+from tests.panels import drawing
 
 # Seconds after which a test gives up waiting.
 PATIENCE = 10

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QWidget
 
-from linviz.views.panel import Moment
+from linviz.panels.base.panel import Moment
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -16,6 +16,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 class User:
     def __init__(self, window, monkeypatch):
         self.window, self.session, self.view, self._monkeypatch = window, window.session, window.view, monkeypatch
+        self.stage = window.stage
         self._left = False
         window.showNormal()
         window.resize(1280, 720)
@@ -44,7 +45,7 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settle(self):
-        self.until(lambda: self.session.worker.idle)
+        self.until(lambda: self.window.worker.idle)
         if self.window.controls.pending.isActive():
             self.window.controls.pending.start(0)
             self.until(lambda: not self.window.controls.pending.isActive())
@@ -109,14 +110,16 @@ class User:
             self._monkeypatch.setattr(QFileDialog, name, lambda *arguments, **options: (str(path), ""))
 
     def panel(self, name):
-        return self.view.figure.panel(name)
+        return self.stage.figure.panel(name)
 
     def drawn(self, panel, role):
-        return [shape for shape in self.panel(panel).moving(Moment(self.step, self.view.pointer)) if shape.role == role]
+        return [
+            shape for shape in self.panel(panel).moving(Moment(self.step, self.stage.pointer)) if shape.role == role
+        ]
 
     def pixel(self, panel, point):
-        frame = self.panel(panel).frame if self.view.figure else self.view.blank().frame
-        return QPoint(*np.rint(frame.pixels(np.array([point], dtype=float))[0] * self.view.zoom).astype(int).tolist())
+        frame = self.panel(panel).axes if self.stage.figure else self.stage.blank.axes
+        return QPoint(*np.rint(frame.pixels(np.array([point], dtype=float))[0] * self.stage.zoom).astype(int).tolist())
 
     def hover(self, panel, point):
         QTest.mouseMove(self.view, self.pixel(panel, point) + QPoint(0, 1))

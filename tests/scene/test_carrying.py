@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import linviz
-from linviz.core.remedy import Remedy
+from linviz.core.optimizers.remedy import Remedy
 from linviz.scene.edits import remedied, rescaled, revise
 
 

@@ -2,6 +2,4 @@
 
 from linviz.core.losses.base import LOSSES, Loss
 
-LOSSES.discover(__name__)
-
 __all__ = ["LOSSES", "Loss"]

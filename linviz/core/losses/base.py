@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from linviz.core.arrays import Array
-from linviz.core.registry import Member, Registry
-from linviz.core.settings import Hint
+from linviz.core.base.arrays import Array
+from linviz.core.base.registry import Member, Registry
+from linviz.core.base.settings import Hint
 
-LOSSES: Registry["Loss"] = Registry("loss", "Regression", "Classification")
+LOSSES: Registry["Loss"] = Registry("loss", "linviz.core.losses", ("Regression", "Classification"))
 
 Half = Annotated[bool, Hint("Halve (½)", "Halve the loss, so that its derivative has no factor 2.", advanced=True)]
 

@@ -3,9 +3,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from linviz.core.arrays import Array
+from linviz.core.base.arrays import Array
+from linviz.core.base.settings import Hint
 from linviz.core.losses.base import Loss, deviation
-from linviz.core.settings import Hint
 
 
 class Huber(Loss):

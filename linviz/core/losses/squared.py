@@ -1,6 +1,6 @@
 import numpy as np
 
-from linviz.core.arrays import Array
+from linviz.core.base.arrays import Array
 from linviz.core.losses.base import Half, Loss, halved
 
 

@@ -4,15 +4,17 @@ from abc import abstractmethod
 from copy import deepcopy
 from typing import Any, ClassVar, NamedTuple, Self
 
-from linviz.core.arrays import Array, Random
-from linviz.core.objective import Objective
-from linviz.core.optimizers.working import Move, Seen, Working, sums
-from linviz.core.registry import Member, Registry
-from linviz.core.remedy import Cause, Remedy
-from linviz.core.settings import points_field
-from linviz.core.wording import figure
+from linviz.core.base.arrays import Array, Random
+from linviz.core.base.registry import Member, Registry
+from linviz.core.base.settings import points_field
+from linviz.core.base.text import operand
+from linviz.core.objectives.base import Objective
+from linviz.core.optimizers.remedy import Cause, Remedy
+from linviz.core.optimizers.step_report import Move, Seen, Working, sums
 
-OPTIMIZERS: Registry["Optimizer"] = Registry("optimizer", "Gradient", "Curvature", "Search", "Mistake-driven")
+OPTIMIZERS: Registry["Optimizer"] = Registry(
+    "optimizer", "linviz.core.optimizers", ("Gradient", "Curvature", "Search", "Mistake-driven")
+)
 
 
 class Step(NamedTuple):
@@ -89,7 +91,7 @@ class Optimizer(Member):
 
     def working(self, objective: Objective, move: Move) -> Working:
         """A step written out with its numbers."""
-        lines = sums(objective.names, move, lambda i: f"+ {figure(move.after[i] - move.before[i])}")
+        lines = sums(objective.names, move, lambda i: f"+ {operand(move.after[i] - move.before[i])}")
         return Working([[line] for line in lines])
 
     def remark(self, objective: Objective) -> str | None:

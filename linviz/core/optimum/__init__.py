@@ -1,1 +1,1 @@
-"""The reference optimum, found independently of the runs."""
+"""The search for the lowest J that works on any objective."""

@@ -1,30 +1,29 @@
 """The best point that can be found on an objective that is not convex."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from linviz.core.arrays import Array, Random
-from linviz.core.formula import EXTENT
-from linviz.core.linear import LinearObjective
-from linviz.core.losses.hinge import Hinge
-from linviz.core.objective import Objective, shrink
-from linviz.core.optimizers.newton import Newton, newton_direction
-from linviz.core.optimizers.search import losses
-from linviz.core.optimum.convex import Minimum, convex_minimum
-from linviz.core.work import Subwork
+from linviz.core.base.arrays import Array, Random
+from linviz.core.base.jobs import Subwork
+from linviz.core.objectives.base import SKETCH, Objective, shrink
+from linviz.core.objectives.minimum import Minimum
+from linviz.core.optimizers.curvature.newton import Newton, newton_direction
+from linviz.core.optimizers.search.base import losses
 
 STARTS_PER_SCALE = 3
-# Rows that stand in for a large table where a rough answer will do.
-SKETCH = 3000
+
+
+def lowest(objective: Objective) -> Subwork[Minimum]:
+    """The exact minimum if the objective offers one, and else the best that can be found."""
+    exact = yield from objective.exact_minimum()
+    return exact or (yield from best_found(objective))
 
 
 def best_found(objective: Objective) -> Subwork[Minimum]:
-    if not isinstance(objective, LinearObjective) or objective.cost <= SKETCH:
+    if not objective.rows or objective.cost <= SKETCH:
         return (yield from _from_many_starts(objective))
     # The basin is chosen on a sample, and only its bottom is found on every row.
     rough = yield from _from_many_starts(objective.sketch(SKETCH))
-    theta = yield from _descend(objective, rough.theta, objective.natural_axes / 3, Random(0))
+    theta = yield from _descend(objective, rough.theta, objective.natural_axes() / 3, Random(0))
     return Minimum(theta) if objective.flat or is_minimum(objective, theta) else Minimum(rough.theta, attained=False)
 
 
@@ -33,13 +32,9 @@ def _descend(objective: Objective, start: Array, axes: Array, rng: Random) -> Su
 
 
 def _from_many_starts(objective: Objective) -> Subwork[Minimum]:
-    rng, size = Random(0), len(objective.names)
-    axes, starts = EXTENT * np.eye(size), [np.zeros(size)]
-    if isinstance(objective, LinearObjective):
-        axes = objective.natural_axes
-        if objective.classifies:
-            # The hinge loss finds a separating model whenever there is one.
-            starts.append((yield from convex_minimum(replace(objective, loss=Hinge()))).theta)
+    rng = Random(0)
+    axes = objective.natural_axes()
+    starts = yield from objective.good_starts()
     for scale in (0.3, 1.0, 5.0):
         cloud = scale * rng.normal(size=(300, axes.shape[1])) @ axes.T
         values = np.nan_to_num((yield from objective.values_in_turns(cloud)), nan=np.inf)
@@ -74,10 +69,8 @@ def _polish_sparse(objective: Objective, theta: Array) -> Subwork[Array]:
     """A proximal step decides which weights are zero, and a Newton step moves the others up to their next zero."""
     eta = 1 / objective.stiffness(theta)
     for _ in range(100):
-        before, theta = (
-            objective.value(theta),
-            shrink(theta - eta * objective.smooth_gradient(theta), eta * objective.l1),
-        )
+        before = objective.value(theta)
+        theta = shrink(theta - eta * objective.smooth_gradient(theta), eta * objective.l1)
         moving, direction = (theta != 0) | (objective.l1 == 0), np.zeros_like(theta)
         if moving.any():
             bends = objective.hessian(theta)[np.ix_(moving, moving)]
@@ -98,11 +91,7 @@ def is_minimum(objective: Objective, theta: Array) -> bool:
     slack = 1e-9 * abs(loss) + 1e-14
     if not -1e12 < loss < np.inf or (objective.values(theta + nudges) < loss - slack).any():
         return False
-    if isinstance(objective, LinearObjective):
-        saturated = np.abs(objective.data.scores(theta)).max() > 25
-    else:
-        saturated = np.abs(theta).max() > 10 * EXTENT
-    return not (saturated and objective.value(1.5 * theta) <= loss + slack)
+    return not (objective.is_far_out(theta) and objective.value(1.5 * theta) <= loss + slack)
 
 
 def _climb(objective: Objective, theta: Array, axes: Array, rng: Random) -> Subwork[Array]:

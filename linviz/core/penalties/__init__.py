@@ -2,6 +2,4 @@
 
 from linviz.core.penalties.base import PENALTIES, Penalty
 
-PENALTIES.discover(__name__)
-
 __all__ = ["PENALTIES", "Penalty"]

@@ -2,11 +2,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linviz.core.penalties.base import Penalty
-from linviz.core.settings import Hint
+from linviz.core.base.settings import Hint
+from linviz.core.penalties.base import Mixture
 
 
-class ElasticNet(Penalty):
+class ElasticNet(Mixture):
     """ratio·Σ|w| + (1 − ratio)·½Σw²."""
 
     name, title, rank = "elastic-net", "Elastic net", 3

@@ -1,7 +1,7 @@
-from linviz.core.penalties.base import Penalty
+from linviz.core.penalties.base import Mixture
 
 
-class L1(Penalty):
+class L1(Mixture):
     """Σ|w|: sets some weights to exactly zero."""
 
     name, title, rank = "l1", "L1 (lasso)", 2

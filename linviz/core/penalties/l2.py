@@ -1,7 +1,7 @@
-from linviz.core.penalties.base import Penalty
+from linviz.core.penalties.base import Mixture
 
 
-class L2(Penalty):
+class L2(Mixture):
     """½Σw²: shrinks every weight."""
 
     name, title, rank = "l2", "L2 (ridge)", 1

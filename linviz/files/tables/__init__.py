@@ -7,9 +7,9 @@ former, `gathering` drops totals and notes from the latter, and `columns` turns 
 from dataclasses import dataclass
 from pathlib import Path
 
-from linviz.core.errors import InputError
-from linviz.core.table import Table, as_borrowed, check_rows
-from linviz.core.work import Progress, Work
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Progress, Work
+from linviz.core.data.table import Table, as_borrowed, check_rows
 from linviz.files.disk import read_bytes
 from linviz.files.reading import Reading
 from linviz.files.tables.formats import open_grid

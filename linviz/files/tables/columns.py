@@ -13,10 +13,10 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from linviz.core.arrays import Array, Indices, Mask
-from linviz.core.errors import InputError
-from linviz.core.table import MAX_LABELS, Column
-from linviz.core.work import Subwork
+from linviz.core.base.arrays import Array, Indices, Mask
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Subwork
+from linviz.core.data.table import MAX_LABELS, Column
 from linviz.files.tables.dates import looks_like_date, read_years
 from linviz.files.tables.numbers import Marks, Number, is_gap, is_gap_among, read_number
 

@@ -2,7 +2,7 @@
 
 import re
 
-from linviz.core.errors import InputError
+from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.arff import ArffGrid
 from linviz.files.tables.grid import Grid, Source

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from linviz.core.errors import InputError
-from linviz.core.table import check_rows, distinct_names
+from linviz.core.base.errors import InputError
+from linviz.core.data.table import check_rows, distinct_names
 from linviz.files.reading import HEAD_ROWS
 from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linviz.core.arrays import Mask
-from linviz.core.table import Column
-from linviz.core.wording import count
-from linviz.core.work import Subwork
+from linviz.core.base.arrays import Mask
+from linviz.core.base.jobs import Subwork
+from linviz.core.base.text import count
+from linviz.core.data.table import Column
 from linviz.files.tables.columns import Cells, column_notes
 from linviz.files.tables.layout import Layout
 from linviz.files.tables.numbers import Marks, is_gap, read_number

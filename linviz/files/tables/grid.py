@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, ClassVar
 
-from linviz.core.errors import ChoiceNeeded, InputError
-from linviz.core.wording import no_such
+from linviz.core.base.errors import ChoiceNeeded, InputError
+from linviz.core.base.text import no_such
 from linviz.files.reading import Reading
 from linviz.files.tables.layout import Layout, find_layout
 from linviz.files.tables.numbers import Marks

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linviz.core.errors import ChoiceNeeded, InputError
-from linviz.core.table import distinct_names
-from linviz.core.wording import count
+from linviz.core.base.errors import ChoiceNeeded, InputError
+from linviz.core.base.text import count
+from linviz.core.data.table import distinct_names
 from linviz.files.tables.dates import looks_like_date
 from linviz.files.tables.numbers import is_gap, read_number
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.errors import InputError
-from linviz.core.limits import MAX_SHEET_CELLS
-from linviz.core.wording import listing
+from linviz.core.base.errors import InputError
+from linviz.core.base.limits import MAX_SHEET_CELLS
+from linviz.core.base.text import listing
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.grid import Source, named_sheet

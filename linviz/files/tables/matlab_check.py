@@ -7,7 +7,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 
-from linviz.core.limits import MAX_FILE_BYTES
+from linviz.core.base.limits import MAX_FILE_BYTES
 
 _HEADER_BYTES = 128
 _MATRIX = 14

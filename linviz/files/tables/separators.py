@@ -4,7 +4,7 @@ import csv
 import re
 from itertools import islice
 
-from linviz.core.errors import ChoiceNeeded
+from linviz.core.base.errors import ChoiceNeeded
 from linviz.files.reading import HEAD_ROWS, SEPARATORS
 from linviz.files.tables.layout import Row, is_comment, usual_width
 from linviz.files.tables.numbers import read_number

@@ -9,8 +9,8 @@ import zipfile
 from collections.abc import Iterator
 from xml.parsers import expat
 
-from linviz.core.errors import InputError
-from linviz.core.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
+from linviz.core.base.errors import InputError
+from linviz.core.base.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
 from linviz.files.tables.grid import Source
 
 # The rows and columns that a sheet's filled cells span.

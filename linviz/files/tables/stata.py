@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import TYPE_CHECKING
 
-from linviz.core.errors import InputError
+from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.grid import Source

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linviz.core.errors import ChoiceNeeded, InputError
+from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.files.reading import HEAD_ROWS, SEPARATORS, Reading
 from linviz.files.tables.grid import Grid, Source
 from linviz.files.tables.layout import Layout, is_comment

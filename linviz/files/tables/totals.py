@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from linviz.core.arrays import Array, Mask
+from linviz.core.base.arrays import Array, Mask
 from linviz.files.tables.columns import Cells
 from linviz.files.tables.numbers import Marks, is_gap, read_number
 

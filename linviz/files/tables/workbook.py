@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 from xml.parsers.expat import ExpatError
 
-from linviz.core.errors import InputError
-from linviz.core.wording import listing
+from linviz.core.base.errors import InputError
+from linviz.core.base.text import listing
 from linviz.files.reading import HEAD_ROWS, Reading
 from linviz.files.tables.grid import Grid, Source, named_sheet
 from linviz.files.tables.layout import Layout, is_comment

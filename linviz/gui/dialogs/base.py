@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from linviz.gui.controls.typed import enter_typed
 from linviz.gui.faults import explain
 from linviz.gui.style import label, setup
+from linviz.gui.widgets.typed import enter_typed
 
 # What the window manager's border and title bar may take, in pixels.
 _DECORATION = QSize(16, 40)

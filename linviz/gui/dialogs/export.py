@@ -8,22 +8,23 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QWidget
 
-from linviz.core.errors import InputError
-from linviz.core.wording import count
-from linviz.core.work import Work
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Work
+from linviz.core.base.text import count
 from linviz.engine import Engine
-from linviz.gui.controls.form import Form, Row, column
-from linviz.gui.controls.widgets import Choice, Entry, tool_button
+from linviz.exporting import Export, export_work
+from linviz.exporting.camera import Camera
+from linviz.exporting.settings import FILMS, STILLS
+from linviz.exporting.writing import in_the_way
 from linviz.gui.dialogs.base import TaskDialog, room_for
 from linviz.gui.dialogs.messages import ask
-from linviz.gui.session import Session
 from linviz.gui.style import label
+from linviz.gui.widgets.form import Form, Row, column
+from linviz.gui.widgets.inputs import Choice, Entry, tool_button
+from linviz.panels.arrangement import panel_kinds
+from linviz.render.mesh import Renderer
 from linviz.scene import Scene
-from linviz.views.arrangement import panel_kinds
-from linviz.views.export import Export, export_work
-from linviz.views.export.camera import Camera
-from linviz.views.export.settings import FILMS, STILLS
-from linviz.views.export.writing import in_the_way
+from linviz.session.session import Session
 
 SLOT = "export"
 # In pixels: the preview where there is room, and what the rest of the dialog adds to its width and height.
@@ -41,10 +42,10 @@ SIZES = {
 
 
 def snapshot(
-    session: Session, scene: Scene, settings: Export, engine: Engine, scale: float = 1.0
+    renderer: Renderer, scene: Scene, settings: Export, engine: Engine, scale: float = 1.0
 ) -> Work[tuple[QImage, int]]:
     """The export's last frame, and how many frames it has."""
-    camera = Camera(scene, settings, engine, session.renderer)
+    camera = Camera(scene, settings, engine, renderer)
     yield from camera.focus(0)
     steps = settings.steps(camera.results.last_step, scene.step)
     yield from camera.focus(steps[-1])
@@ -52,16 +53,19 @@ def snapshot(
 
 
 class ExportDialog(TaskDialog):
-    def __init__(self, parent: QWidget, session: Session, settings: Export) -> None:
+    def __init__(self, parent: QWidget, session: Session, renderer: Renderer, settings: Export) -> None:
         super().__init__(parent, "Export", "Export")
-        self._session, self._scene, self._engine = session, session.scene, Engine()
+        self._session = session
+        self._renderer = renderer
+        self._scene = session.scene
+        self._engine = Engine()
         self.settings = settings
         self.format, self.panel, self.preset = Choice("Format"), Choice("Panels"), Choice("Size")
         self.pixels, self.place = Entry("Size in pixels"), Entry("Save to")
         self.form = Form(("theme", "colour_map", "first", "last", "frames", "fps"))
         self.picture, self.copy = label(), QPushButton("Copy Picture", autoDefault=False)
         self.format.fill([(title, ending) for ending, title in FORMATS.items()])
-        self.panel.fill([("All", ()), *((kind.title, (kind.name,)) for kind in panel_kinds(self._scene))])
+        self.panel.fill([("All", ()), *((kind.title, (kind.slot,)) for kind in panel_kinds(self._scene))])
         self.preset.fill(list(SIZES.items()))
         self.preset.setPlaceholderText("Custom")
         self._lay_out()
@@ -73,8 +77,8 @@ class ExportDialog(TaskDialog):
         self.form.edited.connect(lambda field, value, _: self._edit(**{field: value}))
         self.on_click(self.go, self._ask_and_export)
         self.on_click(self.copy, self._copy)
-        self.finished.connect(lambda: session.worker.cancel(SLOT))
-        self.finished.connect(lambda: session.worker.cancel("preview"))
+        self.finished.connect(lambda: session.runner.cancel(SLOT))
+        self.finished.connect(lambda: session.runner.cancel("preview"))
         self._choose_format(self.settings.format)
 
     def _lay_out(self) -> None:
@@ -124,7 +128,7 @@ class ExportDialog(TaskDialog):
         try:
             settings = self.settings = self.settings.edit(**changes)
         except InputError as error:
-            self._session.worker.cancel("preview")
+            self._session.runner.cancel("preview")
             self.fail(error)
             return
         self.format.select(settings.format)
@@ -138,8 +142,8 @@ class ExportDialog(TaskDialog):
         width, height = settings.size
         shrink = min(self.picture.width() / width, self.picture.height() / height)
         scale = self.devicePixelRatioF() * shrink
-        work = snapshot(self._session, self._scene, settings, self._engine, scale)
-        self._session.worker.submit("preview", work, self._show_preview, self.fail)
+        work = snapshot(self._renderer, self._scene, settings, self._engine, scale)
+        self._session.runner.submit("preview", work, self._show_preview, self.fail)
 
     def _show_preview(self, preview: tuple[QImage, int]) -> None:
         image, frames = preview
@@ -149,8 +153,8 @@ class ExportDialog(TaskDialog):
         self.news.setText("" if self.settings.format in STILLS else count(frames, "frame") + length)
 
     def _copy(self) -> None:
-        work = snapshot(self._session, self._scene, self.settings, self._engine)
-        self._session.worker.submit("copy", work, lambda found: copied(self._session, found[0]), self._session.complain)
+        work = snapshot(self._renderer, self._scene, self.settings, self._engine)
+        self._session.runner.submit("copy", work, lambda found: copied(self._session, found[0]), self._session.complain)
         self.accept()
 
     def _ask_and_export(self) -> None:
@@ -165,10 +169,10 @@ class ExportDialog(TaskDialog):
             self._export(overwrite=False)
 
     def _export(self, overwrite: bool) -> None:
-        work = export_work(self._scene, self.settings.edit(overwrite=overwrite), self._session.renderer)
+        work = export_work(self._scene, self.settings.edit(overwrite=overwrite), self._renderer)
         self._set_busy(True)
         self.show_progress(0)
-        self._session.worker.submit(SLOT, work, self._finish, self._give_up, progress=self.show_progress)
+        self._session.runner.submit(SLOT, work, self._finish, self._give_up, progress=self.show_progress)
 
     def _set_busy(self, busy: bool) -> None:
         for widget in (self._side, self._place_row):

@@ -9,17 +9,17 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QImage, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
 
-from linviz.core.work import Work
+from linviz.core.base.jobs import Work
 from linviz.engine import Engine
+from linviz.exporting import Export
+from linviz.exporting.camera import Camera
 from linviz.files.lessons import built_in_lesson, lessons
-from linviz.gui.controls.form import column
 from linviz.gui.dialogs.base import resize_within_screen, room_for
 from linviz.gui.faults import guarded
-from linviz.gui.session import Session
 from linviz.gui.style import label, setup, tooltip
-from linviz.views.export import Export
-from linviz.views.export.camera import Camera
-from linviz.views.theme import Theme
+from linviz.gui.widgets.form import column
+from linviz.panels.drawing.theme import Theme
+from linviz.session.session import Session
 
 SLOT = "gallery"
 THUMBNAIL = QSize(224, 112)
@@ -55,7 +55,7 @@ class Gallery(QDialog):
         scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         column(self, scroll)
         resize_within_screen(self, columns * CARD_WIDTH + MARGINS, min(parent.height() - 40, 860))
-        self.finished.connect(lambda: session.worker.cancel(SLOT))
+        self.finished.connect(lambda: session.runner.cancel(SLOT))
         self._scroll, self._typed, self._typed_at = scroll, "", 0.0
         QTimer.singleShot(0, self, lambda: self._go_to(self.cards[current or next(iter(self.cards))]))
         self._draw(list(self.cards))
@@ -112,7 +112,7 @@ class Gallery(QDialog):
 
         if names:
             work = _thumbnail(names[0], self._theme, self.devicePixelRatioF())
-            self._session.worker.submit(SLOT, work, show, self._session.complain)
+            self._session.runner.submit(SLOT, work, show, self._session.complain)
 
 
 def _thumbnail(name: str, theme: Theme, ratio: float) -> Work[QImage]:

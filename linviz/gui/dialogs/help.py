@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
 
 from linviz.files.datasets import datasets
-from linviz.gui.controls.form import column
 from linviz.gui.dialogs.base import resize_within_screen
 from linviz.gui.dialogs.messages import tell
 from linviz.gui.style import label, setup
+from linviz.gui.widgets.form import column
 
 GESTURES = {
     "Click in model space": "start there, or guess by hand",

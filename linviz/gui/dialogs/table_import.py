@@ -8,30 +8,30 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from linviz.core.classes import has_class, looks_like_classes
-from linviz.core.errors import InputError
-from linviz.core.table import Column, Table
-from linviz.core.wording import count
-from linviz.core.work import Work, quietly
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Work, quietly
+from linviz.core.base.text import count
+from linviz.core.data.classes import has_class, looks_like_classes
+from linviz.core.data.table import Column, Table
 from linviz.engine import Engine
-from linviz.engine.numbers import opening_notes
 from linviz.engine.report import describe
+from linviz.engine.solution import opening_notes
 from linviz.files.reading import SEPARATORS, Reading
 from linviz.files.sources import split_words
 from linviz.files.tables import Read, read_table
 from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.layout import is_comment
-from linviz.gui.controls.editors import Text
-from linviz.gui.controls.form import Form, Row, column
-from linviz.gui.controls.numerals import shown_cell
-from linviz.gui.controls.tables import Sheet, SheetView
-from linviz.gui.controls.widgets import Choice
 from linviz.gui.dialogs.base import TaskDialog, resize_within_screen
 from linviz.gui.style import label, setup, tooltip
-from linviz.gui.worker import Worker
+from linviz.gui.widgets.editors import Text
+from linviz.gui.widgets.form import Form, Row, column
+from linviz.gui.widgets.inputs import Choice
+from linviz.gui.widgets.numerals import shown_cell
+from linviz.gui.widgets.tables import Sheet, SheetView
 from linviz.scene import Scene
 from linviz.scene.arrival import arriving
-from linviz.scene.words import scene_from_words
+from linviz.scene.options import scene_from_words
+from linviz.session.runner import Runner
 
 SLOT = "table"
 
@@ -40,14 +40,14 @@ class TableImport(TaskDialog):
     def __init__(
         self,
         parent: QWidget,
-        worker: Worker,
+        runner: Runner,
         source: Path | str,
         use: Callable[[Scene], None],
         words: Mapping[str, Any],
     ) -> None:
         """`words` are the command line's options, which the dialog starts from."""
         super().__init__(parent, source.name if isinstance(source, Path) else "Pasted cells", "Open")
-        self._worker, self._source = worker, source
+        self._runner, self._source = runner, source
         self._reading, self._words = split_words(words)
         # The columns and class that were asked for. They outlast a correction of the reading.
         self._wanted: dict[str, Any] = {
@@ -70,7 +70,7 @@ class TableImport(TaskDialog):
         self.features.itemChanged.connect(lambda _: self._tick())
         self.on_click(self.go, self.accept)
         self.accepted.connect(lambda: use(self._scene) if self._scene else None)
-        self.finished.connect(lambda: worker.cancel(SLOT))
+        self.finished.connect(lambda: runner.cancel(SLOT))
         self._sheet_row.hide()
         self._positive_row.hide()
         self._read()
@@ -110,8 +110,8 @@ class TableImport(TaskDialog):
         encoding.entry.setPlaceholderText("auto")
         self.show_progress(0)
         work = read_table(self._source, self._reading)
-        self._worker.cancel(SLOT)
-        self._worker.submit(SLOT, work, self._show_table, self.fail, progress=self.show_progress)
+        self._runner.cancel(SLOT)
+        self._runner.submit(SLOT, work, self._show_table, self.fail, progress=self.show_progress)
 
     def _show_table(self, read: Read) -> None:
         table = self._table = read.table
@@ -158,7 +158,7 @@ class TableImport(TaskDialog):
         if self._ticked():
             self._choose(**self._columns(), positive=self._wanted.get("positive"))
         else:
-            self._worker.cancel(SLOT)
+            self._runner.cancel(SLOT)
             self.fail(InputError("Choose at least one feature."))
 
     def _choose(self, **wanted: Any) -> None:
@@ -170,8 +170,8 @@ class TableImport(TaskDialog):
             # Shown at once, so that columns which turn out to be unusable can be seen and changed.
             self._show_columns(wanted.get("y"), wanted.get("x", ()))
             self.go.setEnabled(False)
-            self._worker.cancel(SLOT)
-            self._worker.submit(SLOT, _tried(table, {**self._words, **wanted}), self._show_scene, self._refuse)
+            self._runner.cancel(SLOT)
+            self._runner.submit(SLOT, _tried(table, {**self._words, **wanted}), self._show_scene, self._refuse)
 
     def _show_columns(self, target: str | None, features: Sequence[str]) -> None:
         self.target.select(target)

@@ -1,0 +1,1 @@
+"""What all of the core builds on: array types, errors, limits, settings, registries, text and jobs."""

@@ -1,0 +1,1 @@
+"""Tables, and their chosen columns made ready for fitting."""

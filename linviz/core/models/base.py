@@ -1,0 +1,76 @@
+"""What every model provides."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from linviz.core.base.arrays import Array, Random
+from linviz.core.base.registry import Member, Registry
+from linviz.core.data.design import Design
+from linviz.core.data.features import FeatureMap
+from linviz.core.losses import Loss
+from linviz.core.objectives.on_data import DataObjective, Reduction
+from linviz.core.objectives.penalty_term import PenaltyTerm
+from linviz.core.objectives.scoring import Scoring
+from linviz.core.penalties import Penalty
+
+MODELS: Registry["Model"] = Registry("model", "linviz.core.models")
+
+
+class Parameter(NamedTuple):
+    name: str
+    penalized: bool = True
+    # The position of the term that it multiplies, if there is one. That term's name then goes with it everywhere.
+    term: int | None = None
+    # Else a word for what it does, such as "bias".
+    role: str = ""
+
+
+class Model(Member, Scoring):
+    """A score for each row, from its terms and the parameters. A subclass gives `parameters` and `scores`."""
+
+    family = MODELS
+    # Whether the scores are linear in the parameters, and also in the terms.
+    linear: ClassVar[bool] = False
+
+    @abstractmethod
+    def parameters(self, terms: int) -> Sequence[Parameter]:
+        """In the order of every theta, for rows with so many terms."""
+
+    def first_values(self, terms: int, rng: Random) -> Array:
+        """Where parameters start that the scene's start leaves out."""
+        return np.zeros(len(self.parameters(terms)))
+
+    def objective(
+        self, design: Design, loss: Loss, reduction: Reduction, penalty: Penalty, lam: float
+    ) -> DataObjective:
+        """J on the training rows. A model that has faster surfaces or exact optima returns a subclass with them."""
+        parameters = self.parameters(len(design.feature_map.terms))
+        names = tuple(parameter.name for parameter in parameters)
+        rows = design.train.rows
+        factor = 1 / len(rows) if reduction == "mean" else 1.0
+        term = PenaltyTerm.of(penalty, factor * lam, np.array([parameter.penalized for parameter in parameters]))
+        return DataObjective(names, self, design, rows, loss, factor, term, self.linear)
+
+    def to_raw(self, theta: Array, feature_map: FeatureMap) -> Array | None:
+        """The parameters of the same model on unscaled terms; None if there are none."""
+        return None if feature_map.scales else theta
+
+    def from_raw(self, raw: Array, feature_map: FeatureMap) -> Array | None:
+        """The inverse of `to_raw`."""
+        return None if feature_map.scales else raw
+
+    def rescaled(self, theta: Array, old: FeatureMap, new: FeatureMap) -> Array | None:
+        """The same model under another scaling."""
+        raw = self.to_raw(theta, old)
+        return None if raw is None else self.from_raw(raw, new)
+
+    def latex(self, inputs: str, terms: int) -> str:
+        """The score of row i, whose terms are written as `inputs`."""
+        return f"z_i = f({inputs})"
+
+    def equation(self, raw: Sequence[str], terms: Sequence[str]) -> str | None:
+        """The score written out, from the raw parameters and the terms' names as text; None if that is too long."""
+        return None

@@ -1,0 +1,1 @@
+"""The function J that optimizers minimize and model space shows."""

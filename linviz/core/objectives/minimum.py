@@ -1,0 +1,37 @@
+"""What a search for the lowest J comes back with."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from linviz.core.base.arrays import Array
+
+Kind = Literal["optimum", "best found", "none"]
+
+
+@dataclass(frozen=True)
+class Minimum:
+    # If none is attained, a point well along the way down.
+    theta: Array
+    attained: bool = True
+    # Then also, if they are known: a direction along which J falls for ever, and what it falls towards.
+    escape: Array | None = None
+    floor: float | None = None
+
+
+class Finding(NamedTuple):
+    """A minimum, once it has been reviewed."""
+
+    kind: Kind
+    theta: Array
+    note: str | None = None
+    # The lowest J that models approach, if that is known and is not the J of `theta`.
+    floor: float | None = None
+
+
+class ClosedForm(NamedTuple):
+    """The minimum of a quadratic objective."""
+
+    theta: Array
+    unique: bool
+    # Whether no other solution is shorter, so that this is the pseudo-inverse's.
+    shortest: bool

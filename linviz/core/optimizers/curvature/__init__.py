@@ -1,0 +1,1 @@
+"""Methods that use second derivatives, or estimate them."""

@@ -1,0 +1,1 @@
+"""Methods that correct one misclassified row at a time."""

@@ -1,0 +1,1 @@
+"""Methods that only try models and compare their losses."""

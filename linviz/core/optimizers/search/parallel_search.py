@@ -1,0 +1,39 @@
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from linviz.core.base.arrays import Array, Random
+from linviz.core.base.settings import Hint
+from linviz.core.objectives.base import Objective
+from linviz.core.optimizers.base import Step
+from linviz.core.optimizers.search.base import PopulationSearch, losses, segments
+from linviz.core.optimizers.step_report import Seen
+
+
+class ParallelSearch(PopulationSearch):
+    """Several random searches from seeded starts. The run follows whichever is best."""
+
+    name, title, rank = "parallel-search", "Parallel search", 205
+
+    starts: Annotated[int, Field(ge=2, le=1000), Hint("Searches", "How many run side by side.", (2, 50))] = 6
+
+    def init(self, objective: Objective, theta: Array, rng: Random) -> tuple[Array, Array]:
+        return self.scatter(objective, theta, self.starts, rng)
+
+    def seen_at_start(self, state: tuple[Array, Array]) -> Seen:
+        return Seen(kept=state[0])
+
+    def step(self, objective: Objective, theta: Array, state: tuple[Array, Array], rng: Random) -> Step:
+        points, values = state
+        proposals = self.propose(points, rng)
+        tried, moves = losses(objective, proposals), segments(points, proposals)
+        better = tried < values
+        points, values = np.where(better[:, None], proposals, points), np.minimum(tried, values)
+        best = points[values.argmin()]
+        seen = Seen(rejected=moves[~better], walked=moves[better], kept=points, best=best[None])
+        return Step(best, (points, values), seen, self.starts)
+
+    @property
+    def proposals(self) -> int:
+        return self.starts

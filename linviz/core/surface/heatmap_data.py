@@ -1,0 +1,121 @@
+"""A surface made ready to draw: shades, contour lines and local minima."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from contourpy import FillType, LineType, contour_generator
+from numpy.typing import NDArray
+
+from linviz.core.base.arrays import Array
+from linviz.core.base.jobs import Subwork, Work
+from linviz.core.objectives.base import Objective
+from linviz.core.objectives.slices import Slice
+from linviz.core.optimum.multistart import is_minimum, polish
+from linviz.core.surface.colour_scale import DEPTH, SHADES, ColourScale
+from linviz.core.surface.grid import Surface, compute_surface
+
+CONTOURS = 12
+MOST_MINIMA = 24
+# The shade of a cell where J is undefined.
+UNDEFINED = SHADES - 1
+
+
+@dataclass(frozen=True, eq=False)
+class HeatmapData:
+    surface: Surface
+    scale: ColourScale
+    shades: NDArray[np.uint8]
+    # (points, 2), with a row of NaN between lines.
+    contours: Array
+    # Whether the surface is made of plateaus, which must not be smoothed.
+    crisp: bool
+    # (minima, axes + 1): each local minimum's position and loss.
+    minima: Array
+
+
+def compute_heatmap(objective: Objective, plane: Slice, x: Array, y: Array, lowest: float) -> Work[HeatmapData]:
+    """`lowest` is a loss that the colours must reach down to, so that they hold still as a slice moves."""
+    work, minima = compute_surface(objective, plane, x, y, preview=True), np.empty((0, plane.dimensions + 1))
+    while True:
+        try:
+            preview = next(work)
+        except StopIteration as stop:
+            surface: Surface = stop.value
+            break
+        yield _prepared(objective, preview, lowest, minima) if isinstance(preview, Surface) else None
+    if plane.axes is not None and not (objective.convex or objective.flat):
+        yield _prepared(objective, surface, lowest, minima)
+        minima = yield from _minima(objective.fix(plane.axes, plane.origin), surface)
+    return _prepared(objective, surface, lowest, minima)
+
+
+def _prepared(objective: Objective, surface: Surface, lowest: float, minima: Array) -> HeatmapData:
+    values = surface.values
+    if objective.rows:
+        scale = ColourScale.of(values, lowest, depth=4 if objective.flat else DEPTH)
+    else:
+        # A formula's zero means nothing, and a pole must not take all the colours.
+        finite = values[np.isfinite(values)]
+        calm = np.clip(finite, *_without_poles(finite)) if finite.size else finite
+        scale = ColourScale.of(calm, depth=30)
+    position = scale.position(values)
+    shades = np.nan_to_num(np.rint(position * (UNDEFINED - 1)), nan=UNDEFINED).astype(np.uint8)
+    levels = (np.arange(CONTOURS) + 0.5) / CONTOURS
+    if objective.flat and len(heights := np.unique(position)) <= 2 * CONTOURS:
+        levels = (heights[1:] + heights[:-1]) / 2
+    lines = _contours(surface, position, levels) if len(surface.y) else np.empty((0, 2))
+    return HeatmapData(surface, scale, shades, lines, objective.flat, minima)
+
+
+def _contours(surface: Surface, position: Array, levels: Array) -> Array:
+    """Where the surface bends little from cell to cell, every other cell gives the same lines, and sooner."""
+    coarse = position[::2, ::2]
+    gentle = all(np.abs(np.diff(coarse, 2, axis)).max() < 0.01 for axis in (0, 1))
+    every = slice(None, None, 2 if gentle else 1)
+    return contour_lines(surface.x[every], surface.y[every], position[every, every], levels)
+
+
+def _without_poles(values: Array) -> tuple[float, float]:
+    low, high = np.quantile(values, [0.02, 0.98])
+    return low - 3 * (high - low), high + 3 * (high - low)
+
+
+def contour_lines(x: Array, y: Array, values: Array, levels: Array | list[float]) -> Array:
+    """(points, 2), with a row of NaN after each line."""
+    tracer = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan)
+    return joined([lines for level in levels for lines in tracer.lines(float(level))[0]])
+
+
+def filled_outlines(x: Array, y: Array, values: Array, below: float) -> Array:
+    """The outlines of where `values` are below a level, in the same form."""
+    tracer = contour_generator(x, y, values, fill_type=FillType.OuterOffset)
+    filled: Any = tracer.filled(-np.inf, below)
+    return joined([part for shape, ends in zip(*filled, strict=True) for part in np.split(shape, ends[1:-1])])
+
+
+def joined(lines: list[Any]) -> Array:
+    """Lines as one array, with a row of NaN after each."""
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([np.empty((0, 2)), *(part for line in lines if line is not None for part in (line, gap))])
+
+
+def _minima(plane: Objective, surface: Surface) -> Subwork[Array]:
+    """Cells below all their neighbours, each followed down to the bottom of its basin."""
+    values, grid = surface.values, [axis for axis in (surface.x, surface.y) if len(axis)]
+    padded = np.pad(values, ((1, 1), (0, 0)), constant_values=np.inf) if len(grid) == 1 else values
+    inner, (height, width) = padded[1:-1, 1:-1], padded.shape
+    pit = np.ones(inner.shape, dtype=bool)
+    for down, across in ((0, 0), (0, 1), (0, 2), (1, 0)):
+        pit &= inner < padded[down : height - 2 + down, across : width - 2 + across]
+        pit &= inner <= padded[2 - down : height - down, 2 - across : width - across]
+    rows, columns = np.nonzero(pit)
+    low, span = np.array([axis[0] for axis in grid]), np.array([np.ptp(axis) for axis in grid])
+    found: list[Array] = []
+    for index in np.argsort(inner[pit])[:MOST_MINIMA]:
+        cell = (columns[index] + 1, rows[index] + 1)
+        point = yield from polish(plane, np.array([axis[at] for axis, at in zip(grid, cell, strict=False)]))
+        known = any((np.abs(point - other[:-1]) < span / 100).all() for other in found)
+        if not known and (np.abs(point - low - span / 2) <= span / 2).all() and is_minimum(plane, point):
+            found.append(np.append(point, plane.value(point)))
+    return np.reshape(found, (-1, len(grid) + 1))

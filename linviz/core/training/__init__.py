@@ -1,0 +1,1 @@
+"""Running optimizers on a problem, and judging where they end."""

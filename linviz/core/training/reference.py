@@ -1,0 +1,60 @@
+"""The reference optimum of a problem, by whichever method its objective allows."""
+
+from dataclasses import dataclass
+
+from linviz.core.base.arrays import Array
+from linviz.core.base.jobs import Subwork, Work
+from linviz.core.objectives.base import SKETCH
+from linviz.core.objectives.minimum import Kind
+from linviz.core.optimum.multistart import lowest
+from linviz.core.training.problem import Problem
+
+# With more parameters, even a sketch's optimum is too slow for a first picture.
+MANY = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """With the kind "none", theta is only a point along the way down."""
+
+    kind: Kind
+    theta: Array
+    loss: float
+    metrics: dict[str, float]
+    note: str | None
+    # The lowest J that models approach, where that is known. It is below `loss` if no weights can reach it.
+    floor: float | None
+
+    @property
+    def exists(self) -> bool:
+        return self.kind != "none"
+
+
+def is_slow(problem: Problem) -> bool:
+    """Whether finding the optimum takes too long for a first picture to wait, and a rougher one would not."""
+    objective = problem.objective
+    return bool(objective.rows) and (objective.cost > SKETCH or objective.cost * len(problem.free) ** 2 > 2e6)
+
+
+def first_guess(problem: Problem) -> Subwork[Array]:
+    """Something to frame a slow problem by: the estimate or, with many parameters, just the least-squares fit."""
+    if len(problem.free) > MANY and (fitted := problem.free_objective.sketch(SKETCH).closed_form()) is not None:
+        return problem.expand(fitted.theta)
+    return (yield from estimate(problem))
+
+
+def estimate(problem: Problem) -> Subwork[Array]:
+    """Roughly where the optimum lies, at a cost that does not grow with the table."""
+    minimum = yield from lowest(problem.free_objective.sketch(SKETCH))
+    return problem.expand(minimum.theta)
+
+
+def find_optimum(problem: Problem) -> Work[Optimum]:
+    minimum = yield from lowest(problem.free_objective)
+    finding = yield from problem.objective.review(problem.free_objective, problem.free, minimum)
+    # Adding zero turns −0 into 0.
+    theta = problem.expand(finding.theta) + 0.0
+    metrics = {name: float(values[0]) for name, values in problem.readings(theta[None]).items()}
+    loss = metrics.pop("loss")
+    floor = loss if finding.floor is None and finding.kind != "none" else finding.floor
+    return Optimum(finding.kind, theta, loss, metrics, finding.note, floor)

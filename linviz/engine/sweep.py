@@ -1,0 +1,69 @@
+"""The optimum at each of many λ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.base.arrays import Array
+from linviz.core.base.jobs import Job, Work
+from linviz.core.models import Model
+from linviz.core.objectives.base import SKETCH
+from linviz.core.objectives.on_data import DataObjective, Reduction
+from linviz.core.penalties import Penalty
+from linviz.core.training.problem import Problem
+from linviz.core.training.reference import estimate
+from linviz.engine.requests import Request
+
+POINTS = 41
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The optimum at each λ, and its loss without the penalty."""
+
+    lams: Array
+    thetas: Array
+    train: Array
+    test: Array | None
+
+
+def sweep_job(request: Request) -> Job[Sweep]:
+    scene = request.solution.scene
+    bare = request.unpenalized(scene.loss)
+    return request.job(_sweep, bare, scene.model, scene.reduction, scene.penalty, scene.pins, scene.first_values)
+
+
+def _sweep(
+    bare: DataObjective,
+    model: Model,
+    reduction: Reduction,
+    penalty: Penalty,
+    pins: Mapping[str, float],
+    first_values: Mapping[str, float],
+) -> Work[Sweep]:
+    design = bare.design
+    lams = _lambdas(bare, model, penalty, Problem(bare, pins, None, first_values).theta({}))
+    thetas = []
+    for lam in lams:
+        penalized = model.objective(design, bare.loss, reduction, penalty, lam).sketch(SKETCH)
+        thetas.append((yield from estimate(Problem(penalized, pins))))
+    path = np.array(thetas)
+    train = yield from bare.values_in_turns(path)
+    test = None if design.test is None else (yield from bare.on_rows(design.test.rows).values_in_turns(path))
+    return Sweep(lams, path, train, test)
+
+
+def _lambdas(bare: DataObjective, model: Model, penalty: Penalty, start: Array) -> Array:
+    """From a λ that hardly matters up to one that leaves almost nothing of the weights."""
+    l1, l2 = penalty.mix() or (0.0, 1.0)
+    penalized = np.array([parameter.penalized for parameter in model.parameters(len(bare.design.feature_map.terms))])
+    # L1 takes all the weights once it outweighs the gradient at a model that predicts the mean.
+    level = np.where(penalized, 0.0, bare.data.targets.mean()) if bare.linear_scores else start
+    pull = np.abs(bare.smooth_gradient(level)[penalized]).max(initial=0)
+    bend = bare.bends(level, np.eye(len(level)))[penalized].max(initial=0)
+    top = min(1.5 * pull / l1 if l1 else np.inf, 100 * bend / l2 if l2 else np.inf) / bare.factor or 1.0
+    # The weights of powers give way over a far wider range than those of plain features.
+    curved = bare.design.feature_map.degree > 1
+    decades = (5 if curved else 3) if l1 else (10 if curved else 5)
+    return np.asarray(top * np.logspace(-decades, 0, POINTS))

@@ -1,0 +1,1 @@
+"""What stands beside the figure: the controls, the explanations and the lesson editor."""

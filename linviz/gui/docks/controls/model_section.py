@@ -1,0 +1,112 @@
+"""The feature map and the objective, and which plane of it is shown."""
+
+from typing import Any
+
+from linviz.core.base.text import symbols
+from linviz.core.losses import LOSSES, Loss
+from linviz.core.models import MODELS
+from linviz.core.penalties import PENALTIES
+from linviz.engine.plane import plane_axes
+from linviz.gui.docks.controls.section import Section, members
+from linviz.gui.widgets.form import Row
+from linviz.gui.widgets.inputs import Choice
+from linviz.scene import Scene, View
+from linviz.scene.edits import rescaled, revise, with_view
+from linviz.scene.scene import comparable, target_objection
+from linviz.session.session import Session
+
+
+class ModelSection(Section):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Model")
+        self.model = Choice("Model")
+        self.model.chosen.connect(lambda kind: self._choose("model", kind))
+        self.model_form = self.form(lambda scene: scene.model, lambda scene, model: revise(scene, model=model))
+        self._model_row = Row("Model", self.model, tip=Scene.hint("model").help)
+        self.terms = self.scene_form("degree", "scale")
+        self.loss, self.penalty, self.second = Choice("Loss"), Choice("Penalty"), Choice("Lay over")
+        self.loss.chosen.connect(lambda kind: self._choose("loss", kind))
+        self.penalty.chosen.connect(lambda kind: self._choose("penalty", kind))
+        self.second.chosen.connect(lambda kind: session.edit("Lay over", lambda s: with_view(s, second_loss=kind)))
+        self.loss_form = self.form(lambda scene: scene.loss, lambda scene, loss: revise(scene, loss=loss))
+        self.penalty_form = self.form(
+            lambda scene: scene.penalty, lambda scene, penalty: revise(scene, penalty=penalty)
+        )
+        self.objective, self.strength = self.scene_form("reduction", "threshold"), self.scene_form("lam")
+        self.across, self.up = Choice("Horizontal axis"), Choice("Vertical axis")
+        self.across.chosen.connect(lambda name: self._choose_axis(0, name))
+        self.up.chosen.connect(lambda name: self._choose_axis(1, name))
+        self.slice = self.form(lambda scene: scene.view, lambda scene, view: scene.edit(view=view), ["others"])
+        self._loss_row = Row("Loss", self.loss, tip=Scene.hint("loss").help)
+        self._penalty_row = Row("Penalty", self.penalty, tip=Scene.hint("penalty").help)
+        self._second_row = Row("Lay over", self.second, tip=View.hint("second_loss").help)
+        self._plane_row = Row(
+            "Plane", self.across, self.up, tip="The plane through the run, or that of two parameters.", even=True
+        )
+        self.add("features", self._model_row, self.model_form, self.terms)
+        self.add("loss", self._loss_row, self.loss_form, self.objective)
+        self.add("penalty", self.strength, self._penalty_row, self.penalty_form)
+        self.add("view", self._plane_row, self.slice, self._second_row)
+
+    def show_scene(self, scene: Scene, advanced: bool) -> None:
+        has_data, sliced = scene.formula is None, len(scene.free_names) > 2
+        penalized = has_data and (advanced or scene.lam > 0)
+        for form in (self.terms, self.objective, self.strength):
+            form.show_settings(scene if has_data else None, advanced)
+        self.loss_form.show_settings(scene.loss if has_data else None, advanced)
+        self.penalty_form.show_settings(scene.penalty if penalized else None, advanced)
+        self.slice.show_settings(scene.view if sliced and not scene.along_path else None)
+        self.model_form.show_settings(scene.model if has_data else None, advanced)
+        self._model_row.setVisible(has_data and len(MODELS.members) > 1)
+        self._loss_row.setVisible(has_data)
+        self._penalty_row.setVisible(penalized)
+        self._plane_row.setVisible(sliced)
+        self._second_row.setVisible(has_data and (advanced or scene.view.second_loss is not None))
+        if has_data:
+            self.model.fill(members(MODELS))
+            self.model.select(type(scene.model))
+            self._show_losses(scene)
+            self.penalty.fill(members(PENALTIES))
+            self.penalty.select(type(scene.penalty))
+        if sliced:
+            self._show_plane(scene)
+
+    def _show_plane(self, scene: Scene) -> None:
+        names = dict(zip(scene.names, symbols(scene.names), strict=True))
+        parameters = [(names[name], name) for name in scene.free_names]
+        self.across.fill([("along the path", None), *parameters])
+        self.up.fill(parameters)
+        self.up.setVisible(not scene.along_path)
+        for choice, name in zip((self.across, self.up), scene.view.plane or (None, None), strict=True):
+            choice.select(name)
+
+    def _show_losses(self, scene: Scene) -> None:
+        self.loss.fill(members(LOSSES))
+        self.loss.select(type(scene.loss))
+        for index, kind in enumerate(self.loss.values()):
+            if kind is not ...:
+                objection = target_objection(kind(), scene.table[scene.target], scene.positive)
+                self.loss.describe(index, objection or kind.summary(), enabled=objection is None)
+        second: Loss | None = scene.view.second_loss
+        self.second.fill([("nothing", None), *((kind.title, kind) for kind in LOSSES if comparable(kind(), scene))])
+        self.second.select(second and type(second))
+
+    def _choose(self, field: str, kind: type) -> None:
+        if type(getattr(self.session.scene, field)) is not kind:
+            self.edit_field(field, kind)
+
+    def _choose_axis(self, position: int, name: str | None) -> None:
+        scene = self.session.scene
+        plane = [scene.names[axis] for axis in plane_axes(scene)]
+        if name is not None and name != plane[position]:
+            plane[1 - position] = plane[position] if name in plane else plane[1 - position]
+            plane[position] = name
+        chosen = None if name is None else tuple(plane)
+        if chosen != scene.view.plane:
+            self.session.edit("Plane", lambda scene: with_view(scene, plane=chosen, model_box=None, chord=None))
+
+    def edit_field(self, field: str, value: Any, gesture: object = None) -> None:
+        if field == "scale":
+            self.session.edit("Scaling", lambda scene: rescaled(scene, value))
+        else:
+            super().edit_field(field, value, gesture)

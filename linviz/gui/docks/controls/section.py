@@ -1,0 +1,81 @@
+"""What the dock's sections share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from linviz.core.base.registry import Member
+from linviz.core.base.settings import Settings
+from linviz.gui.style import label
+from linviz.gui.widgets.form import Form, column
+from linviz.gui.widgets.inputs import tool_button
+from linviz.scene import Scene
+from linviz.scene.edits import revise
+from linviz.scene.lesson import Control
+from linviz.session.session import Session
+
+
+class Section(QWidget):
+    """A heading with a More switch, over parts that each belong to a control that a lesson can hide."""
+
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__()
+        self.session, self._groups = session, dict[Control, QWidget]()
+        self.more = tool_button("More", f"More {title.lower()} settings", self.refresh)
+        self.more.setObjectName("more")
+        self.more.setCheckable(True)
+        self.heading = QHBoxLayout()
+        self.heading.addWidget(label(title.upper(), "heading"), 1)
+        self.heading.addWidget(self.more)
+        self._layout = column(self)
+        self._layout.addLayout(self.heading)
+
+    def add(self, control: Control, *parts: QWidget) -> None:
+        self._groups[control] = QWidget()
+        column(self._groups[control], *parts)
+        self._layout.addWidget(self._groups[control])
+
+    def refresh(self) -> None:
+        self.more.setText("Less" if self.more.isChecked() else "More")
+        self.show_scene(self.session.scene, self.more.isChecked())
+        for control, group in self._groups.items():
+            filled = any(not part.isHidden() for part in group.children() if isinstance(part, QWidget))
+            group.setVisible(filled and control not in self.session.document.lesson.hidden)
+        self.setVisible(not all(group.isHidden() for group in self._groups.values()))
+
+    def show_scene(self, scene: Scene, advanced: bool) -> None:
+        raise NotImplementedError
+
+    def form(
+        self, get: Callable[[Scene], Any], put: Callable[[Scene, Any], Scene], fields: Iterable[str] | None = None
+    ) -> Form:
+        """A form for settings inside the scene."""
+        form = Form(None if fields is None else tuple(fields))
+
+        def edit(field: str, value: Any, gesture: object) -> None:
+            settings: Settings = get(self.session.scene)
+            name = settings.hint(field).label
+            self.session.edit(name, lambda scene: put(scene, get(scene).edit(**{field: value})), gesture)
+
+        form.edited.connect(edit)
+        return form
+
+    def scene_form(self, *fields: str) -> Form:
+        """A form for the scene's own fields."""
+        form = Form(fields)
+        form.edited.connect(self.edit_field)
+        return form
+
+    def edit_field(self, field: str, value: Any, gesture: object = None) -> None:
+        self.session.edit(Scene.hint(field).label, lambda scene: revise(scene, **{field: value}), gesture)
+
+
+def members(family: Iterable[type[Member]]) -> list[tuple[str, Any]]:
+    """A family as items for a Choice, with each group's name as a heading."""
+    items: list[tuple[str, Any]] = []
+    for member in family:
+        if member.group() and (member.group(), ...) not in items:
+            items.append((member.group(), ...))
+        items.append((member.title, member))
+    return items

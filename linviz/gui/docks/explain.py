@@ -1,0 +1,170 @@
+"""The dock that explains the numbers: the objective, this step's arithmetic, and each row's share."""
+
+import re
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
+from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabWidget, QWidget
+
+from linviz.core.base.jobs import at_once
+from linviz.core.base.text import number
+from linviz.engine import Results
+from linviz.engine.explanation import Ledger, ledger, objective_latex
+from linviz.gui.docks.data_editor import DataEditor
+from linviz.gui.faults import guarded
+from linviz.gui.style import label, setup
+from linviz.gui.widgets.form import column
+from linviz.gui.widgets.numerals import computed_number, shown_cell, shown_number
+from linviz.gui.widgets.tables import Sheet, SheetView
+from linviz.render.fonts import font
+from linviz.scene import Scene
+from linviz.session.session import Session
+
+# The most room that the objective may take, in pixels.
+TALLEST = 220
+_NO_ROWS = "There are no rows."
+
+# The objective's lines, the worked step, the table of rows and the lines below that.
+Explanation = tuple[list[bytes], str, Sheet, str]
+
+
+@lru_cache(maxsize=32)
+def typeset(latex: str, colour: str) -> bytes:
+    from ziamath.config import config
+    from ziamath.zmath import Latex
+
+    # Qt draws nothing from SVG 2's <symbol>.
+    config.svg2 = False
+    return str(Latex(latex, size=17, color=colour).svg()).encode()
+
+
+def worked_step(results: Results, step: int) -> str:
+    trace = results.trace
+    if (working := trace.working(step)) is None:
+        return trace.note or f"Step {trace.steps:,} is the last."
+    spaced = any(len(block) > 1 for block in working.blocks)
+    body = ("\n\n" if spaced else "\n").join("\n".join(map(_unbroken, block)) for block in working.blocks)
+    losses = " → ".join(number(loss, 6) for loss in trace.readings(slice(step, step + 2))["loss"])
+    return f"Step {step:,} to {step + 1:,}\n\n{body}\n\nJ: {losses}"
+
+
+def _unbroken(line: str) -> str:
+    """With no-break spaces, so that a line wraps before a sign and never inside a product."""
+    return re.sub(r"(?<=[=+−←]) | (?=[×/])|(?<=[×/]) ", "\u00a0", line)
+
+
+@guarded
+class Formula(QWidget):
+    """Lines of typeset mathematics, shrunk if they are too wide or too tall."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Objective")
+        self._lines: list[bytes] = []
+        self._height = 0.0
+        self._renderers: list[QSvgRenderer] = []
+
+    def show_lines(self, lines: list[bytes]) -> None:
+        if lines != self._lines:
+            self._lines, self._renderers = lines, [QSvgRenderer(QByteArray(line)) for line in lines]
+            self._height = sum(line.viewBoxF().height() + 8 for line in self._renderers)
+            self.setFixedHeight(round(min(self._height, TALLEST)))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            y, shrink = 0.0, TALLEST / max(self._height, TALLEST)
+            for line in self._renderers:
+                size: QSizeF = line.viewBoxF().size() * min(shrink, self.width() / max(line.viewBoxF().width(), 1))
+                line.render(painter, QRectF((self.width() - size.width()) / 2, y + 4, size.width(), size.height()))
+                y += size.height() + 8 * shrink
+
+
+@guarded
+class Explain(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(minimumWidth=384)
+        self._session = session
+        self.formula, self.tabs = Formula(), setup(QTabWidget(), accessibleName="Explanations")
+        self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(13))
+        self.points, self.totals = SheetView("Each row's loss", fitted=True), label(wrap=True)
+        self.step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.data = DataEditor(session)
+        self.copy_step, self.copy_points = QPushButton("Copy"), QPushButton("Copy")
+        self.copy_step.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.step.toPlainText()))
+        self.copy_points.clicked.connect(
+            lambda: QGuiApplication.clipboard().setText(f"{self.points.text()}\n\n{self.totals.text()}")
+        )
+        self.tabs.addTab(_page(self.step, label(), self.copy_step), "This step")
+        self.tabs.addTab(_page(self.points, self.totals, self.copy_points), "Points")
+        self.tabs.addTab(self.data, "Data")
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        column(self, self.formula, self.tabs, margin=8)
+        session.playback.changed.connect(self.refresh)
+
+    def set_large(self, large: bool) -> None:
+        self.step.setFont(font(19 if large else 13))
+        self.setMinimumWidth(520 if large else 384)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        results, step = self._session.results, self._session.playback.step
+        if not self.isVisible():
+            return
+        if results is None:
+            self._session.runner.cancel("explain")
+            self._show(([], "", Sheet(), _NO_ROWS))
+            return
+        colour = self.palette().text().color().name()
+
+        def explanation() -> Explanation:
+            lines = [typeset(line, colour) for line in objective_latex(results.scene)]
+            worked = worked_step(results, step)
+            found = ledger(results, step)
+            if found is None:
+                return lines, worked, Sheet(), _NO_ROWS
+            return lines, worked, _sheet(found, results.scene), "\n".join(found.lines)
+
+        self._session.runner.submit("explain", at_once(explanation), self._show, self._session.complain)
+
+    def _show(self, explanation: Explanation) -> None:
+        lines, text, rows, totals = explanation
+        self.formula.show_lines(lines)
+        if text != self.step.toPlainText():
+            scrolled = self.step.verticalScrollBar().value()
+            self.step.setPlainText(text)
+            self.step.verticalScrollBar().setValue(scrolled)
+        self.totals.setText(totals)
+        self.points.show_sheet(rows)
+
+
+def _sheet(found: Ledger, scene: Scene) -> Sheet:
+    headings = list(found.columns)
+    first, last = scene.features[0], scene.features[-1]
+    sources = {"x": first, "x1": first, "x2": last, "y": scene.target}
+
+    def cell(row: int, position: int) -> str:
+        heading = headings[position]
+        source = scene.table[sources[heading]] if heading in sources else None
+        if source is not None and source.dates:
+            return shown_cell(source, found.origin[row])
+        value = float(found.columns[heading][row])
+        # The data reads as in its own table, except that labels stay the 0 and 1 that the model sees.
+        text = computed_number(value) if source is None else shown_number(value)
+        return text.replace("-", "−")
+
+    return Sheet(headings, len(found.origin), cell, lambda row: str(found.origin[row] + 1))
+
+
+def _page(body: QWidget, footer: QWidget, button: QPushButton) -> QWidget:
+    page, row = QWidget(), QHBoxLayout()
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    row.addWidget(footer, 1)
+    row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
+    layout = column(page, body)
+    layout.setContentsMargins(0, 6, 0, 0)
+    layout.addLayout(row)
+    return page

@@ -1,0 +1,1 @@
+"""The parts that the window, its docks and its dialogs are made of."""

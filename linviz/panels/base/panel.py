@@ -1,0 +1,134 @@
+"""What every panel provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from linviz.core.base.registry import Named, Registry
+from linviz.core.training.trace import Trace
+from linviz.engine import Results
+from linviz.panels.base.handles import BoxField, Handle, Pointer, Touch
+from linviz.panels.drawing.axes import Axes
+from linviz.panels.drawing.measure import TextMeasure
+from linviz.panels.drawing.rect import Rect
+from linviz.panels.drawing.shapes import Drawing, Text
+from linviz.panels.drawing.theme import Theme
+from linviz.scene import Scene
+
+if TYPE_CHECKING:
+    from linviz.panels.base.overlay import Overlay
+
+PANELS: Registry["Panel"] = Registry("panel", "linviz.panels")
+
+# The height of a line of text.
+LINE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    step: int = 0
+    pointer: Pointer = field(default_factory=Pointer)
+
+
+class Layer(NamedTuple):
+    # Everything that it depends on, besides the theme, the size and the layers below. Arrays count by identity.
+    depends_on: tuple[Any, ...]
+    draw: Callable[[], Iterable[Drawing]]
+
+
+class Panel(Named, ABC):
+    """One picture of one `Results`. It is cheap to make; a painter keeps the layers that have not changed."""
+
+    family = PANELS
+    # Where it goes, and what `--panel` calls it; by default its name. Of those that apply, the lowest rank gets it.
+    slot: ClassVar[str]
+    # Whether it is one of the spaces in the top row; and how wide it is beside the others of its row.
+    large: ClassVar[bool] = False
+    share: ClassVar[float] = 1.0
+    # Whether it is there only when an overlay brings it along.
+    on_request: ClassVar[bool] = False
+    # Whether it needs a painter that can draw meshes.
+    solid: ClassVar[bool] = False
+    # The view's range that scrolling and the keys move.
+    box_field: ClassVar[BoxField | None] = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "name" in vars(cls) and not hasattr(cls, "slot"):
+            cls.slot = cls.name
+
+    def __init__(self, results: Results, theme: Theme, rect: Rect, measure: TextMeasure) -> None:
+        self.results = results
+        self.scene = results.scene
+        self.problem = results.problem
+        self.theme = theme
+        self.rect = rect
+        self.measure = measure
+
+    @classmethod
+    def applies(cls, scene: Scene) -> bool:
+        return True
+
+    @classmethod
+    def worth_showing(cls, scene: Scene) -> bool:
+        """Whether it takes up room without being asked for by name."""
+        return True
+
+    @classmethod
+    def height_needed(cls, runs: int) -> float | None:
+        """For a panel that needs so much and no more, as a table does."""
+        return None
+
+    def layers(self) -> list[Layer]:
+        """What does not depend on the step, from the bottom up."""
+        return []
+
+    def chunks(self, step: int) -> int:
+        """How many chunks of history lie behind `step`. Each is painted onto the top layer once."""
+        return 0
+
+    def draw_settled(self, chunk: int) -> Iterable[Drawing]:
+        """One chunk of history."""
+        return ()
+
+    @abstractmethod
+    def draw_moving(self, moment: Moment) -> Iterable[Drawing]:
+        """What is painted anew for every step and every move of the pointer."""
+
+    def draw(self, moment: Moment) -> Iterator[Drawing]:
+        """The whole picture, from the bottom up."""
+        for layer in self.layers():
+            yield from layer.draw()
+        for chunk in range(self.chunks(moment.step)):
+            yield from self.draw_settled(chunk)
+        yield from self.draw_moving(moment)
+
+    @cached_property
+    def overlays(self) -> list["Overlay"]:
+        return self.scene.active_overlays
+
+    @property
+    def touchable(self) -> Axes | None:
+        """Where the pointer can do something, and in which units."""
+        return None
+
+    def handle(self, touch: Touch) -> Handle | None:
+        return None
+
+    def shown_runs(self) -> Iterator[tuple[Trace, str]]:
+        """Each visible run's trace and colour, the selected one last."""
+        for index in self.results.shown:
+            yield self.results.traces[index], self.theme.runs[self.scene.runs[index].colour]
+
+    @property
+    def colour(self) -> str:
+        """The selected run's."""
+        return self.theme.runs[self.scene.run.colour]
+
+    def heading(self, title: str, subtitle: str) -> list[Text]:
+        line = Rect(self.rect.left + 4, self.rect.top, self.rect.width - 8, LINE + 4)
+        taken = self.measure.width(title, 15, bold=True) + 10
+        rest = Rect(line.left + taken, line.top + 2, line.width - taken, line.height - 2)
+        return [Text(line, title, self.theme.ink, 15, bold=True), Text(rest, subtitle, self.theme.muted, 12)]

@@ -1,0 +1,100 @@
+"""Arrays of points and lines. A polyline is (points, 2), with a row of NaN wherever the pen lifts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linviz.core.base.arrays import Array, Mask
+from linviz.panels.drawing.rect import Rect
+
+NOWHERE: Array = np.empty((0, 2))
+# Pixels by which a line is wider than one that lies on it, and than all that do.
+SHOWING, WIDEST = 3.6, 7.0
+
+
+def xy(x: Array | float, y: Array | float) -> Array:
+    return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
+
+
+def strokes(*corners: Array) -> Array:
+    """n separate lines, through the nth point of each argument in turn."""
+    parts = np.broadcast_arrays(*corners)
+    return np.stack([*parts, np.full(parts[0].shape, np.nan)], axis=1).reshape(-1, 2)
+
+
+def rectangles(first: Array, opposite: Array) -> Array:
+    """Outlines, from two opposite corners of each."""
+    return strokes(first, xy(first[:, 0], opposite[:, 1]), opposite, xy(opposite[:, 0], first[:, 1]))
+
+
+def pieces(line: Array) -> list[Array]:
+    """The unbroken lines in a polyline."""
+    gaps = np.flatnonzero(~np.isfinite(line).all(axis=1))
+    spans = zip([0, *(gaps + 1)], [*gaps, len(line)], strict=True)
+    return [line[first:end] for first, end in spans if end - first > 1]
+
+
+def clipped(pixels: Array, rect: Rect) -> Array:
+    """The polyline cut to `rect`. The painter can hang on a coordinate far outside, though it is finite."""
+    low, high = np.array([rect.left, rect.top]), np.array([rect.right, rect.bottom])
+    if not ((pixels < low) | (pixels > high)).any():
+        return pixels
+    # Measured from the nearer end, or rounding at the far end would move the part that shows.
+    a, b = pixels[:-1], pixels[1:]
+    flipped = (np.abs(a).sum(axis=1) > np.abs(b).sum(axis=1))[:, None]
+    near, along = np.where(flipped, b, a), np.where(flipped, a - b, b - a)
+    along[along == 0] = 1e-30
+    edges = np.stack([(low - near) / along, (high - near) / along])
+    enter, leave = np.maximum(edges.min(axis=0).max(axis=1), 0), np.minimum(edges.max(axis=0).min(axis=1), 1)
+    shown = enter <= leave
+    ends = near + enter[:, None] * along, near + leave[:, None] * along
+    first, second = np.where(flipped, ends[1], ends[0])[shown], np.where(flipped, ends[0], ends[1])[shown]
+    if not len(first):
+        return NOWHERE
+    # Segments that still meet stay one line.
+    apart = np.append(np.abs(first[1:] - second[:-1]).sum(axis=1) > 1e-6, True)
+    kept = np.column_stack([np.ones_like(apart), apart, apart]).ravel()
+    return np.asarray(np.clip(strokes(first, second)[kept], low, high))
+
+
+def thinned(pixels: Array, spacing: float) -> Array:
+    """Without points that share a cell of this size with both their neighbours."""
+    if len(pixels) < 3:
+        return pixels
+    cells = np.floor(pixels / spacing)
+    moved = (cells[1:] != cells[:-1]).any(axis=1)
+    lifted = np.isnan(pixels[2:, 0])
+    return np.compress(np.concatenate([[True], moved[:-1] | lifted, [True]]), pixels, axis=0)
+
+
+def distances_to(line: Array, points: Array) -> Array:
+    """From each point to the nearest place on a polyline."""
+    first, along = line[:-1], np.diff(line, axis=0)
+    offsets = points[:, None] - first
+    with np.errstate(all="ignore"):
+        shares = np.nan_to_num(np.clip((offsets * along).sum(axis=2) / (along**2).sum(axis=1), 0, 1))
+        gaps = np.hypot(*(offsets - shares[..., None] * along).T)
+    return np.asarray(np.nan_to_num(gaps, nan=np.inf).min(axis=0, initial=np.inf))
+
+
+def covers(upper: Array, lower: Array) -> bool:
+    """Whether one line, in pixels, hides most of another's length."""
+    lengths = np.hypot(*np.diff(lower, axis=0).T)
+    hidden = distances_to(upper, (lower[1:] + lower[:-1]) / 2) < 2
+    return bool(lengths @ hidden > 0.6 * lengths.sum() > 0)
+
+
+def extra_widths(lines: Sequence[Array]) -> list[float]:
+    """For lines in pixels, drawn in this order: how much wider each must be to show beside those that cover it."""
+    depths = [0] * len(lines)
+    for lower in reversed(range(len(lines))):
+        above = [upper for upper in range(lower + 1, len(lines)) if covers(lines[upper], lines[lower])]
+        depths[lower] = max((depths[upper] + 1 for upper in above), default=0)
+    return [depth * min(SHOWING, WIDEST / max(depths)) if depth else 0.0 for depth in depths]
+
+
+def has_room(pixels: Array, cell: float) -> Mask:
+    """Whether each point shares its square of a grid with at most one other."""
+    cells = np.floor(np.nan_to_num(pixels / cell).clip(-1e4, 1e4)) @ (1e5, 1)
+    _, which, crowds = np.unique(cells, return_inverse=True, return_counts=True)
+    return np.asarray(crowds[which] <= 2)

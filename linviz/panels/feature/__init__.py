@@ -1,0 +1,1 @@
+"""Feature space: the data, with the models on it."""

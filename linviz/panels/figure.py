@@ -1,0 +1,65 @@
+"""All of a scene's panels, laid out under its caption."""
+
+from collections.abc import Sequence
+
+from linviz.engine import Results
+from linviz.panels.arrangement import arrange, panel_kinds
+from linviz.panels.base.panel import Panel
+from linviz.panels.drawing.measure import TextMeasure
+from linviz.panels.drawing.rect import Rect
+from linviz.panels.drawing.shapes import Drawing, Text
+from linviz.panels.drawing.theme import Theme
+
+MARGIN = 10
+CAPTION_SIZE, CAPTION_LINE, CAPTION_LINES = 15, 21, 4
+
+
+class Figure:
+    """Its units are pixels at a zoom of 1."""
+
+    def __init__(
+        self,
+        results: Results,
+        theme: Theme,
+        size: tuple[float, float],
+        measure: TextMeasure,
+        only: Sequence[str] = (),
+        captioned: bool = True,
+        solids: bool = False,
+    ) -> None:
+        """With `only`, just the panels in those slots. Without `solids`, three-dimensional spaces are drawn flat."""
+        scene = results.scene
+        self.theme = theme
+        self.rect = Rect(0, 0, *size)
+        room = Rect(MARGIN, MARGIN - 2, self.rect.width - 2 * MARGIN, self.rect.height - 2 * MARGIN + 4)
+        lines = _caption_lines(scene.caption if captioned else "", room.width - 12, measure)
+        texts = [
+            Text(
+                Rect(MARGIN + 4, MARGIN + at * CAPTION_LINE, room.width - 8, CAPTION_LINE),
+                line,
+                theme.ink,
+                CAPTION_SIZE,
+            )
+            for at, line in enumerate(lines)
+        ]
+        self.caption = Drawing.in_pixels(self.rect, texts)
+        if lines:
+            room = room.below(room.top + CAPTION_LINE * len(lines) + 10)
+        possible = panel_kinds(scene, solids)
+        kinds = [kind for kind in possible if kind.slot in only]
+        kinds = kinds or [kind for kind in possible if kind.worth_showing(scene)]
+        places = arrange(kinds, room, len(results.shown))
+        self.panels = [kind(results, theme, place, measure) for kind, place in places.items()]
+
+    def panel(self, slot: str) -> Panel | None:
+        return next((panel for panel in self.panels if panel.slot == slot), None)
+
+    def panel_at(self, x: float, y: float) -> Panel | None:
+        return next((panel for panel in self.panels if panel.rect.contains(x, y)), None)
+
+
+def _caption_lines(caption: str, width: float, measure: TextMeasure) -> list[str]:
+    """The last line takes whatever is left, and is cut short when it is painted."""
+    lines = measure.wrapped(caption, width, CAPTION_SIZE) if caption.strip() else []
+    rest = " ".join(lines[CAPTION_LINES - 1 :])
+    return [*lines[: CAPTION_LINES - 1], *([rest] if rest else [])]

@@ -1,0 +1,1 @@
+"""Model space: J over the parameters, with the runs on it."""

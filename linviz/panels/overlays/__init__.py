@@ -1,0 +1,1 @@
+"""What can be laid over the panels: one class in one file each."""

@@ -1,0 +1,13 @@
+from linviz.panels.base.overlay import Overlay
+from linviz.scene import Scene
+
+
+class EqualAspect(Overlay):
+    """Right angles look right."""
+
+    name, title, rank = "equal-aspect", "Equal Aspect", 107
+    shortcut = "A"
+    equal_aspect = True
+
+    def applies(self, scene: Scene) -> bool:
+        return len(scene.free_names) > 1 or len(scene.features) == 2

@@ -1,0 +1,1 @@
+"""The smaller panels below the two spaces."""

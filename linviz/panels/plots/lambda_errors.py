@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from linviz.panels.drawing.axes import Axis, loss_axis
+from linviz.panels.drawing.geometry import NOWHERE, xy
+from linviz.panels.drawing.shapes import Lines, Shape
+from linviz.panels.plots.against_lambda import AgainstLambda
+
+
+class LambdaErrors(AgainstLambda):
+    """The optimum's loss without the penalty, on the training rows and the held-out ones, as λ grows."""
+
+    name, title, rank = "lambda-errors", "Loss against λ", 103
+
+    def make_axes(self) -> tuple[Axis, Axis]:
+        losses = np.vstack([NOWHERE, *(curve.points for curve in self.legend())])[:, 1]
+        return self.lambda_axis(), loss_axis(losses, "", True)
+
+    def legend(self) -> list[Lines]:
+        if (sweep := self.sweep) is None:
+            return []
+        curves = [Lines(xy(sweep.lams, sweep.train), self.theme.points, 2.2, role="training")]
+        if sweep.test is not None:
+            curves.append(Lines(xy(sweep.lams, sweep.test), self.colour, 2.2, role="held out"))
+        return curves
+
+    def still(self) -> Iterator[Shape]:
+        yield from self.grid()
+        yield from self.legend()

@@ -1,0 +1,25 @@
+"""What painting any shape needs to know about pens and devices."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
+
+
+def pen(colour: str | None, width: float = 1.0) -> QPen:
+    if colour is None:
+        return QPen(Qt.PenStyle.NoPen)
+    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def hairline(painter: QPainter, up_to: float = 1.6) -> float:
+    """One device pixel, which is many times faster than any other width; or a real width where that would vanish."""
+    return 0 if is_raster(painter) and painter.deviceTransform().m11() < up_to else 0.7
+
+
+def paint_in_device_pixels(painter: QPainter) -> None:
+    """Undo every scaling, the screen's included, so that an image is copied and not resampled."""
+    painter.resetTransform()
+    painter.setWorldTransform(painter.deviceTransform().inverted()[0])

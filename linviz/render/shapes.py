@@ -1,0 +1,158 @@
+"""Shapes onto a QPainter, whether that paints a window, an image, an SVG or a PDF."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+
+from linviz.core.base.arrays import Array
+from linviz.panels.drawing import placing
+from linviz.panels.drawing.axes import Axes
+from linviz.panels.drawing.geometry import pieces
+from linviz.panels.drawing.shapes import Area, Arrows, Border, Drawing, Label, Lines, Marks, Mesh, Picture, Shape, Text
+from linviz.render.fonts import MEASURE, font
+from linviz.render.markers import paint_markers
+from linviz.render.mesh import Renderer
+from linviz.render.palettes import colour_table
+from linviz.render.pens import hairline, is_raster, pen
+from linviz.render.polygons import polygon
+
+_ALIGNMENTS = {
+    "left": Qt.AlignmentFlag.AlignLeft,
+    "centre": Qt.AlignmentFlag.AlignHCenter,
+    "right": Qt.AlignmentFlag.AlignRight,
+}
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+# What XML, and so SVG, cannot hold.
+_UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+# The cost of a wide line grows with the square of its self-crossings, so it is painted in parts of so many segments.
+_PART = 16
+
+
+class ShapePainter:
+    def __init__(self, painter: QPainter, renderer: Renderer | None = None) -> None:
+        """Meshes need a `renderer`."""
+        self._painter = painter
+        self._renderer = renderer
+        self._methods: dict[type[Shape], Callable[[Any, Axes], None]] = {
+            Lines: self._lines,
+            Arrows: self._arrows,
+            Area: self._area,
+            Marks: self._marks,
+            Picture: self._picture,
+            Label: self._label,
+            Text: self._text,
+            Border: self._border,
+            Mesh: self._mesh,
+        }
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+
+    def paint(self, drawings: Iterable[Drawing]) -> None:
+        painter = self._painter
+        # A diverging model overflows on its way to the screen; what is not finite is not drawn.
+        with np.errstate(all="ignore"):
+            for shapes, axes, clip in drawings:
+                painter.save()
+                try:
+                    if clip is not None:
+                        painter.setClipRect(QRectF(*clip), Qt.ClipOperation.IntersectClip)
+                    for shape in shapes:
+                        self._methods[type(shape)](shape, axes)
+                finally:
+                    painter.restore()
+
+    def _lines(self, lines: Lines, axes: Axes) -> None:
+        self._stroke(lines, placing.line_pixels(lines, axes))
+
+    def _arrows(self, arrows: Arrows, axes: Axes) -> None:
+        pixels = placing.arrow_pixels(arrows, axes)
+        self._stroke(Lines(pixels, arrows.colour, arrows.width, halo=arrows.halo), pixels)
+
+    def _stroke(self, style: Lines, pixels: Array) -> None:
+        painter = self._painter
+        width = style.width or hairline(painter, 3.5 if style.dense else 1.6)
+        lines = pieces(pixels)
+        # The joints between parts would show in a dashed or a translucent line.
+        opaque = len(style.colour) == len("#rrggbb")
+        if is_raster(painter) and width and not style.dashed and (opaque or not style.width):
+            lines = [line[at : at + _PART + 1] for line in lines for at in range(0, len(line) - 1, _PART)]
+        polygons = [polygon(line) for line in lines]
+        main = pen(style.colour, width)
+        if style.dashed:
+            main.setDashPattern([4.0, 3.0] if width else [5.0, 4.0])
+            main.setCapStyle(Qt.PenCapStyle.FlatCap)
+        for current in [pen(style.halo, style.width + 2.2), main] if style.halo else [main]:
+            painter.setPen(current)
+            for each in polygons:
+                painter.drawPolyline(each)
+
+    def _area(self, area: Area, axes: Axes) -> None:
+        painter = self._painter
+        painter.setPen(pen(area.edge, hairline(painter)))
+        painter.setBrush(QColor(area.fill))
+        path = QPainterPath()
+        for outline in pieces(placing.area_pixels(area, axes)):
+            if area.overlapping:
+                painter.drawPolygon(polygon(outline))
+            else:
+                path.addPolygon(polygon(outline))
+        painter.drawPath(path)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _marks(self, marks: Marks, axes: Axes) -> None:
+        paint_markers(self._painter, marks.marker, placing.mark_pixels(marks, axes))
+
+    def _picture(self, picture: Picture, axes: Axes) -> None:
+        if (place := placing.picture_rect(picture, axes)) is None:
+            return
+        rows, columns = picture.shades.shape
+        colours = np.ascontiguousarray(colour_table(picture.palette)[picture.shades[::-1]])
+        image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.smooth)
+        # A vector page keeps the image for longer than the array lives.
+        self._painter.drawImage(QRectF(*place), image if is_raster(self._painter) else image.copy())
+
+    def _label(self, label: Label, axes: Axes) -> None:
+        if (place := placing.label_rect(label, axes, MEASURE)) is None:
+            return
+        if label.ground:
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(QColor(label.ground))
+            self._painter.drawRoundedRect(QRectF(*place), 4, 4)
+            self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._text(Text(place, label.text, label.colour, label.size, "centre"), axes)
+
+    def _text(self, text: Text, axes: Axes) -> None:
+        if not text.turned:
+            self._write(text, QRectF(*text.rect))
+            return
+        self._painter.save()
+        self._painter.translate(text.rect.left, text.rect.bottom)
+        self._painter.rotate(-90)
+        self._write(text, QRectF(0, 0, text.rect.height, text.rect.width))
+        self._painter.restore()
+
+    def _write(self, text: Text, place: QRectF) -> None:
+        painter = self._painter
+        painter.setFont(font(text.size, text.bold))
+        painter.setPen(QColor(text.colour))
+        words = text.text if text.text.isprintable() else _UNPRINTABLE.sub(" ", text.text)
+        # Or a line that starts with a right-to-left name would be laid out from the right.
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        fitted = MEASURE.elided(words, place.width() + 1, text.size, text.bold)
+        painter.drawText(place, _ALIGNMENTS[text.align] | _ONE_LINE, fitted)
+
+    def _border(self, border: Border, axes: Axes) -> None:
+        self._painter.setPen(pen(border.colour))
+        self._painter.drawRect(QRectF(*border.rect))
+
+    def _mesh(self, mesh: Mesh, axes: Axes) -> None:
+        assert self._renderer is not None
+        place = QRectF(*mesh.rect)
+        size = (place.size() * self._painter.deviceTransform().m11()).toSize()
+        self._painter.setOpacity(mesh.opacity)
+        self._painter.drawImage(place, self._renderer.render(mesh, size))
+        self._painter.setOpacity(1.0)

@@ -1,0 +1,285 @@
+"""The scene, and the checks that make every scene computable."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+
+from linviz.core.base.arrays import Random
+from linviz.core.base.errors import InputError
+from linviz.core.base.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS, MAX_TOTAL_STEPS
+from linviz.core.base.settings import Hint, Settings
+from linviz.core.base.text import count, listing, no_such
+from linviz.core.data.classes import positive_class
+from linviz.core.data.features import Scale, term_count
+from linviz.core.data.generators import GENERATORS, Generator
+from linviz.core.data.table import Column, Table
+from linviz.core.losses import LOSSES, Loss
+from linviz.core.losses.base import logit
+from linviz.core.models import MODELS, Model, Parameter
+from linviz.core.objectives.formula import formula_for, formula_objective, is_objective
+from linviz.core.objectives.on_data import Reduction
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.penalties import PENALTIES
+from linviz.scene.fields import AnyLoss, AnyModel, AnyOptimizer, AnyPenalty
+from linviz.scene.frozen import FrozenDict
+from linviz.scene.notebook import picture_of
+from linviz.scene.view import OVERLAYS, View
+
+LARGEST_PARAMETER = 1e150
+
+_FROZEN = AfterValidator(lambda given: FrozenDict(given))
+_Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
+Parameters = Annotated[Mapping[str, _Parameter], _FROZEN]
+_Guessed = Annotated[Mapping[Literal["scale", "steps", "optimizer"], str | int], _FROZEN]
+
+
+def _formula(given: Any) -> Any:
+    """A class of the user's own is kept by its name."""
+    return formula_for(given) if is_objective(given) else given
+
+
+def _data(given: Any) -> Table | Generator:
+    return given if isinstance(given, Table) else GENERATORS.parse(given)
+
+
+class Run(Settings):
+    optimizer: AnyOptimizer = Field(default_factory=OPTIMIZERS["gd"])
+    # None starts where the scene does.
+    start: Parameters | None = None
+    visible: bool = True
+    # A position in the palette, so that a run keeps its colour when others come and go.
+    colour: Annotated[int, Field(ge=0, lt=MAX_RUNS)] = 0
+
+
+class Scene(Settings):
+    """Everything that decides a picture. It has either `data` or a `formula`."""
+
+    data: Annotated[Table | Generator, PlainValidator(_data)] | None = Field(None, exclude=True)
+    formula: Annotated[
+        str | None, BeforeValidator(_formula), Hint("J =", "A formula in one or two variables, such as 2*x^2 + x + 1.")
+    ] = None
+    features: tuple[str, ...] = ()
+    target: str = ""
+    # The label of the positive class; None takes the natural one.
+    positive: str | None = None
+    degree: Annotated[
+        int,
+        Field(ge=1, le=15),
+        Hint("Degree", "Add the features' powers and products up to this degree.", (1, 15), log=False),
+    ] = 1
+    scale: Annotated[Scale, Hint("Scaling", "How each term is scaled. The target never is.")] = "none"
+    test_fraction: Annotated[
+        float,
+        Field(ge=0, le=0.9),
+        Hint("Held out", "The share of rows kept out of training.", (0, 0.9), log=False, advanced=True),
+    ] = 0.0
+    model: Annotated[AnyModel, Hint("Model", "How the parameters turn a row into a score.")] = Field(
+        default_factory=MODELS["linear"]
+    )
+    loss: Annotated[AnyLoss, Hint("Loss", "What a wrong prediction costs.")] = Field(default_factory=LOSSES["squared"])
+    reduction: Annotated[Reduction, Hint("Reduction", "Whether J is divided by the rows.", advanced=True)] = "mean"
+    penalty: Annotated[AnyPenalty, Hint("Penalty", "What λ multiplies.", when=lambda scene: scene.lam > 0)] = Field(
+        default_factory=PENALTIES["l2"]
+    )
+    lam: Annotated[
+        float, Field(ge=0, le=1e100), Hint("λ", "The strength of the penalty on the weights.", (1e-4, 1e6))
+    ] = 0.0
+    threshold: Annotated[
+        float,
+        Field(gt=0, lt=1),
+        Hint(
+            "Threshold",
+            "The probability from which on the positive class is predicted.",
+            (0.01, 0.99),
+            log=False,
+            advanced=True,
+            when=lambda scene: scene.probabilistic,
+        ),
+    ] = 0.5
+    # Parameters that are left out start at their first values, which for a linear model are zero.
+    start: Parameters = Field(default_factory=FrozenDict)
+    pins: Parameters = Field(default_factory=FrozenDict)
+    runs: tuple[Run, ...] = Field(default_factory=lambda: (Run(),))
+    steps: Annotated[int, Field(ge=0, le=MAX_STEPS), Hint("Steps", "How many steps each run takes.", (1, 10_000))] = 100
+    seed: Annotated[int, Field(ge=0, lt=2**32), Hint("Seed", "Decides batches, searches and the held-out rows.")] = 0
+    view: View = Field(default_factory=View)
+    # The step at which the scene opens.
+    step: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
+    caption: Annotated[str, Field(max_length=2000)] = ""
+    # What linviz chose so that a table's run arrives. It is pointed out for as long as the scene has those values.
+    guessed: _Guessed = Field(default_factory=FrozenDict)
+
+    @property
+    def table(self) -> Table:
+        if self.data is None:
+            raise InputError("There is no data: give a table, a built-in data set or a formula.")
+        return self.data if isinstance(self.data, Table) else self.data.table
+
+    @property
+    def terms(self) -> int:
+        return term_count(len(self.features), self.degree)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        if self.formula is not None:
+            return tuple(Parameter(name, penalized=False) for name in formula_objective(self.formula).names)
+        return _parameters(self.model, self.terms)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters)
+
+    @property
+    def first_values(self) -> Parameters:
+        """Where the parameters start that a start leaves out."""
+        if self.formula is not None:
+            return FrozenDict()
+        return _first_values(self.model, self.terms, self.seed)
+
+    @property
+    def free_names(self) -> tuple[str, ...]:
+        return tuple(name for name in self.names if name not in self.pins)
+
+    @property
+    def along_path(self) -> bool:
+        """Whether model space shows the plane along the selected run's path, and not two of the parameters."""
+        return self.view.plane is None and len(self.free_names) > 2
+
+    @property
+    def classifies(self) -> bool:
+        return self.formula is None and classifies(self.loss, self.table[self.target])
+
+    @property
+    def probabilistic(self) -> bool:
+        return self.classifies and self.loss.squashed
+
+    @property
+    def positive_label(self) -> str | None:
+        """None for regression."""
+        return positive_class(self.table[self.target], self.positive) if self.classifies else None
+
+    @property
+    def cut(self) -> float:
+        """The score from which on the positive class is predicted."""
+        return logit(self.threshold) if self.probabilistic else 0.0
+
+    @property
+    def run(self) -> Run:
+        """The selected run."""
+        return self.runs[self.view.run]
+
+    @property
+    def active_overlays(self) -> list[Any]:
+        """Those that are on and apply, in drawing order. Each is a `linviz.panels.Overlay`."""
+        # Only these two fields turn on a built-in one, so a plain scene need not load the drawing code.
+        if not (self.view.overlays or self.view.earlier or OVERLAYS.discovered):
+            return []
+        return [overlay for kind in OVERLAYS if (overlay := kind()).is_on(self) and overlay.applies(self)]
+
+    def start_of(self, run: Run) -> Parameters:
+        return self.start if run.start is None else run.start
+
+    def __repr__(self) -> str:
+        subject = f"J = {self.formula}"
+        if self.formula is None:
+            rows = count(self.table.rows, "row")
+            subject = (
+                f"{self.target} from {listing(self.features, 4)} ({self.table.title}, {rows}); {self.loss.name} loss"
+            )
+        optimizers = listing(run.optimizer.name for run in self.runs)
+        return f"<Scene: {subject}; {count(self.steps, 'step')} of {optimizers}>"
+
+    def __str__(self) -> str:
+        return repr(self)
+
+    def _repr_png_(self) -> bytes | None:
+        return picture_of(self)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.formula is None:
+            self._check_data()
+        elif self.data is not None:
+            raise InputError("A formula stands in for data; give one or the other.")
+        names = self.names
+        for given in (self.start, self.pins, self.view.plane or (), *(run.start or () for run in self.runs)):
+            if unknown := [name for name in given if name not in names]:
+                raise InputError(no_such("parameter", unknown[0], names))
+        if not self.free_names:
+            raise InputError("Every parameter is pinned, so there is nothing to optimize. Free at least one.")
+        if self.view.plane is not None and len(set(self.view.plane) - set(self.pins)) != 2:
+            raise InputError("The plane needs two different parameters that are not pinned.")
+        if not 1 <= len(self.runs) <= MAX_RUNS:
+            raise InputError(f"A scene has from 1 to {MAX_RUNS} runs.")
+        if self.steps * len(self.runs) > MAX_TOTAL_STEPS:
+            raise InputError(f"Steps × runs is above {MAX_TOTAL_STEPS:,}, the limit. Use fewer of either.")
+        if not 0 <= self.view.run < len(self.runs):
+            raise InputError("The selected run does not exist.")
+        return self
+
+    def _check_data(self) -> None:
+        table = self.table
+        if not self.features:
+            raise InputError("Choose at least one feature.")
+        if len(set(self.features)) < len(self.features):
+            raise InputError("A feature is chosen twice.")
+        if self.target in self.features:
+            raise InputError(f"“{self.target}” cannot be both a feature and the target.")
+        for name in self.features:
+            if not table[name].can_be_feature:
+                raise InputError(
+                    table[name].doubt or f"“{name}” holds text, and a feature must be numbers or two labels."
+                )
+        if len(self.features) == 2 and self.degree > 8:
+            raise InputError("On two features the degree can be at most 8.")
+        if table.rows * len(self.names) > MAX_CELLS:
+            raise InputError(f"Rows × parameters is above {MAX_CELLS:,}, the limit. Use fewer of either.")
+        if objection := target_objection(self.loss, table[self.target], self.positive):
+            raise InputError(objection)
+        second = self.view.second_loss
+        if second is not None and not comparable(second, self):
+            raise InputError(f"{second.title} and {self.loss.title} take different targets, so cannot share a surface.")
+
+
+@lru_cache(maxsize=64)
+def _parameters(model: Model, terms: int) -> tuple[Parameter, ...]:
+    # So many terms are refused before any model makes a list of them.
+    parameters = tuple(model.parameters(terms)) if terms < MAX_PARAMETERS else ()
+    size = len(parameters) or terms + 1
+    if size > MAX_PARAMETERS:
+        limit = f"the limit is {MAX_PARAMETERS}. Use fewer features or a lower degree"
+        raise InputError(f"This model would have {size:,} parameters; {limit}.")
+    if len({parameter.name for parameter in parameters}) != size:
+        raise InputError(f"{model.title} needs at least one parameter, and a different name for each.")
+    return parameters
+
+
+@lru_cache(maxsize=64)
+def _first_values(model: Model, terms: int, seed: int) -> Parameters:
+    values = model.first_values(terms, Random(seed))
+    return FrozenDict({each.name: float(value) for each, value in zip(_parameters(model, terms), values, strict=True)})
+
+
+def classifies(loss: Loss, target: Column) -> bool:
+    return loss.targets == "classes" or (loss.targets == "fractions" and not target.fractions)
+
+
+def comparable(loss: Loss, scene: Scene) -> bool:
+    """Whether `loss` reads the scene's target the way the scene's own loss does."""
+    return scene.formula is None and classifies(loss, scene.table[scene.target]) == scene.classifies
+
+
+def target_objection(loss: Loss, target: Column, positive: str | None) -> str | None:
+    """Why `loss` cannot be used on this target."""
+    if target.doubt:
+        return target.doubt
+    if not classifies(loss, target):
+        labels = f"“{target.name}” holds labels ({listing(target.classes, 4)})"
+        return None if target.numeric else f"{labels}, and {loss.title} needs numbers. Use a classification loss."
+    try:
+        positive_class(target, positive)
+    except InputError as error:
+        return str(error)
+    return None

@@ -1,0 +1,186 @@
+"""Ties the document to the engine: every edit goes in here, and results come out."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from linviz.core.base.errors import InputError
+from linviz.engine import Engine, Results
+from linviz.engine.plane import Plane
+from linviz.scene import Lesson, Scene
+from linviz.scene.edits import revise, with_view
+from linviz.session.document import Document, State
+from linviz.session.notifier import Notifier
+from linviz.session.playback import Playback
+from linviz.session.runner import Runner
+
+
+class Session:
+    def __init__(self, document: Document, runner: Runner, explain: Callable[[BaseException], str] = str) -> None:
+        """`explain` turns an exception into a sentence for the user."""
+        self.opened = Notifier[()]()
+        self.scene_changed = Notifier[()]()
+        # The scene has really changed, and not only been shown again after a refusal.
+        self.edited = Notifier[()]()
+        self.results_changed = Notifier[()]()
+        # A sentence for the user, and whether it is bad news.
+        self.told = Notifier[str, bool]()
+        self.runner = runner
+        self.playback = Playback()
+        self._explain = explain
+        self._engine = Engine()
+        # The newest results; they may be for an earlier scene. Without any, `obstacle` may say why.
+        self.results: Results | None = None
+        self.obstacle: str | None = None
+        # How many edits have been refused so far.
+        self.refusals = 0
+        self._sliced_at = 0
+        self._held_plane: Plane | None = None
+        # The gesture that the last change was part of.
+        self.gesture: object = None
+        # Whether it was a later move of that gesture, which changes values but not what applies.
+        self.continuing = False
+        self.playback.changed.connect(self._follow_step)
+        self.open(document)
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    @property
+    def current(self) -> Results | None:
+        """The results, if they are for the scene as it is now."""
+        return self.results if self.results is not None and self.results.scene is self.scene else None
+
+    @property
+    def step(self) -> int:
+        return self.playback.step
+
+    def seek(self, step: int) -> None:
+        self.playback.seek(step)
+
+    def open(self, document: Document) -> None:
+        self.document = document
+        self.opened.emit()
+        self.show_scene(0)
+
+    def show_scene(self, position: int, play: bool = False) -> None:
+        if 0 <= position < len(self.document.lesson.scenes):
+            self.document.go_to(position)
+            self.runner.cancel("scene")
+            self.playback.open_at(self.scene.step, play and not self.scene.step)
+            self._announce()
+
+    def edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None, own: bool = False) -> bool:
+        """Apply `change`; if it is refused, say why and keep the scene. `own` marks it as work worth saving."""
+        before = self._held_still()
+        try:
+            after = change(before)
+        except InputError as error:
+            self.refusals += 1
+            self.told.emit(str(error), True)
+            self.show_again()
+            return False
+        if after == before:
+            self.scene_changed.emit()
+        else:
+            self.edit_lesson(label, self.document.with_scene(after), gesture=gesture, own=own)
+        return True
+
+    def edit_lesson(
+        self, label: str, lesson: Lesson, position: int | None = None, gesture: object = None, own: bool = True
+    ) -> None:
+        state = self.document.state
+        position = state.position if position is None else position
+        self.document.change(label, State(lesson, position, state.own or own), gesture)
+        self._announce(gesture)
+
+    def revise(self, label: str, **changes: Any) -> bool:
+        return self.edit(label, lambda scene: revise(scene, **changes))
+
+    def replace(self, label: str, scene: Scene, own: bool = False) -> None:
+        """Start afresh on other data, in a way that can be undone. A built-in lesson is left; the user's own stays."""
+        document = self.document
+        self.runner.cancel("scene")
+        self.playback.open_at(0)
+        if document.lesson.title and not document.state.own and document.path is None:
+            self.edit_lesson(label, Lesson(scenes=(scene,)), 0, own=own)
+        else:
+            self.edit_lesson(label, document.with_scene(scene.edit(caption=self.scene.caption)), own=own)
+
+    def undo(self) -> None:
+        self.document.undo()
+        self._announce()
+
+    def redo(self) -> None:
+        self.document.redo()
+        self._announce()
+
+    def hold_plane(self) -> None:
+        """Keep the plane along the path where it is, until it is released or something other than a drag happens."""
+        self._held_plane = self.results.plane if self.results is not None and self.results.scene.along_path else None
+
+    def release_plane(self) -> None:
+        held, self._held_plane = self._held_plane, None
+        if held is not None:
+            self._compute()
+
+    def show_again(self) -> None:
+        """Have the controls and menus read the unchanged scene again."""
+        self.continuing = False
+        self.scene_changed.emit()
+
+    @property
+    def asked_step(self) -> int:
+        """The step that the user is at, or will be at once the runs have got there."""
+        results = self.current
+        last = self.scene.steps if results is None else results.last_step
+        return min(self.playback.wanted, last)
+
+    def snapshot(self) -> Scene:
+        """The scene, opening at the current step."""
+        return self.scene.edit(step=self.asked_step)
+
+    def complain(self, error: BaseException) -> None:
+        self.told.emit(self._explain(error), True)
+
+    def _held_still(self) -> Scene:
+        """The scene with its fitted range made explicit, so that an edit moves the picture and not the axes."""
+        results = self.current
+        if results is None or self.scene.view.model_box is not None or not results.plane.box.drawable:
+            return self.scene
+        if self.scene.along_path:
+            # That plane turns with the path, so its range is fitted anew each time.
+            return self.scene
+        return with_view(self.scene, model_box=results.plane.box)
+
+    def _announce(self, gesture: object = None) -> None:
+        self.gesture, self.continuing = gesture, gesture is not None and gesture == self.gesture
+        if gesture is None:
+            self._held_plane = None
+        self._compute()
+        self.scene_changed.emit()
+        self.edited.emit()
+
+    def _compute(self) -> None:
+        self._sliced_at = self.playback.wanted
+        work = self._engine.results(self.scene, self._sliced_at, self._held_plane)
+        self.runner.submit("scene", work, self._receive, partial(self._fail, self.scene), self._receive)
+
+    def _receive(self, results: Results) -> None:
+        self.results, self.obstacle = results, None
+        self.results_changed.emit()
+        self.playback.set_range(results.ready_step, results.last_step)
+
+    def _fail(self, scene: Scene, error: Exception) -> None:
+        if scene is self.scene:
+            self.results, self.obstacle = None, self._explain(error)
+            self.results_changed.emit()
+            self.playback.set_range(0, 0)
+
+    def _follow_step(self) -> None:
+        results, step = self.current, self.playback.wanted
+        if results and results.follows_step and not np.array_equal(results.theta(step), results.theta(self._sliced_at)):
+            self._compute()

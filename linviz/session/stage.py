@@ -1,0 +1,311 @@
+"""The figure as the user sees and handles it: its look and size, and what the pointer does on it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from linviz.core.base.arrays import Array
+from linviz.core.base.jobs import at_once
+from linviz.core.base.text import number, symbols
+from linviz.engine import Results
+from linviz.panels.arrangement import panel_kinds, wants_solids
+from linviz.panels.base.handles import BoxField, Cursor, Handle, Pointer, Tool, Touch, set_box
+from linviz.panels.base.panel import Moment, Panel
+from linviz.panels.base.solid import turn
+from linviz.panels.drawing.axes import Axes
+from linviz.panels.drawing.measure import FontFileMeasure, TextMeasure
+from linviz.panels.drawing.rect import Rect
+from linviz.panels.drawing.theme import LIGHT, Theme
+from linviz.panels.feature.blank import Blank
+from linviz.panels.feature.gestures import drawing_handle
+from linviz.panels.figure import Figure
+from linviz.scene import Box, Scene
+from linviz.session.notifier import Notifier
+from linviz.session.session import Session
+
+# Across and down, in the pixels of whatever shows the stage.
+Position = tuple[float, float]
+
+# Pixels that the pointer may slip during a click.
+SLIP = 4
+# Seconds of rest that end a scroll gesture, and the share of a range that one notch leaves.
+SCROLL_REST = 0.6
+NOTCH = 0.85
+_TOOL_HINTS = {"draw": "Click or drag in feature space to add points", "erase": "Drag over points to erase them"}
+
+
+@dataclass
+class _Grip:
+    handle: Handle
+    # As they were at the press, so that a drag means the same while the picture changes under it.
+    axes: Axes
+    pressed: Position
+    dragging: bool = False
+
+
+class Stage:
+    def __init__(
+        self, session: Session, measure: TextMeasure | None = None, solids: Callable[[], bool] = lambda: False
+    ) -> None:
+        """`solids` says whether meshes can be painted. It is asked only once a scene wants them."""
+        self.session = session
+        self.theme = LIGHT
+        self.presenting = False
+        self.tool: Tool = "move"
+        self.pointer = Pointer()
+        # The slot of the one panel that is shown enlarged.
+        self.alone: str | None = None
+        # The picture needs painting; the pointer's hint; its cursor.
+        self.changed = Notifier[()]()
+        self.hinted = Notifier[str]()
+        self.cursor_changed = Notifier[Cursor]()
+        self._measure = measure or FontFileMeasure()
+        self._solids = solids
+        self._size = (1000.0, 660.0)
+        self._figure: Figure | None = None
+        self._grip: _Grip | None = None
+        self._scroll_gesture = object()
+        self._scrolled_at = 0.0
+        session.results_changed.connect(self._receive)
+        session.playback.changed.connect(self.changed.emit)
+        session.edited.connect(self._let_go)
+        session.opened.connect(self._start_over)
+
+    # What is shown
+
+    @property
+    def figure(self) -> Figure | None:
+        """None while there are no results; `blank` stands in for it then."""
+        results = self.session.results
+        if results is not None and self._figure is None:
+            solids = wants_solids(results.scene) and self._solids()
+            size = self._rect.width, self._rect.height
+            self._figure = Figure(results, self.theme, size, self._measure, self.enlarged, solids=solids)
+        return self._figure
+
+    @property
+    def blank(self) -> Blank:
+        scene = self.session.scene
+        reason = self.session.obstacle or ""
+        if self.tool == "draw" and reason:
+            reason = "Click or drag on the right to add points, or press Ctrl+T to type them."
+            if scene.classifies and scene.table.rows:
+                how = "hold Shift and click" if len(scene.features) == 2 else "click on its side"
+                reason = f"Now the other class: {how}."
+        return Blank(scene, reason, self.theme, self._rect, self._measure)
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.session.step, self.pointer)
+
+    @property
+    def enlarged(self) -> list[str]:
+        """The slot that is alone, if this scene has it."""
+        results = self.session.results
+        if results is None or self.alone is None:
+            return []
+        return [kind.slot for kind in panel_kinds(results.scene) if kind.slot == self.alone]
+
+    @property
+    def zoom(self) -> float:
+        """A large stage shows the same figure larger; a small one never cuts it."""
+        width, height = self._size
+        if self.enlarged:
+            return min(width / 780, height / 500)
+        if self.presenting:
+            return min(width / 960, height / 600)
+        return min(width / 860, height / 540, max(1.0, min(width / 1200, height / 720)))
+
+    @property
+    def _rect(self) -> Rect:
+        return Rect(0, 0, *self._in_figure(self._size))
+
+    def resize(self, width: float, height: float) -> None:
+        self._size = (width, height)
+        self._lay_out_again()
+
+    def set_look(self, theme: Theme, presenting: bool) -> None:
+        self.theme = replace(theme, weight=1.25 if presenting else 1.0)
+        self.presenting = presenting
+        self._lay_out_again()
+
+    def enlarge(self, slot: str | None) -> None:
+        self.alone = slot
+        self._lay_out_again()
+
+    def set_tool(self, tool: Tool) -> None:
+        self.tool = tool
+        self.hinted.emit(f"{_TOOL_HINTS[tool]} · Esc to stop" if tool in _TOOL_HINTS else "")
+        self.changed.emit()
+
+    def _lay_out_again(self) -> None:
+        self._figure = None
+        self.changed.emit()
+
+    def _receive(self) -> None:
+        self.pointer = Pointer()
+        self._lay_out_again()
+
+    def _start_over(self) -> None:
+        self.enlarge(None)
+        self.set_tool("move")
+
+    # The pointer
+
+    def press(self, position: Position, shift: bool = False) -> None:
+        self._grip = self._grip_at(position, shift) or self._grip
+
+    def move(self, position: Position, shift: bool = False) -> None:
+        grip = self._grip
+        if grip is None:
+            found = self._grip_at(position, shift)
+            self._hover(found.handle if found else Handle())
+            return
+        if not grip.dragging and np.abs(np.subtract(position, grip.pressed)).sum() > SLIP:
+            grip.dragging = True
+            self.session.hold_plane()
+            self._hover(Handle(grip.handle.hint, "closed hand" if self.tool == "move" else grip.handle.cursor))
+        if grip.dragging and grip.handle.drag is not None:
+            with np.errstate(all="ignore"):
+                grip.handle.drag(self._point(grip.axes, position))
+
+    def release(self) -> None:
+        grip = self._grip
+        if grip is None:
+            return
+        self._grip = None
+        self.cursor_changed.emit(grip.handle.cursor)
+        self.session.release_plane()
+        if not grip.dragging and grip.handle.click is not None:
+            grip.handle.click(self._point(grip.axes, grip.pressed))
+
+    def double_click(self, position: Position, shift: bool = False) -> None:
+        """In place of the second press. Where there is nothing to take hold of, it enlarges the panel."""
+        grip = self._grip_at(position, shift)
+        panel = self.panel_at(position)
+        if grip is None and panel is not None:
+            self.enlarge(None if self.alone else panel.slot)
+        elif grip is not None and grip.handle.double_click is not None:
+            grip.handle.double_click(self._point(grip.axes, position))
+        else:
+            self.press(position, shift)
+
+    def leave(self) -> None:
+        self._hover(Handle())
+
+    def menu_at(self, position: Position) -> Mapping[str, Callable[[], Any]]:
+        grip = self._grip_at(position)
+        return {} if grip is None else grip.handle.menu
+
+    def panel_at(self, position: Position) -> Panel | None:
+        return None if self.figure is None else self.figure.panel_at(*self._in_figure(position))
+
+    def _in_figure(self, position: Position) -> Position:
+        zoom = self.zoom
+        return position[0] / zoom, position[1] / zoom
+
+    def _point(self, axes: Axes, position: Position) -> Array:
+        return axes.point(*self._in_figure(position))
+
+    def _grip_at(self, position: Position, shift: bool = False) -> _Grip | None:
+        panel = self.panel_at(position)
+        if panel is not None:
+            axes = panel.touchable if _alike(panel.scene, self.session.scene) else None
+        else:
+            axes = self.blank.axes if self.session.obstacle else None
+        if axes is None or not axes.rect.contains(*self._in_figure(position)):
+            return None
+        touch = Touch(self.session, self._point(axes, position), self.tool, shift)
+        with np.errstate(all="ignore"):
+            handle = drawing_handle(touch, axes, None) if panel is None else panel.handle(touch)
+        return None if handle is None else _Grip(handle, axes, position)
+
+    def _let_go(self) -> None:
+        """What was taken hold of may be gone after an undo or a key's edit."""
+        if self.session.gesture is None:
+            self._grip = None
+
+    def _hover(self, handle: Handle) -> None:
+        self.cursor_changed.emit(handle.cursor)
+        self.hinted.emit(handle.hint)
+        session = self.session
+        results = session.results
+        ghost = handle.pointer.ghost
+        if ghost is None or results is None:
+            session.runner.cancel("hover")
+            self._point_at(handle.pointer)
+            return
+
+        def show(pointer: Pointer) -> None:
+            if results is session.results:
+                self._point_at(pointer)
+
+        # The exact loss reads every row, so the ghost is drawn when the runner has it.
+        session.runner.submit(
+            "hover", at_once(lambda: Pointer(ghost, text=_reading(results, ghost))), show, session.complain
+        )
+
+    def _point_at(self, pointer: Pointer) -> None:
+        before = self.pointer
+        self.pointer = pointer
+        if pointer.ghost is not before.ghost or (pointer.row, pointer.step) != (before.row, before.step):
+            self.changed.emit()
+
+    # Zooming and panning
+
+    def scroll(self, position: Position, notches: float) -> None:
+        """Zoom around the pointer; over an axis, along that axis only."""
+        panel = self.panel_at(position)
+        if panel is None or panel.box_field is None or (axes := panel.touchable) is None:
+            return
+        if perf_counter() > self._scrolled_at + SCROLL_REST:
+            self._scroll_gesture = object()
+        self._scrolled_at = perf_counter()
+        x, y = self._in_figure(position)
+        across = (x - axes.rect.left) / axes.rect.width
+        up = (axes.rect.bottom - y) / axes.rect.height
+        ends = []
+        for share, other in ((across, up), (up, across)):
+            factor = NOTCH**notches if other >= 0 else 1.0
+            ends.append((share - factor * share, share + factor * (1 - share)))
+        self._move_ends(panel.box_field, axes, ends, self._scroll_gesture)
+
+    def steer(self, factor: float, move: tuple[int, int] = (0, 0)) -> None:
+        """Zoom or pan from the keyboard: model space, or the panel that is alone. In 3D, turn."""
+        if (figure := self.figure) is None:
+            return
+        panel = figure.panel(self.alone or "model")
+        if any(move) and any(each.solid for each in figure.panels):
+            turn(self.session, self.session.scene.view.eye, -10.0 * move[0], 10.0 * move[1])
+        elif panel is not None and panel.box_field is not None and panel.touchable is not None:
+            centres = [0.5 + eighths / 8 for eighths in move]
+            self._move_ends(panel.box_field, panel.touchable, [(at - factor / 2, at + factor / 2) for at in centres])
+
+    def _move_ends(
+        self, field: BoxField, axes: Axes, shares: Sequence[tuple[float, float]], gesture: object = None
+    ) -> None:
+        """Move the ends of each axis to these shares of its present range."""
+        # From the scene's box if it has one: the picture may be a notch or two behind.
+        box = getattr(self.session.scene.view, field) or axes.box
+        ranges = zip((box[:2], box[2:]), shares, strict=True)
+        ends = [low + (high - low) * share for (low, high), both in ranges for share in both]
+        set_box(self.session, field, Box(*ends), gesture)
+
+
+def _alike(shown: Scene, current: Scene) -> bool:
+    """Whether a place in the picture of one means the same in the other, for the moment that the picture lags."""
+
+    def meaning(scene: Scene) -> tuple[Any, ...]:
+        return scene.names, scene.features, scene.target, scene.classifies, len(scene.runs), scene.run.optimizer.name
+
+    return meaning(shown) == meaning(current)
+
+
+def _reading(results: Results, theta: Array) -> str:
+    names = symbols(results.problem.names)
+    varying = np.flatnonzero(results.plane.slice.basis.any(axis=1))
+    position = [f"{names[index]} = {number(theta[index], 8)}" for index in varying if len(varying) <= 3]
+    return "   ".join([*position, f"J = {number(results.problem.objective.value(theta), 6)}"])

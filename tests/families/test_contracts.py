@@ -1,0 +1,214 @@
+"""What every model, metric, panel and overlay must do. A new member is tested by being there."""
+
+import itertools
+import pickle
+import sys
+from dataclasses import fields
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import linviz
+from linviz.core.metrics import METRICS
+from linviz.core.models import MODELS
+from linviz.core.penalties import PENALTIES
+from linviz.engine import Engine
+from linviz.panels.base.handles import Pointer, Touch
+from linviz.panels.base.panel import PANELS, Moment
+from linviz.panels.drawing.measure import FontFileMeasure
+from linviz.panels.drawing.rect import Rect
+from linviz.panels.drawing.shapes import Shape
+from linviz.panels.drawing.theme import DARK
+from linviz.panels.figure import Figure
+from linviz.scene.edits import with_view
+from linviz.scene.view import OVERLAYS
+from linviz.session import Document, ManualRunner, Session
+from tests.helpers import DEFINITIONS, results_of, sample
+from tests.panels.drawing import coarsen
+
+pytestmark = pytest.mark.usefixtures("toys")
+MEASURE = FontFileMeasure()
+
+
+def names(family, toy):
+    return pytest.mark.parametrize("name", [*(kind.name for kind in family), toy])
+
+
+@pytest.mark.parametrize("family", [MODELS, METRICS, PANELS, OVERLAYS, PENALTIES], ids=lambda family: family.kind)
+def test_each_built_in_member_has_a_file_of_its_own_and_says_what_it_is(family):
+    built_in = [kind for kind in family if kind.__module__.startswith("linviz.")]
+    assert len({kind.__module__ for kind in built_in}) == len(built_in) > 0
+    assert len({kind.rank for kind in built_in}) == len(built_in)
+    assert all(kind.__doc__ and vars(sys.modules[kind.__module__])[kind.__name__] is kind for kind in built_in)
+
+
+# Models
+
+
+def slopes(function, theta, step=1e-6):
+    return np.array(
+        [(function(theta + move) - function(theta - move)) / (2 * step) for move in step * np.eye(len(theta))]
+    )
+
+
+@names(MODELS, "growth")
+class TestAModel:
+    def scene(self, name, loss="squared", **more):
+        return linviz.make_scene(*sample(loss, 25), model=name, loss=loss, **more)
+
+    def somewhere(self, scene, models=4):
+        return np.random.default_rng(0).uniform(-0.5, 0.5, (models, len(scene.names)))
+
+    def test_scores_many_models_and_rows_as_it_scores_each(self, name):
+        scene = self.scene(name)
+        thetas, terms = self.somewhere(scene), sample(rows=7)[0]
+        one_by_one = [[scene.model.scores(theta[None], row[None])[0, 0] for row in terms] for theta in thetas]
+        assert scene.model.scores(thetas, terms) == approx(np.array(one_by_one))
+
+    def test_has_the_derivatives_of_its_scores(self, name):
+        scene = self.scene(name)
+        theta, terms, pull = self.somewhere(scene)[0], sample(rows=7)[0], np.arange(7.0)
+        expected = slopes(lambda at: scene.model.scores(at[None], terms)[0], theta).T
+        assert scene.model.jacobian(theta, terms) == approx(expected, abs=1e-6)
+        assert scene.model.pull_back(theta, terms, pull) == approx(pull @ expected, abs=1e-5)
+
+    @pytest.mark.parametrize("loss", ["squared", "log"])
+    def test_j_is_the_mean_loss_and_the_penalty_on_what_it_says_is_penalized(self, name, loss):
+        scene, (X, y) = self.scene(name, loss, lam=3), sample(loss, 25)
+        penalized = [parameter.penalized for parameter in scene.parameters]
+
+        def J(theta):
+            losses = DEFINITIONS[loss](scene.model.scores(theta[None], X)[0], y)
+            return (losses.sum() + 3 * (theta[penalized] ** 2).sum() / 2) / 25
+
+        objective, theta = Engine().problem(scene).objective, self.somewhere(scene)[0]
+        assert objective.value(theta) == approx(J(theta))
+        assert objective.gradient(theta) == approx(slopes(J, theta), abs=1e-6)
+        assert objective.hessian(theta) == approx(slopes(lambda at: slopes(J, at, 1e-4), theta, 1e-4), abs=1e-4)
+
+    def test_its_surface_is_j(self, name):
+        scene = self.scene(name, "log", lam=1)
+        first, second = scene.names[:2]
+        grid, problem = linviz.surface(scene, (first, -1, 1), (second, -2, 1), size=9), Engine().problem(scene)
+        exact = [[problem.objective.value(problem.theta({first: x, second: y})) for x in grid.x] for y in grid.y]
+        assert grid.values == approx(np.array(exact), rel=2e-3)
+
+    def test_no_run_beats_its_optimum(self, name):
+        result = linviz.run(self.scene(name, optimizers=["gd", "adam", "bfgs", "random-search"], lam=1))
+        assert all(result.optimum.loss <= run.losses.min() + 1e-9 < run.losses[0] for run in result.runs)
+
+    def test_its_raw_parameters_if_any_are_the_same_model_on_the_unscaled_data(self, name):
+        scene = self.scene(name, scale="standard")
+        X, theta = sample(rows=25)[0], self.somewhere(scene)[0]
+        raw = Engine().problem(scene).raw(theta)
+        scaled = scene.model.scores(theta[None], (X - X.mean(axis=0)) / X.std(axis=0))
+        assert raw is None or scene.model.scores(raw[None], X) == approx(scaled)
+
+    def test_is_linear_if_it_says_so(self, name):
+        scene = self.scene(name)
+        thetas, terms = self.somewhere(scene, 2), sample(rows=7)[0]
+        adds_up = np.allclose(
+            scene.model.scores(thetas.sum(axis=0)[None], terms), scene.model.scores(thetas, terms).sum(axis=0)
+        )
+        assert adds_up == scene.model.linear
+
+    def test_survives_a_scene_file_with_its_first_values(self, name, tmp_path):
+        linviz.save(scene := self.scene(name, seed=3, steps=5), tmp_path / "a.linviz")
+        again = linviz.load(tmp_path / "a.linviz")
+        assert again.model == scene.model
+        assert np.array_equal(linviz.run(again).runs[0].thetas, linviz.run(scene).runs[0].thetas)
+
+
+# Metrics
+
+
+@names(METRICS, "mean_residual")
+def test_a_metric_is_reported_where_it_applies_for_each_step_and_for_held_out_rows(name):
+    applied = 0
+    for loss in ("squared", "log"):
+        scene = linviz.make_scene(*sample(loss), loss=loss, test_fraction=0.3, steps=4)
+        result = linviz.run(scene)
+        trace, metric = result.runs[0], METRICS[name]()
+        applies = metric.applies(trace.problem.fitting.target)
+        reported = result.report()["runs"][0]["metrics"]
+        assert (name in reported, f"test_{name}" in reported) == (applies, applies)
+        if applies:
+            applied += 1
+            alone = [linviz.run(linviz.make_scene(scene, start=theta, steps=0)).runs[0] for theta in trace.thetas]
+            assert trace.metrics[name] == approx([each.metrics[name][0] for each in alone])
+            assert isinstance(reported[name], int) == metric.counts and metric.text(reported[name], 4)
+    assert applied
+
+
+# Panels and overlays
+
+
+@cache
+def situations():
+    """Scenes that between them call for every panel and overlay."""
+    common = {"steps": 6, "lam": 1, "optimizers": ["momentum:batch=8", "annealing"], "test_fraction": 0.2}
+    fitted = [
+        linviz.make_scene(*sample(loss, 30, features), loss=loss, **common)
+        for features, loss in itertools.product((1, 2, 4), ("squared", "log"))
+    ]
+    resampled = linviz.make_scene("line", steps=6, view={"earlier": [4], "second_loss": "absolute"})
+    formulas = [linviz.make_scene(formula=text, start="x=1", steps=6) for text in ("x^2", "x^2 + 3*y^2")]
+    return [*fitted, resampled, *formulas]
+
+
+def shapes_of(panel, moment):
+    with np.errstate(all="ignore"):
+        return [shape for drawing in panel.draw(moment) for shape in drawing.shapes]
+
+
+def as_data(shapes):
+    """Fails for a shape that holds anything but plain data."""
+    assert all(isinstance(shape, Shape) for shape in shapes)
+    values = [[getattr(shape, field.name) for field in fields(shape)] for shape in shapes]
+    return [[pickle.dumps(value) for value in shape] for shape in values]
+
+
+@names(PANELS, "strides")
+def test_a_panel_is_plain_shapes_inside_its_place_that_depend_on_the_step_alone(name, monkeypatch):
+    coarsen(monkeypatch)
+    kind, rect = PANELS[name], Rect(40, 30, 480, 360)
+    bringers = [overlay.name for overlay in OVERLAYS if kind.slot in overlay.brings]
+    scenes = [with_view(scene, overlays=bringers) for scene in situations()]
+    scenes = [scene for scene in scenes if kind.applies(scene) and (scene.active_overlays or not kind.on_request)]
+    assert scenes
+    for scene in scenes:
+        results = results_of(scene)
+        used, fresh = (kind(results, DARK, rect, MEASURE) for _ in range(2))
+        for step in (6, 0):
+            shapes_of(used, Moment(step, Pointer(results.theta(1), (0, 0), 2)))
+        assert as_data(shapes_of(used, Moment(3))) == as_data(shapes_of(fresh, Moment(3))) != []
+        if (axes := used.touchable) is not None:
+            assert rect.contains(*axes.rect[:2]) and rect.contains(axes.rect.right, axes.rect.bottom)
+            session = Session(Document(linviz.Lesson(scenes=[scene])), ManualRunner())
+            used.handle(Touch(session, axes.point(*axes.rect.centre)))
+            assert session.scene is scene, "pointing alone changes nothing"
+
+
+@names(OVERLAYS, "centre")
+def test_an_overlay_changes_the_picture_somewhere_nothing_where_it_does_not_apply_and_no_run(name, monkeypatch):
+    coarsen(monkeypatch)
+    overlay, changed = OVERLAYS[name](), False
+
+    def seen(scene):
+        results = results_of(scene)
+        figure = Figure(results, DARK, (1000, 660), MEASURE)
+        picture = [(panel.slot, panel.touchable, as_data(shapes_of(panel, Moment(3)))) for panel in figure.panels]
+        return picture, [trace.thetas.tolist() for trace in results.traces]
+
+    for scene in situations():
+        on = with_view(scene, overlays=[name]) if overlay.switched else scene
+        (with_it, runs), active = seen(on), overlay.is_on(on) and overlay.applies(on)
+        with monkeypatch.context() as patch:
+            patch.setattr(type(overlay), "is_on", lambda self, scene: False)
+            without_it, same_runs = seen(on)
+        assert runs == same_runs
+        assert active or with_it == without_it
+        changed |= with_it != without_it
+    assert changed

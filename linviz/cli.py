@@ -33,7 +33,7 @@ from linviz.scene.options import check_options
 from linviz.scene.view import OVERLAYS
 
 T = TypeVar("T")
-Command = Callable[..., None]
+Handler = Callable[..., None]
 
 _MEMBER = "NAME[:key=value,...]"
 _SCENE_OPTIONS = (
@@ -67,7 +67,7 @@ _SCENE_OPTIONS = (
 )
 
 
-def _scene_options(command: Command) -> Command:
+def _scene_options(command: Handler) -> Handler:
     for option in reversed(_SCENE_OPTIONS):
         command = option(command)
     return command
@@ -118,7 +118,8 @@ def show(source: str | None, **options: Any) -> None:
 def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -> None:
     """Run the optimizers and print the numbers."""
     _check_free(trace, options["overwrite"])
-    lesson, engine = _open(source, options), Engine()
+    lesson = _open(source, options)
+    engine = Engine()
     engine.check(scene := lesson.scene())
     _save(lesson, options)
     solution = _with_progress(engine.solve(scene), "Running")

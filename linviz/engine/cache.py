@@ -35,4 +35,5 @@ class Cache:
 
     def sweep(self) -> None:
         """Forget whatever has not been asked for since the last sweep."""
-        self._old, self._new = self._new, []
+        self._old = self._new
+        self._new = []

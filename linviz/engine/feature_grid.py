@@ -40,13 +40,16 @@ def make_feature_grid(design: Design, box: Box | None, squashed: bool, square: b
         Part(part.x[rows], part.rows[rows], part.origin[rows]) for part, rows in zip(design.parts, picks, strict=True)
     )
     box = box or _fitted(design, parts, squashed)
-    x, y, points = np.empty(0), np.empty(0), np.empty((0, len(design.features)))
+    x = np.empty(0)
+    y = np.empty(0)
+    points = np.empty((0, len(design.features)))
     if len(design.features) == 1:
         x = np.linspace(box.left, box.right, 400)
         points = x[:, None]
     elif len(design.features) == 2:
         box = box.squared() if square else box
-        x, y = np.linspace(box.left, box.right, 101), np.linspace(box.bottom, box.top, 101)
+        x = np.linspace(box.left, box.right, 101)
+        y = np.linspace(box.bottom, box.top, 101)
         points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     return FeatureGrid(parts, picks[0], box, x, y, design.feature_map(points)[:, :-1])
 

@@ -69,7 +69,8 @@ def plane_axes(scene: Scene) -> Indices:
 
 def path_slice(problem: Problem, start: Array, trace: Trace | None, goal: Array) -> Slice:
     """The plane along a run. Until the run is complete, the gradient at its start stands in for it."""
-    objective, path = problem.free_objective, start[None] if trace is None else trace.thetas
+    objective = problem.free_objective
+    path = start[None] if trace is None else trace.thetas
     if trace is not None and trace.status == "diverged":
         # Its last steps would dwarf those that can be seen.
         path = path[: 1 + max(1, int((trace.outline <= 1000 * abs(trace.outline[0])).sum()))]
@@ -119,6 +120,7 @@ def _around(scene: Scene, problem: Problem, plane: Slice, goal: Array) -> tuple[
         centre = (low + high + 2 * points[0]) / 4
     else:
         low, high = np.minimum(1.05 * low, -EXTENT), np.maximum(1.05 * high, EXTENT)
-        centre, half = (low + high) / 2, (high - low) / 2
+        centre = (low + high) / 2
+        half = (high - low) / 2
     half = np.maximum(half, 1e-9 * np.abs(centre))
     return centre - half, centre + half

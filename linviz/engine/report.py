@@ -47,7 +47,9 @@ def _step(solution: Solution, trace: Trace, step: int) -> dict[str, Any]:
 
 
 def report(solution: Solution) -> dict[str, Any]:
-    scene, design, optimum = solution.scene, solution.problem.design, solution.optimum
+    scene = solution.scene
+    design = solution.problem.design
+    optimum = solution.optimum
     best = None
     if optimum is not None and optimum.exists:
         best = {"kind": optimum.kind, **_model(solution, optimum.theta, optimum.loss, optimum.metrics)}

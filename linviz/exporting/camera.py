@@ -59,7 +59,8 @@ class Camera:
 
     def thumbnail(self, step: int, size: QSize) -> QImage:
         """The plots alone, side by side, without axes or text."""
-        whole, thumbnail = self.image(step), QImage(size, QImage.Format.Format_RGB32)
+        whole = self.image(step)
+        thumbnail = QImage(size, QImage.Format.Format_RGB32)
         thumbnail.fill(QColor(self._theme.paper))
         plots = [QRectF(*panel.axes.rect) for panel in self._figure.panels if isinstance(panel, Plot)]
         cell = QSize(size.width() // len(plots), size.height())

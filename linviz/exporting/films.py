@@ -56,7 +56,9 @@ def gif(path: Path, fps: float, samples: Sequence[QImage]) -> Iterator[Sink]:
             indices = np.full(now.shape, 255, np.uint8)
             indices[changed] = nearest(now[changed])
             flush(0)
-            previous, waiting, frames = now, indices, frames + 1
+            previous = now
+            waiting = indices
+            frames = frames + 1
 
         yield add
         flush(PAUSE)

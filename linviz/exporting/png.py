@@ -19,7 +19,8 @@ def encode_png(image: QImage) -> bytes:
     pixels = rgb(image)
     # Every row is stored as its difference from the one above (filter 2), which leaves a plot mostly zeros.
     rows = np.empty((len(pixels), pixels.shape[1] + 1), np.uint8)
-    rows[:, 0], rows[0, 1:] = 2, pixels[0]
+    rows[:, 0] = 2
+    rows[0, 1:] = pixels[0]
     np.subtract(pixels[1:], pixels[:-1], out=rows[1:, 1:])
     header = struct.pack(">IIBBBBB", image.width(), image.height(), 8, 2, 0, 0, 0)
     chunks = (b"IHDR" + header, b"IDAT" + isal_zlib.compress(rows.data, 2), b"IEND")

@@ -16,7 +16,8 @@ from linviz.panels.drawing.theme import MapName, ThemeName
 
 USUAL_FRAMES = 300
 MAX_FRAMES = 100_000
-STILLS, FILMS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
+STILLS = (".png", ".svg", ".pdf")
+FILMS = (".gif", ".mp4")
 # A name with an ending, as x.pptx and x.7z have. The dot in frames_eta0.1 or lam0.5x is a number's.
 _FILE_NAME = re.compile(r".+\.[a-z][a-z\d]*|.*\D\.\d+[a-z][a-z\d]*", re.IGNORECASE)
 
@@ -45,7 +46,7 @@ def _film(export: "Export") -> bool:
     return export.format in FILMS
 
 
-Step = Annotated[int, Field(ge=0, le=MAX_STEPS)]
+StepNumber = Annotated[int, Field(ge=0, le=MAX_STEPS)]
 
 
 class Export(Settings):
@@ -58,8 +59,10 @@ class Export(Settings):
     panels: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
     theme: Annotated[ThemeName, Hint("Theme")] = "light"
     colour_map: Annotated[MapName, Hint("Colour map")] = "lagoon"
-    first: Annotated[Step, Hint("From step", "The first frame's step.", when=_moves)] = 0
-    last: Annotated[Step | None, Hint("Up to step", "The last frame's step, or a picture's.", unset="the end")] = None
+    first: Annotated[StepNumber, Hint("From step", "The first frame's step.", when=_moves)] = 0
+    last: Annotated[
+        StepNumber | None, Hint("Up to step", "The last frame's step, or a picture's.", unset="the end")
+    ] = None
     frames: Annotated[
         int | None,
         Field(ge=1, le=MAX_FRAMES),

@@ -84,9 +84,9 @@ def _column(given: _Given) -> Column:
     import pandas as pd
 
     from linviz.files.tables.columns import Cells
-    from linviz.files.tables.numbers import Marks
+    from linviz.files.tables.numbers import DecimalMarks
 
     # Text, dates and mixtures are read as a file's cells are.
     mixed = Cells(given.name, given.categorical)
     mixed.add(pd.Series(given.cells))
-    return finish(mixed.column(Marks()))
+    return finish(mixed.column(DecimalMarks()))

@@ -17,7 +17,7 @@ _FOLDER = RESOURCES / "datasets"
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listing:
     """A line in a list of built-in things."""
 
     name: str
@@ -32,13 +32,13 @@ def _index() -> dict[str, dict[str, Any]]:
     return tomllib.loads((_FOLDER / "index.toml").read_text(encoding="utf-8"))
 
 
-def datasets() -> list[Entry]:
+def datasets() -> list[Listing]:
     stored = [
-        Entry(name, entry["title"], entry["summary"], entry["group"], entry.get("credit", ""))
+        Listing(name, entry["title"], entry["summary"], entry["group"], entry.get("credit", ""))
         for name, entry in _index().items()
     ]
     formulas = [entry for entry in stored if "formula" in _index()[entry.name]["words"]]
-    generated = [Entry(kind.name, kind.title, kind.summary(), "Generated") for kind in GENERATORS]
+    generated = [Listing(kind.name, kind.title, kind.summary(), "Generated") for kind in GENERATORS]
     return [entry for entry in stored if entry not in formulas] + generated + formulas
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from linviz.core.data.table import Column, Table
-from linviz.files.datasets import Entry, dataset_scene
+from linviz.files.datasets import Listing, dataset_scene
 from linviz.files.resources import RESOURCES
 from linviz.scene import Lesson, Scene
 from linviz.scene.options import scene_from_words
@@ -20,8 +20,8 @@ def _files() -> dict[str, dict[str, Any]]:
     return {path.stem.partition("-")[2]: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
 
 
-def lessons() -> list[Entry]:
-    return [Entry(name, file["title"], file["summary"], file["topic"]) for name, file in _files().items()]
+def lessons() -> list[Listing]:
+    return [Listing(name, file["title"], file["summary"], file["topic"]) for name, file in _files().items()]
 
 
 def built_in_lesson(name: str) -> Lesson:

@@ -53,7 +53,8 @@ def open_source(source: str | Path | None, words: Mapping[str, Any]) -> Lesson:
 
 
 def _find(source: str | Path, reading: Reading) -> Lesson | Scene | Table:
-    path, name = Path(source), str(source)
+    path = Path(source)
+    name = str(source)
     # A folder called "penguins", perhaps full of exported frames, must not hide the data set.
     if isinstance(source, str) and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a long name)
         if name in (entry.name for entry in lessons()):

@@ -44,10 +44,13 @@ def _run(document: Document, once_shown: Callable[[Window], None]) -> None:
     app.setDesktopFileName("linviz")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
     with sharing_the_interpreter():
-        window, loop = Window(document), QEventLoop()
+        window = Window(document)
+        loop = QEventLoop()
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(loop.quit)
-        session, hook, collector = window.session, sys.excepthook, Collector(window)
+        session = window.session
+        hook = sys.excepthook
+        collector = Collector(window)
         session.results_changed.connect(collector.schedule)
         sys.excepthook = lambda kind, error, traceback: session.complain(error)
         try:
@@ -65,7 +68,8 @@ def _run(document: Document, once_shown: Callable[[Window], None]) -> None:
 @contextmanager
 def sharing_the_interpreter() -> Iterator[None]:
     """Lets the window paint while the worker computes, and keeps the worker from freeing Qt objects."""
-    interval, collecting = sys.getswitchinterval(), gc.isenabled()
+    interval = sys.getswitchinterval()
+    collecting = gc.isenabled()
     sys.setswitchinterval(0.0002)
     gc.disable()
     try:

@@ -26,7 +26,8 @@ def data_folder() -> Path:
 def explain(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
-    sentence, path = f"Something went wrong ({type(error).__name__}: {error!s:.150}).", data_folder() / "linviz.log"
+    sentence = f"Something went wrong ({type(error).__name__}: {error!s:.150})."
+    path = data_folder() / "linviz.log"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")

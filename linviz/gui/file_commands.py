@@ -38,7 +38,9 @@ def _table_patterns() -> str:
 class FileCommands:
     def __init__(self, window: QWidget, session: Session, preferences: Preferences, renderer: Renderer) -> None:
         self._renderer = renderer
-        self._window, self._session, self._preferences = window, session, preferences
+        self._window = window
+        self._session = session
+        self._preferences = preferences
         self.recovery = Recovery(window, session)
         self._last_export: Any = None
         # The files that are being written, and what waits for them.
@@ -49,7 +51,8 @@ class FileCommands:
         tell(self._window, explain(error))
 
     def _suggestion(self, ending: str) -> Path:
-        document, recent = self._session.document, self._preferences.recent
+        document = self._session.document
+        recent = self._preferences.recent
         if document.path is not None:
             return document.path.with_name(document.path.stem + ending)
         title = document.lesson.title or ("formula" if document.scene.formula else document.scene.table.title)
@@ -77,7 +80,8 @@ class FileCommands:
             self._writing.discard(path)
             told.emit(f"Wrote {path}", False)
             written()
-            waiting, self._waiting = self._waiting, None
+            waiting = self._waiting
+            self._waiting = None
             if waiting is not None:
                 waiting()
 
@@ -203,7 +207,8 @@ class FileCommands:
         from linviz.exporting import Export
         from linviz.gui.dialogs.export import ExportDialog
 
-        last, theme = self._last_export, self._preferences.theme
+        last = self._last_export
+        theme = self._preferences.theme
         kept = {name: getattr(last, name) for name in ("size", "fps")} if last else {}
         ending = ending and ((last and last.format) or ending)
         out = self._suggestion(ending or "-frames")
@@ -217,7 +222,8 @@ class FileCommands:
         from linviz.exporting import Export
         from linviz.gui.dialogs.export import copied, snapshot
 
-        session, theme = self._session, self._preferences.theme
+        session = self._session
+        theme = self._preferences.theme
         settings = Export(out=Path("a.png"), theme=theme.name, colour_map=theme.colour_map, last=session.asked_step)
         work = snapshot(self._renderer, session.scene, settings, Engine())
         session.runner.submit("copy", work, lambda found: copied(session, found[0]), session.complain)

@@ -16,7 +16,8 @@ from linviz.session.session import Session
 
 class Menus:
     def __init__(self, window: QMainWindow, session: Session, commands: Iterable[Command]) -> None:
-        self._window, self._session = window, session
+        self._window = window
+        self._session = session
         self._commands = {command.name: command for command in commands}
         self._menus: dict[tuple[str, ...], QMenu] = {}
         self.actions = {name: self._add(command) for name, command in self._commands.items()}
@@ -31,7 +32,8 @@ class Menus:
 
     def _add(self, command: Command) -> QAction:
         *path, text = command.place.removeprefix("-").split("/")
-        menu, action = self._menu(tuple(path)), QAction(text, self._window, checkable=command.checked is not None)
+        menu = self._menu(tuple(path))
+        action = QAction(text, self._window, checkable=command.checked is not None)
         action.setShortcuts([sequence for key in command.keys for sequence in _sequences(key)])
         action.setStatusTip(command.tip)
         action.triggered.connect(lambda: self._run(command))

@@ -26,7 +26,8 @@ def _lock(path: Path) -> QLockFile:
 class Recovery(QObject):
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
-        self._session, self._path = session, data_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
+        self._session = session
+        self._path = data_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
         self._lock = _lock(self._path)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self._copy)
@@ -44,7 +45,8 @@ class Recovery(QObject):
     def adopt(self, orphan: Path) -> None:
         """From now on that copy is this window's."""
         self.close()
-        self._path, self._lock = orphan, _lock(orphan)
+        self._path = orphan
+        self._lock = _lock(orphan)
         self._lock.tryLock(0)
 
     def schedule(self) -> None:
@@ -52,7 +54,8 @@ class Recovery(QObject):
             self._timer.start()
 
     def _copy(self) -> None:
-        document, path = self._session.document, self._path
+        document = self._session.document
+        path = self._path
         lesson = document.lesson if document.unsaved else None
         if not self._lock.isLocked():
             with suppress(OSError):

@@ -83,7 +83,8 @@ def apply_style(application: QApplication, theme: Theme) -> None:
         font.setPixelSize(12)
         application.setFont(font)
     application.setProperty("theme", theme.name)
-    role, palette = QPalette.ColorRole, QPalette(QColor(theme.panel), QColor(theme.panel))
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel), QColor(theme.panel))
     colours = {
         theme.ink: (role.WindowText, role.Text, role.ButtonText),
         theme.paper: (role.Base, role.HighlightedText),

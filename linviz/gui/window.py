@@ -19,7 +19,7 @@ from linviz.gui.preferences import Preferences
 from linviz.gui.style import apply_style
 from linviz.gui.widgets.figure_view import FigureView
 from linviz.gui.widgets.form import column
-from linviz.gui.widgets.status import Status
+from linviz.gui.widgets.status import StatusBar
 from linviz.gui.widgets.transport import Transport
 from linviz.gui.widgets.typed import accepts_typed
 from linviz.gui.worker import Worker
@@ -50,8 +50,10 @@ class Window(QMainWindow):
         self.stage = Stage(session, MEASURE, self.renderer.ready)
         self._clock = Clock(self, session.playback)
         self.view = FigureView(self.stage, self.renderer)
-        self.status = Status(session, self)
-        self.controls, self.explain, self.lesson_editor = Controls(session), Explain(session), LessonEditor(session)
+        self.status = StatusBar(session, self)
+        self.controls = Controls(session)
+        self.explain = Explain(session)
+        self.lesson_editor = LessonEditor(session)
         self.files = FileCommands(self, session, self.preferences, self.renderer)
         self.docks = {
             "controls": self._dock("Controls", self.controls, Qt.DockWidgetArea.LeftDockWidgetArea),
@@ -60,13 +62,15 @@ class Window(QMainWindow):
         }
         self.menus = Menus(self, session, commands(self))
         self.menus.add_recent(self.preferences, self.files.open_path)
-        self.transport, centre = Transport(session, self.menus.actions), QWidget()
+        self.transport = Transport(session, self.menus.actions)
+        centre = QWidget()
         column(centre, self.view, self.transport, spacing=0).setStretch(0, 1)
         self.setCentralWidget(centre)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self._may_close, self._before_presenting = False, (QByteArray(), QByteArray())
+        self._may_close = False
+        self._before_presenting = (QByteArray(), QByteArray())
         self.stage.hinted.connect(self.status.hint)
         self.controls.data.table_wanted.connect(self.files.use_table)
         self.controls.data.drawing_wanted.connect(lambda: self.stage.set_tool("draw"))
@@ -110,7 +114,8 @@ class Window(QMainWindow):
         self.explain.refresh()
 
     def _show_scene(self) -> None:
-        document, scene = self.session.document, self.session.scene
+        document = self.session.document
+        scene = self.session.scene
         name = document.path.name if document.path else document.lesson.title or (scene.formula and "Formula")
         self.setWindowTitle(f"{name or scene.table.title}{' •' * document.unsaved} – linviz".replace("[*]", "[*][*]"))
         if not self.session.continuing:
@@ -121,7 +126,8 @@ class Window(QMainWindow):
 
     def toggle_dock(self, name: str, shown: bool | None = None) -> None:
         """The explanations and the lesson editor take turns: on the right or, if narrow, as a tab on the left."""
-        dock, shown = self.docks[name], not self.in_front(name) if shown is None else shown
+        dock = self.docks[name]
+        shown = not self.in_front(name) if shown is None else shown
         if name != "controls":
             for other in ("explain", "lesson"):
                 self.removeDockWidget(self.docks[other])
@@ -158,7 +164,8 @@ class Window(QMainWindow):
 
     def turn_page(self, by: int) -> None:
         """Past the end of a built-in lesson comes the next one."""
-        document, names = self.session.document, [entry.name for entry in lessons()]
+        document = self.session.document
+        names = [entry.name for entry in lessons()]
         if 0 <= (position := document.state.position + by) < len(document.lesson.scenes):
             self.session.show_scene(position, play=by > 0 and self.stage.presenting)
         elif (name := self._built_in()) and 0 <= names.index(name) + by < len(names):

@@ -82,7 +82,8 @@ class Worker(QObject):
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._tasks or self._dropped or self._stopping)
-                dropped, slots = list(self._dropped), list(self._tasks)
+                dropped = list(self._dropped)
+                slots = list(self._tasks)
                 if self._stopping and not dropped:
                     return
             for task in dropped:

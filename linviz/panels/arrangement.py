@@ -7,7 +7,7 @@ from linviz.panels.drawing.rect import Rect
 from linviz.scene import Scene
 
 GAP = 10
-Kind = type[Panel]
+PanelKind = type[Panel]
 
 
 def slots() -> dict[str, str]:
@@ -15,11 +15,11 @@ def slots() -> dict[str, str]:
     return {kind.slot: kind.title for kind in PANELS}
 
 
-def panel_kinds(scene: Scene, solids: bool = False) -> list[Kind]:
+def panel_kinds(scene: Scene, solids: bool = False) -> list[PanelKind]:
     """One for each slot that the scene can fill. `solids` is whether three-dimensional panels can be painted."""
     brought = {slot for overlay in scene.active_overlays for slot in overlay.brings}
     displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
-    chosen: dict[str, Kind] = {}
+    chosen: dict[str, PanelKind] = {}
     for kind in PANELS:
         wanted = kind.slot not in displaced and (kind.slot in brought or not kind.on_request)
         possible = not kind.solid or (solids and kind.slot in scene.view.solid)
@@ -29,7 +29,7 @@ def panel_kinds(scene: Scene, solids: bool = False) -> list[Kind]:
     return sorted(chosen.values(), key=lambda kind: (not kind.large, kind.height_needed(0) is not None))
 
 
-def solid_kinds() -> list[Kind]:
+def solid_kinds() -> list[PanelKind]:
     return [kind for kind in PANELS if kind.solid]
 
 
@@ -37,7 +37,7 @@ def wants_solids(scene: Scene) -> bool:
     return bool(scene.view.solid) and any(kind.solid for kind in panel_kinds(scene, solids=True))
 
 
-def arrange(kinds: Sequence[Kind], rect: Rect, runs: int) -> dict[Kind, Rect]:
+def arrange(kinds: Sequence[PanelKind], rect: Rect, runs: int) -> dict[PanelKind, Rect]:
     """The spaces side by side over rows of small panels; a lone space beside a column of them."""
     large = [kind for kind in kinds if kind.large]
     small = [kind for kind in kinds if not kind.large]
@@ -52,7 +52,7 @@ def arrange(kinds: Sequence[Kind], rect: Rect, runs: int) -> dict[Kind, Rect]:
     if not plots:
         lower = min(lower, table - 8)
     upper = rect.height - lower * (len(rows) - 1)
-    places: dict[Kind, Rect] = {}
+    places: dict[PanelKind, Rect] = {}
     for row, strip in zip(rows, _down(rect, [upper if row is large else lower for row in rows]), strict=True):
         if large and row is not large and not plots:
             # Across the whole width, a run's name would be far from its numbers.
@@ -61,14 +61,16 @@ def arrange(kinds: Sequence[Kind], rect: Rect, runs: int) -> dict[Kind, Rect]:
     return places
 
 
-def _beside_a_column(space: Kind, small: list[Kind], rect: Rect, table: float, runs: int) -> dict[Kind, Rect]:
+def _beside_a_column(
+    space: PanelKind, small: list[PanelKind], rect: Rect, table: float, runs: int
+) -> dict[PanelKind, Rect]:
     left, right = _across(rect, [1.45, 1])
     plot = (rect.height - table) / max(len(small) - 1, 1)
     heights = [plot if kind.height_needed(runs) is None else table for kind in small]
     return {space: left, **dict(zip(small, _down(right, heights), strict=True))}
 
 
-def _shares(row: list[Kind], rect: Rect, runs: int) -> list[float]:
+def _shares(row: list[PanelKind], rect: Rect, runs: int) -> list[float]:
     tables = [kind.height_needed(runs) is not None for kind in row]
     if len(row) != 2 or not any(tables):
         return [kind.share for kind in row]

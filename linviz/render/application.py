@@ -111,7 +111,8 @@ def missing_library(error: str) -> str:
     """The remedy for the dynamic loader's complaint."""
     if (found := re.search(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open", error)) is None:
         return f"Qt cannot start: {error}"
-    stem, version = found[1].lower(), found[2]
+    stem = found[1].lower()
+    version = found[2]
     library = f"{found[1]}.so.{version}"
     package = _ODD_PACKAGES.get(library, f"{stem}{'-' if stem[-1].isdigit() else ''}{version}")
     return f"Qt needs the system library {library}. On Debian or Ubuntu: sudo apt install {package}"

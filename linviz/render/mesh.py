@@ -51,7 +51,8 @@ class Renderer(QObject):
         raise InputError(self.obstacle)
 
     def close(self) -> None:
-        self._closed, self.obstacle = True, "The window has closed."
+        self._closed = True
+        self.obstacle = "The window has closed."
         if self._widget is not None:
             self._widget.deleteLater()
             self._widget = None
@@ -65,7 +66,8 @@ class Renderer(QObject):
 
     def _draw(self, mesh: Mesh, size: QSize) -> QImage:
         rows, columns, _ = mesh.vertices.shape
-        vertices, corner = mesh.vertices.reshape(-1, 3), np.arange(rows * columns).reshape(rows, columns)[:-1, :-1]
+        vertices = mesh.vertices.reshape(-1, 3)
+        corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1]
         faces = (corner.reshape(-1, 1, 1) + np.array([[0, 1, columns], [1, columns + 1, columns]])).reshape(-1, 3)
         faces = faces[np.isfinite(vertices.sum(axis=1)[faces].sum(axis=1))]
         if not len(faces):
@@ -93,7 +95,9 @@ def _gl_widget() -> tuple[Any, Any]:
         def viewMatrix(self) -> QMatrix4x4:
             return QMatrix4x4()
 
-    widget, item, wanted = Projected(), GLMeshItem(smooth=True, computeNormals=False), QSurfaceFormat()
+    widget = Projected()
+    item = GLMeshItem(smooth=True, computeNormals=False)
+    wanted = QSurfaceFormat()
     wanted.setSamples(4)
     wanted.setAlphaBufferSize(8)
     wanted.setDepthBufferSize(24)

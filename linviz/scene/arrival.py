@@ -33,7 +33,8 @@ def arriving(scene: Scene, given: Collection[str] = ()) -> Work[Scene]:
     if _depends_on_units(scene, given):
         return scene
     try:
-        raw, standardized = _sampled(scene, "none"), _sampled(scene, "standard")
+        raw = _sampled(scene, "none")
+        standardized = _sampled(scene, "standard")
     except InputError:
         # Either the table has a fault, which running it will name, or the sample has missed a rare class.
         return scene
@@ -102,13 +103,15 @@ def _steps_needed(
     problem: Problem, optimizer: Optimizer, goal: Optimum, lengths: Collection[int]
 ) -> Subwork[int | None]:
     """The first of `lengths` after which a run from the first values has arrived."""
-    objective, rng = problem.objective, Random(0)
+    objective = problem.objective
+    rng = Random(0)
     start = theta = problem.theta({})
     optimizer = optimizer.tuned(objective, start)
     state = optimizer.init(objective, start, rng)
     for taken in range(1, max(lengths) + 1):
         step = optimizer.step(objective, theta, state, rng)
-        theta, state = step.theta, step.state
+        theta = step.theta
+        state = step.state
         if (taken in lengths or step.end) and arrives(problem, goal, start, theta, AIM):
             return taken
         if step.end:

@@ -72,7 +72,9 @@ def revise(scene: Scene, **changes: Any) -> Scene:
 
 
 def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    table, target, implied = scene.table, values["target"], dict[str, Any]()
+    table = scene.table
+    target = values["target"]
+    implied = dict[str, Any]()
     if target != scene.target:
         implied["positive"] = None
         if "features" not in changes:
@@ -136,7 +138,8 @@ def with_dataset(scene: Scene, fresh: Scene) -> Scene:
 
 def with_guess(scene: Scene, values: Mapping[str, float]) -> Scene:
     """Add a point to the selected run's guesses. Parameters that are left out stay as in the last."""
-    optimizer, start = scene.run.optimizer, scene.start_of(scene.run)
+    optimizer = scene.run.optimizer
+    start = scene.start_of(scene.run)
     field = points_field(optimizer)
     assert field is not None
     guesses = getattr(optimizer, field)

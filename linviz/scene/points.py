@@ -78,7 +78,8 @@ def delete_rows(scene: Scene, rows: Sequence[int] | Indices) -> Scene:
 
 def class_value(scene: Scene, positive: bool) -> float:
     """What the target column holds for the positive class, or for a negative one."""
-    classes, label = scene.table[scene.target].classes, scene.positive_label
+    classes = scene.table[scene.target].classes
+    label = scene.positive_label
     return next(value for name, value in classes.items() if (name == label) == positive)
 
 

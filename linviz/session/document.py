@@ -20,7 +20,8 @@ class State(NamedTuple):
 
 class Document:
     def __init__(self, lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
-        self.state, self.path = State(lesson, 0, own), path
+        self.state = State(lesson, 0, own)
+        self.path = path
         # What closing would not lose; None if that is nothing.
         self.safe: Lesson | None = lesson
         self._undo: list[tuple[str, State]] = []
@@ -64,7 +65,9 @@ class Document:
         """Changes with the same `gesture` are undone together."""
         if gesture is None or gesture != self._gesture:
             self._undo = [*self._undo[-MAX_UNDO:], (label, self.state)]
-        self.state, self._gesture, self._redo = state, gesture, []
+        self.state = state
+        self._gesture = gesture
+        self._redo = []
 
     def saved(self, lesson: Lesson, path: Path, stamp: Stamp | None) -> None:
         self.safe = lesson
@@ -72,7 +75,8 @@ class Document:
         self._stamp = stamp
 
     def go_to(self, position: int) -> None:
-        self.state, self._gesture = self.state._replace(position=position), None
+        self.state = self.state._replace(position=position)
+        self._gesture = None
 
     @property
     def labels(self) -> tuple[str | None, str | None]:
@@ -89,4 +93,5 @@ class Document:
         if source:
             label, state = source.pop()
             target.append((label, self.state))
-            self.state, self._gesture = state, None
+            self.state = state
+            self._gesture = None

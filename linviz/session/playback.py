@@ -35,7 +35,8 @@ class Playback:
 
     def set_range(self, ready: int, last: int) -> None:
         """Steps up to `ready` can be shown; the run will end at `last`."""
-        self._ready, self.last = ready, last
+        self._ready = ready
+        self.last = last
         self.changed.emit()
 
     def open_at(self, step: int, play: bool = False) -> None:

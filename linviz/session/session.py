@@ -123,7 +123,8 @@ class Session:
         self._held_plane = self.results.plane if self.results is not None and self.results.scene.along_path else None
 
     def release_plane(self) -> None:
-        held, self._held_plane = self._held_plane, None
+        held = self._held_plane
+        self._held_plane = None
         if held is not None:
             self._compute()
 
@@ -170,7 +171,8 @@ class Session:
         self.runner.submit("scene", work, self._receive, partial(self._fail, self.scene), self._receive)
 
     def _receive(self, results: Results) -> None:
-        self.results, self.obstacle = results, None
+        self.results = results
+        self.obstacle = None
         self.results_changed.emit()
         self.playback.set_range(results.ready_step, results.last_step)
 
@@ -181,6 +183,7 @@ class Session:
             self.playback.set_range(0, 0)
 
     def _follow_step(self) -> None:
-        results, step = self.current, self.playback.wanted
+        results = self.current
+        step = self.playback.wanted
         if results and results.follows_step and not np.array_equal(results.theta(step), results.theta(self._sliced_at)):
             self._compute()

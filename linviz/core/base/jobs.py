@@ -54,7 +54,8 @@ class Job(Generic[T]):
         try:
             news = next(self._work)
         except StopIteration as stop:
-            self.latest, self.done = stop.value, True
+            self.latest = stop.value
+            self.done = True
         except Exception as error:
             self._error = error
             raise

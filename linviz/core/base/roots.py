@@ -12,7 +12,8 @@ def downhill_root(slope: Callable[[float], float], start: float, stride: float, 
     first = slope(start)
     if not first or not math.isfinite(first):
         return start
-    low, at_low = start, 1.0
+    low = start
+    at_low = 1.0
     for _ in range(200):
         high = low - math.copysign(stride, first)
         at_high = slope(high) / first
@@ -20,7 +21,9 @@ def downhill_root(slope: Callable[[float], float], start: float, stride: float, 
             return high
         if not at_high > 0:
             break
-        low, at_low, stride = high, at_high, 2 * stride
+        low = high
+        at_low = at_high
+        stride = 2 * stride
     else:
         return low
     # False position is fast on a smooth slope; every other trial bisects, which is sure on a jumping one.
@@ -31,7 +34,9 @@ def downhill_root(slope: Callable[[float], float], start: float, stride: float, 
         if abs(at_middle) <= tolerance or abs(high - low) <= 1e-14 * abs(middle):
             return middle
         if at_middle > 0:
-            low, at_low = middle, at_middle
+            low = middle
+            at_low = at_middle
         else:
-            high, at_high = middle, at_middle
+            high = middle
+            at_high = at_middle
     return low

@@ -75,12 +75,14 @@ def make_design(
     feature_map = FeatureMap.fit(x := _inputs(features, train), degree, scale)
 
     def part(x: Array, rows: Indices) -> Part:
-        matrix, targets = feature_map(x), _take(y, rows)
+        matrix = feature_map(x)
+        targets = _take(y, rows)
         if not all(-LARGEST < values.min() <= values.max() < LARGEST for values in (matrix, targets)):
             raise InputError("The data's values, or their powers, pass 10¹⁵². Use smaller units or a lower degree.")
         return Part(x, Rows(matrix, targets), rows)
 
-    training, dropped = part(x, train), len(y) - len(kept)
+    training = part(x, train)
+    dropped = len(y) - len(kept)
     notes = [f"{count(dropped, 'row')} dropped for missing values in {gaps}."] if dropped else []
     return Design(
         features=tuple(column.name for column in features),

@@ -93,7 +93,8 @@ class Rings(Generator):
     degree = 2
 
     def draw(self, rng: Random) -> dict[str, Array]:
-        angle, radius = rng.uniform(0, 2 * np.pi, self.size), 1.9 - 1.3 * self._labels
+        angle = rng.uniform(0, 2 * np.pi, self.size)
+        radius = 1.9 - 1.3 * self._labels
         return self._two_classes(rng, radius * np.cos(angle), radius * np.sin(angle))
 
 

@@ -52,7 +52,8 @@ class Column:
 
     def cells(self, rows: slice = slice(None)) -> list[str | float | None]:
         """The inverse of `of`."""
-        labels, values = self.labels, self.values[rows].tolist()
+        labels = self.labels
+        values = self.values[rows].tolist()
         return [None if value != value else value if labels is None else labels[int(value)] for value in values]
 
     def with_gap_as_label(self, spelling: str) -> "Column":
@@ -106,7 +107,8 @@ class Column:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Column) or (self.name, self.labels) != (other.name, other.labels):
             return False
-        ours, theirs = self.values, other.values
+        ours = self.values
+        theirs = other.values
         return ours is theirs or (
             len(ours) == len(theirs) and bool(((ours == theirs) | (np.isnan(ours) & np.isnan(theirs))).all())
         )

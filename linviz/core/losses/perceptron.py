@@ -4,7 +4,7 @@ from linviz.core.base.arrays import Array
 from linviz.core.losses.base import Loss
 
 
-class Perceptron(Loss):
+class PerceptronLoss(Loss):
     """max(0, −tz) with t = ±1: how far each mistake lies on the wrong side."""
 
     name, title, rank = "perceptron", "Perceptron loss", 105

@@ -74,7 +74,8 @@ class Expression:
             raise InputError(f"A formula needs one or two variables; this one has {listing(self.variables) or 'none'}.")
 
     def derivative(self, node: int, variable: str) -> int:
-        zero, slopes = self._add(0.0), {self._add(variable): self._add(1.0)}
+        zero = self._add(0.0)
+        slopes = {self._add(variable): self._add(1.0)}
         for position in self._needed([node]):
             content = self._nodes[position]
             if isinstance(content, tuple):

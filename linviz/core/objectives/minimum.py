@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from linviz.core.base.arrays import Array
 
-Kind = Literal["optimum", "best found", "none"]
+OptimumKind = Literal["optimum", "best found", "none"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Minimum:
 class Finding(NamedTuple):
     """A minimum, once it has been reviewed."""
 
-    kind: Kind
+    kind: OptimumKind
     theta: Array
     note: str | None = None
     # The lowest J that models approach, if that is known and is not the J of `theta`.

@@ -78,7 +78,8 @@ def along_path(path: Array, goal: Array, free: Indices, ruler: Array, downhill: 
     start = path[0, free]
     steps = np.unique(np.concatenate([np.geomspace(1, len(path), PATH_POINTS), np.linspace(1, len(path), 40)]).round())
     offsets = path[steps.astype(int) - 1][:, free] - start
-    ruler, plain = ruler / np.abs(ruler).max(), np.eye(len(free))
+    ruler = ruler / np.abs(ruler).max()
+    plain = np.eye(len(free))
     candidates = [((goal[free] - start)[None], ruler), (offsets, ruler), (downhill[None], ruler)]
     # Where no direction matters to J, any will do.
     candidates += [(unit[None], plain) for unit in plain]

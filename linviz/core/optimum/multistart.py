@@ -53,7 +53,8 @@ def polish(objective: Objective, theta: Array) -> Subwork[Array]:
     """Descend from `theta` to the bottom of its basin."""
     if objective.sparse:
         return (yield from _polish_sparse(objective, theta))
-    newton, rng = Newton(), Random(0)
+    newton = Newton()
+    rng = Random(0)
     for _ in range(60):
         step = newton.step(objective, theta, None, rng)
         if not np.isfinite(objective.value(step.theta)):
@@ -71,7 +72,8 @@ def _polish_sparse(objective: Objective, theta: Array) -> Subwork[Array]:
     for _ in range(100):
         before = objective.value(theta)
         theta = shrink(theta - eta * objective.smooth_gradient(theta), eta * objective.l1)
-        moving, direction = (theta != 0) | (objective.l1 == 0), np.zeros_like(theta)
+        moving = (theta != 0) | (objective.l1 == 0)
+        direction = np.zeros_like(theta)
         if moving.any():
             bends = objective.hessian(theta)[np.ix_(moving, moving)]
             direction[moving] = newton_direction(objective.gradient(theta)[moving], bends, downhill=True)
@@ -86,7 +88,8 @@ def _polish_sparse(objective: Objective, theta: Array) -> Subwork[Array]:
 
 def is_minimum(objective: Objective, theta: Array) -> bool:
     """False where J still falls nearby, or goes on falling (or has faded to level) on the way out to infinity."""
-    loss, size = objective.value(theta), len(theta)
+    loss = objective.value(theta)
+    size = len(theta)
     nudges = 1e-4 * (1 + np.abs(theta)) * np.vstack([np.eye(size), -np.eye(size)])
     slack = 1e-9 * abs(loss) + 1e-14
     if not -1e12 < loss < np.inf or (objective.values(theta + nudges) < loss - slack).any():
@@ -101,5 +104,6 @@ def _climb(objective: Objective, theta: Array, axes: Array, rng: Random) -> Subw
         cloud = theta + radius * rng.normal(size=(80, axes.shape[1])) @ axes.T
         values = yield from objective.values_in_turns(cloud)
         if values.min() < loss:
-            theta, loss = cloud[values.argmin()], float(values.min())
+            theta = cloud[values.argmin()]
+            loss = float(values.min())
     return theta

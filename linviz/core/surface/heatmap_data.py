@@ -36,7 +36,8 @@ class HeatmapData:
 
 def compute_heatmap(objective: Objective, plane: Slice, x: Array, y: Array, lowest: float) -> Work[HeatmapData]:
     """`lowest` is a loss that the colours must reach down to, so that they hold still as a slice moves."""
-    work, minima = compute_surface(objective, plane, x, y, preview=True), np.empty((0, plane.dimensions + 1))
+    work = compute_surface(objective, plane, x, y, preview=True)
+    minima = np.empty((0, plane.dimensions + 1))
     while True:
         try:
             preview = next(work)
@@ -102,15 +103,18 @@ def joined(lines: list[Any]) -> Array:
 
 def _minima(plane: Objective, surface: Surface) -> Subwork[Array]:
     """Cells below all their neighbours, each followed down to the bottom of its basin."""
-    values, grid = surface.values, [axis for axis in (surface.x, surface.y) if len(axis)]
+    values = surface.values
+    grid = [axis for axis in (surface.x, surface.y) if len(axis)]
     padded = np.pad(values, ((1, 1), (0, 0)), constant_values=np.inf) if len(grid) == 1 else values
-    inner, (height, width) = padded[1:-1, 1:-1], padded.shape
+    inner = padded[1:-1, 1:-1]
+    (height, width) = padded.shape
     pit = np.ones(inner.shape, dtype=bool)
     for down, across in ((0, 0), (0, 1), (0, 2), (1, 0)):
         pit &= inner < padded[down : height - 2 + down, across : width - 2 + across]
         pit &= inner <= padded[2 - down : height - down, 2 - across : width - across]
     rows, columns = np.nonzero(pit)
-    low, span = np.array([axis[0] for axis in grid]), np.array([np.ptp(axis) for axis in grid])
+    low = np.array([axis[0] for axis in grid])
+    span = np.array([np.ptp(axis) for axis in grid])
     found: list[Array] = []
     for index in np.argsort(inner[pit])[:MOST_MINIMA]:
         cell = (columns[index] + 1, rows[index] + 1)

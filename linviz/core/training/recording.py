@@ -29,13 +29,18 @@ class _Recorder:
     """Arrays that only grow, so a trace handed out earlier stays valid without a copy."""
 
     def __init__(self, problem: Problem, optimizer: Optimizer, steps: int, first: Step) -> None:
-        self._problem, self._optimizer, self._last = problem, optimizer, steps
-        self._thetas, self._measured = np.empty((steps + 1, len(problem.names))), np.zeros(steps + 1, dtype=bool)
+        self._problem = problem
+        self._optimizer = optimizer
+        self._last = steps
+        self._thetas = np.empty((steps + 1, len(problem.names)))
+        self._measured = np.zeros(steps + 1, dtype=bool)
         self._evaluations, self._epochs = np.zeros((2, steps + 1))
         self._seen: list[Seen | None] = [first.seen]
         self._states: list[Any] = [first.state] if optimizer.works_from_state else []
         # The start is recorded whatever it is, so that a trace is never empty.
-        self._thetas[0], self._measured[0], self.length = problem.expand(first.theta), True, 1
+        self._thetas[0] = problem.expand(first.theta)
+        self._measured[0] = True
+        self.length = 1
         start = problem.readings(self._thetas[:1])
         self._recorded = {name: np.append(values, np.empty(steps)) for name, values in start.items()}
         self._ceiling = BLOW_UP * max(abs(float(start["loss"][0])), 1.0)
@@ -115,7 +120,9 @@ def _stepper(optimizer: Optimizer) -> Callable[[Objective, Array, Any, Random], 
 
 
 def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed: int) -> Work[Trace]:
-    objective, theta, rng = problem.free_objective, start[problem.free], Random(seed)
+    objective = problem.free_objective
+    theta = start[problem.free]
+    rng = Random(seed)
     if refusal := problem.refusal(optimizer, steps):
         return _Recorder(problem, optimizer, 0, Step(theta)).trace("refused", refusal)
     if not np.isfinite(objective.value(theta)):
@@ -130,7 +137,8 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
     recorder = _Recorder(problem, optimizer, steps, last)
     while recorder.length <= steps and last.end is None:
         yield recorder.trace("running")
-        block, deadline = [], perf_counter() + TURN
+        block = []
+        deadline = perf_counter() + TURN
         for _ in range(recorder.room()):
             last = advance(objective, last.theta, last.state, rng)
             block.append(last)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.objectives.base import SKETCH
-from linviz.core.objectives.minimum import Kind
+from linviz.core.objectives.minimum import OptimumKind
 from linviz.core.optimum.multistart import lowest
 from linviz.core.training.problem import Problem
 
@@ -17,7 +17,7 @@ MANY = 20
 class Optimum:
     """With the kind "none", theta is only a point along the way down."""
 
-    kind: Kind
+    kind: OptimumKind
     theta: Array
     loss: float
     metrics: dict[str, float]

@@ -94,7 +94,8 @@ def _trap(shortfall: Shortfall) -> Subwork[Array | None]:
 
 def _start_in_the_best_basin(shortfall: Shortfall) -> Remedy | None:
     """The furthest point, from the optimum towards the run's end, up to which J only rises and stays well below."""
-    problem, optimum = shortfall.trace.problem, shortfall.optimum
+    problem = shortfall.trace.problem
+    optimum = shortfall.optimum
     if not optimum.exists:
         return None
     line = np.linspace(optimum.theta, shortfall.trace.thetas[-1], 41)

@@ -51,7 +51,8 @@ class Trace:
 
     def readings(self, rows: slice) -> dict[str, Array]:
         """The exact loss and metrics at these steps."""
-        found, missing = {name: values[rows] for name, values in self.recorded.items()}, ~self.measured[rows]
+        found = {name: values[rows] for name, values in self.recorded.items()}
+        missing = ~self.measured[rows]
         if missing.any():
             found = {name: values.copy() for name, values in found.items()}
             with np.errstate(all="ignore"):
@@ -82,7 +83,8 @@ class Trace:
         """The losses for drawing: straight lines join the measured steps."""
         if self.measured.all():
             return self.recorded
-        steps, known = np.arange(self.steps + 1), np.flatnonzero(self.measured)
+        steps = np.arange(self.steps + 1)
+        known = np.flatnonzero(self.measured)
         return {
             name: np.interp(steps, known, values[known]) for name, values in self.recorded.items() if "loss" in name
         }

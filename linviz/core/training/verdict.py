@@ -40,7 +40,8 @@ def arrives(problem: Problem, optimum: Optimum, start: Array, end: Array, within
 
 def judged(trace: Trace, optimum: Optimum) -> Work[Trace]:
     """`trace` with a status that is true, and with the cause and the remedy if it ends well above the optimum."""
-    optimizer, problem = trace.optimizer, trace.problem
+    optimizer = trace.optimizer
+    problem = trace.problem
     if trace.status not in ("finished", "converged") or not (trace.steps and optimizer.minimizes):
         return trace
     if (risen := _risen(trace)) is not None:
@@ -72,7 +73,8 @@ def _risen(trace: Trace) -> Trace | None:
     first, last = trace.outline[[0, -1]]
     if not (trace.optimizer.descends and last >= trace.outline.max() and last > 2 * first > 1e-20):
         return None
-    objective, start = trace.problem.free_objective, trace.thetas[0, trace.problem.free]
+    objective = trace.problem.free_objective
+    start = trace.thetas[0, trace.problem.free]
     note = (
         f"The loss has risen to {number(last / first, 2)} times its start. {trace.optimizer.advice(objective, start)}"
     )
@@ -80,7 +82,9 @@ def _risen(trace: Trace) -> Trace | None:
 
 
 def _how_far(shortfall: Shortfall) -> str:
-    optimum, loss, floor = shortfall.optimum, shortfall.loss, shortfall.floor
+    optimum = shortfall.optimum
+    loss = shortfall.loss
+    floor = shortfall.floor
     verb = "Stalled" if shortfall.stalled else "Ends"
     if not (optimum.exists or floor):
         return f"{verb} before it separates the classes"

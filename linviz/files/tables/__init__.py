@@ -14,9 +14,9 @@ from linviz.files.disk import read_bytes
 from linviz.files.reading import Reading
 from linviz.files.tables.formats import open_grid
 from linviz.files.tables.gathering import Gatherer
-from linviz.files.tables.grid import Grid, Source
+from linviz.files.tables.grid import Grid, GridSource
 from linviz.files.tables.layout import Layout
-from linviz.files.tables.numbers import Marks
+from linviz.files.tables.numbers import DecimalMarks
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ def read_table(source: Path | str, reading: Reading) -> Work[Read]:
     """`source` is a file, or pasted text."""
     if isinstance(source, Path):
         title = source.stem
-        grid = open_grid(Source(source.name, read_bytes(source)), reading)
+        grid = open_grid(GridSource(source.name, read_bytes(source)), reading)
     else:
         title = "Pasted cells"
-        grid = open_grid(Source("The pasted text", source.encode(errors="replace")), reading)
+        grid = open_grid(GridSource("The pasted text", source.encode(errors="replace")), reading)
     layout = grid.layout(reading.header)
-    marks = Marks.of(grid.head[layout.first :], grid.separator, reading.decimal)
+    marks = DecimalMarks.of(grid.head[layout.first :], grid.separator, reading.decimal)
     gatherer = Gatherer(layout, grid.has_asides)
     for frame, fraction in grid.body(layout, marks):
         gatherer.add(frame)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
-from linviz.files.tables.grid import Source
+from linviz.files.tables.grid import GridSource
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -30,10 +30,10 @@ class ArffGrid(FrameGrid):
     has_encoding = True
 
     @classmethod
-    def recognizes(cls, source: Source) -> bool:
+    def recognizes(cls, source: GridSource) -> bool:
         return source.ending == "arff" or _START.match(source.data) is not None
 
-    def __init__(self, source: Source, reading: Reading) -> None:
+    def __init__(self, source: GridSource, reading: Reading) -> None:
         text, self.notes = source.text(reading.encoding)
         try:
             self.hold(_frame(text.replace("\r\n", "\n").replace("\r", "\n")))

@@ -18,7 +18,7 @@ from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Subwork
 from linviz.core.data.table import MAX_LABELS, Column
 from linviz.files.tables.dates import looks_like_date, read_years
-from linviz.files.tables.numbers import Marks, Number, is_gap, is_gap_among, read_number
+from linviz.files.tables.numbers import DecimalMarks, Number, is_gap, is_gap_among, read_number
 
 if TYPE_CHECKING:
     from pandas import Series
@@ -51,7 +51,8 @@ class Cells:
         counted = series.dtype.name == "category"
         positions, distinct = (series.cat.codes.to_numpy(), series.cat.categories) if counted else series.factorize()
         # Position −1, a gap, picks the last entry.
-        numbers, codes = np.full(len(distinct) + 1, np.nan), np.full(len(distinct) + 1, -1, np.int32)
+        numbers = np.full(len(distinct) + 1, np.nan)
+        codes = np.full(len(distinct) + 1, -1, np.int32)
         for at, cell in enumerate(distinct.tolist()):
             if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
                 numbers[at] = cell
@@ -92,7 +93,7 @@ class Cells:
         values = np.array([number and number.under(decimal) for number in read], dtype=float)
         return np.where(codes < 0, numbers, values[codes])
 
-    def column(self, marks: Marks, rows: Mask | slice = slice(None)) -> Subwork[Column]:
+    def column(self, marks: DecimalMarks, rows: Mask | slice = slice(None)) -> Subwork[Column]:
         numbers, codes = self._joined
         if self.prose:
             return _unusable(self.name, len(numbers[rows]), _too_many(self.name))
@@ -138,7 +139,9 @@ def _numeric(name: str, numbers: Array) -> Column:
     return Column(name, numbers)
 
 
-def _mixed(name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], marks: Marks) -> Subwork[Column]:
+def _mixed(
+    name: str, numbers: Array, codes: NDArray[np.int32], texts: list[str], marks: DecimalMarks
+) -> Subwork[Column]:
     uses = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
     read: dict[int, Number] = {}
     words: list[int] = []

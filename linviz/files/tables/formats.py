@@ -5,7 +5,7 @@ import re
 from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.arff import ArffGrid
-from linviz.files.tables.grid import Grid, Source
+from linviz.files.tables.grid import Grid, GridSource
 from linviz.files.tables.matlab import MatlabGrid
 from linviz.files.tables.stata import StataGrid
 from linviz.files.tables.text import TextGrid
@@ -36,7 +36,7 @@ def table_endings() -> list[str]:
     return sorted(ending for kind in FORMATS for ending in kind.endings)
 
 
-def open_grid(source: Source, reading: Reading) -> Grid:
+def open_grid(source: GridSource, reading: Reading) -> Grid:
     for start, (what, remedy) in _UNREAD.items():
         if re.match(start, source.data):
             raise InputError(f"{source.name} is {what}, which linviz does not read. {remedy}")

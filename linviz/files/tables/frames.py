@@ -8,7 +8,7 @@ from linviz.core.data.table import check_rows, distinct_names
 from linviz.files.reading import HEAD_ROWS
 from linviz.files.tables.grid import Grid
 from linviz.files.tables.layout import Layout
-from linviz.files.tables.numbers import Marks
+from linviz.files.tables.numbers import DecimalMarks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,5 +32,5 @@ class FrameGrid(Grid):
         categorical = frozenset(name for name, dtype in kinds if dtype.name == "category")
         return Layout(tuple(names), 0, 0, len(names), hashes=True, notes=(), categorical=categorical)
 
-    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple["DataFrame", float]]:
         yield self._frame.set_axis(range(len(layout.names)), axis="columns"), 1.0

@@ -11,7 +11,7 @@ from linviz.core.base.text import count
 from linviz.core.data.table import Column
 from linviz.files.tables.columns import Cells, column_notes
 from linviz.files.tables.layout import Layout
-from linviz.files.tables.numbers import Marks, is_gap, read_number
+from linviz.files.tables.numbers import DecimalMarks, is_gap, read_number
 from linviz.files.tables.totals import find_totals
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Gatherer:
             cells.add(frame[position])
         self.rows += len(frame)
 
-    def columns(self, marks: Marks) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
+    def columns(self, marks: DecimalMarks) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
         keep = np.ones(self.rows, dtype=bool)
         if self._has_asides:
             keep = ~(self._repeated_headers() | find_totals(self._columns, self.rows, marks))

@@ -10,14 +10,14 @@ from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.core.base.text import no_such
 from linviz.files.reading import Reading
 from linviz.files.tables.layout import Layout, find_layout
-from linviz.files.tables.numbers import Marks
+from linviz.files.tables.numbers import DecimalMarks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 @dataclass(frozen=True)
-class Source:
+class GridSource:
     """A file's name and bytes."""
 
     name: str
@@ -67,18 +67,18 @@ class Grid(ABC):
     notes: tuple[str, ...] = ()
 
     @abstractmethod
-    def __init__(self, source: Source, reading: Reading) -> None: ...
+    def __init__(self, source: GridSource, reading: Reading) -> None: ...
 
     @classmethod
     @abstractmethod
-    def recognizes(cls, source: Source) -> bool:
+    def recognizes(cls, source: GridSource) -> bool:
         """By the first bytes where possible, since endings mislead: a ".xls" is often text."""
 
     def layout(self, header: int | None) -> Layout:
         return find_layout(self.head, header, self.separator, self.quoted)
 
     @abstractmethod
-    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple["DataFrame", float]]:
         """The rows from `layout.first` on, without blank ones, in frames; each with the share read so far."""
 
 

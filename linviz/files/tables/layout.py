@@ -11,7 +11,7 @@ from linviz.core.data.table import distinct_names
 from linviz.files.tables.dates import looks_like_date
 from linviz.files.tables.numbers import is_gap, read_number
 
-Row = list[str]
+RowOfCells = list[str]
 
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|%(?:\s|%|$)")
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[/²³°%$€£].*|[kcm]?[mgsl]|min|h|hours|days|years|lbs?|in|ft|mpg|EUR|USD|-+")
@@ -33,11 +33,11 @@ class Layout:
     categorical: frozenset[str] = frozenset()
 
 
-def is_comment(row: Row, hashes: bool = False) -> bool:
+def is_comment(row: RowOfCells, hashes: bool = False) -> bool:
     return bool(row) and _COMMENT.match(row[0]) is not None and not (hashes and re.match("#[^# ]", row[0]))
 
 
-def find_layout(head: list[Row], header: int | None, separator: str | None, quoted: bool) -> Layout:
+def find_layout(head: list[RowOfCells], header: int | None, separator: str | None, quoted: bool) -> Layout:
     rows = {index: row for index, row in enumerate(head) if any(row)}
     if not rows:
         raise InputError("The table is empty.")
@@ -74,28 +74,28 @@ def find_layout(head: list[Row], header: int | None, separator: str | None, quot
     return Layout(tuple(padded), header, first, len(names) or width, hashes, tuple(notes))
 
 
-def _numbers(row: Row) -> set[int]:
+def _numbers(row: RowOfCells) -> set[int]:
     return {index for index, cell in enumerate(row) if read_number(cell)}
 
 
-def _words(row: Row) -> set[int]:
+def _words(row: RowOfCells) -> set[int]:
     return {index for index, cell in enumerate(row) if not is_gap(cell)} - _numbers(row)
 
 
-def _extent(row: Row) -> int:
+def _extent(row: RowOfCells) -> int:
     return max(index for index, cell in enumerate(row) if cell) + 1
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[RowOfCells]) -> int:
     widths = Counter(len(row) for row in rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _is_rule(row: Row) -> bool:
+def _is_rule(row: RowOfCells) -> bool:
     return all(set(cell) <= set("-=–") for cell in row)
 
 
-def _first_data(rows: dict[int, Row], after_header: bool) -> int:
+def _first_data(rows: dict[int, RowOfCells], after_header: bool) -> int:
     """The first row with numbers where the table has numbers, and no more words there than a stray one."""
     order = list(rows)
     with_numbers = [row for row in rows.values() if _numbers(row)]
@@ -112,7 +112,8 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
     extent = Counter(map(_extent, with_numbers)).most_common(1)[0][0]
     named = after_header
     for position, (index, row) in enumerate(rows.items()):
-        figures, names = _numbers(row) & numeric, _words(row) & numeric
+        figures = _numbers(row) & numeric
+        names = _words(row) & numeric
         later = [rows[other] for other in order[position + 1 :]]
         if len(names) > len(figures) and _extent(row) > width:
             # A sentence that happens to hold a number.
@@ -129,13 +130,13 @@ def _first_data(rows: dict[int, Row], after_header: bool) -> int:
     return order[-1]
 
 
-def _is_dated(row: Row, later: list[Row]) -> bool:
+def _is_dated(row: RowOfCells, later: list[RowOfCells]) -> bool:
     """Whether it has a date where the next row has one."""
     below = later[0] if later else []
     return any(looks_like_date(cell) and looks_like_date(other) for cell, other in zip(row, below, strict=False))
 
 
-def _header_follows(row: Row, later: list[Row], numeric: set[int], extent: int) -> bool:
+def _header_follows(row: RowOfCells, later: list[RowOfCells], numeric: set[int], extent: int) -> bool:
     """Whether `row` is a line such as "Rows, 150" above the real header."""
     aside = _extent(row) < extent or bool(_words(row) & numeric)
     # Prose can run on for long. Anything else is more likely a flawed row, with a repeated header further down.
@@ -144,7 +145,7 @@ def _header_follows(row: Row, later: list[Row], numeric: set[int], extent: int) 
     return aside and any(numeric <= _words(other) and _extent(other) >= extent for other in nearby)
 
 
-def _numbered_names(row: Row, later: list[Row]) -> bool:
+def _numbered_names(row: RowOfCells, later: list[RowOfCells]) -> bool:
     """Whether numbers in the first row are names: years in a run, or the 0, 1, 2 that pandas writes."""
     positions = sorted(_numbers(row))
     if len(positions) < 2 or not all(row[index].isdecimal() for index in positions):
@@ -157,7 +158,7 @@ def _numbered_names(row: Row, later: list[Row]) -> bool:
     return years and not any(cell.isdecimal() and 1800 <= int(cell) <= 2100 for cell in below[: len(positions)])
 
 
-def _header(above: dict[int, Row], width: int) -> int:
+def _header(above: dict[int, RowOfCells], width: int) -> int:
     """The fullest row above the data. Of equals it is the first, since units follow names, unless that is prose."""
     plain = {index: row for index, row in above.items() if not is_comment(row)}
     if above and len(_uncommented(above[max(above)])) == width and not any(len(r) >= width for r in plain.values()):
@@ -176,7 +177,7 @@ def _header(above: dict[int, Row], width: int) -> int:
     return fullest[-1] + 1
 
 
-def _nearest_header(above: dict[int, Row], width: int, head: list[Row]) -> int:
+def _nearest_header(above: dict[int, RowOfCells], width: int, head: list[RowOfCells]) -> int:
     """The line next above space-separated data. Any sentence splits into cells there, so fullness says nothing."""
     lines = [index for index, row in above.items() if not _is_rule(row)]
     plain = [index for index in lines if not is_comment(above[index])]
@@ -197,18 +198,18 @@ def _nearest_header(above: dict[int, Row], width: int, head: list[Row]) -> int:
     return 0 if title else plain[-1] + 1
 
 
-def _are_units(row: Row) -> bool:
+def _are_units(row: RowOfCells) -> bool:
     return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in row) > len(row)
 
 
-def _uncommented(row: Row) -> Row:
+def _uncommented(row: RowOfCells) -> RowOfCells:
     if not is_comment(row):
         return row
     rest = row[0].lstrip("#/% ")
     return [rest, *row[1:]] if rest else row[1:]
 
 
-def _names(header: Row, body: list[Row], width: int) -> list[str]:
+def _names(header: RowOfCells, body: list[RowOfCells], width: int) -> list[str]:
     if len(_uncommented(header)) == width and (len(header) != width or not header[0].startswith(("# of", "% "))):
         header = _uncommented(header)
     if len(header) == width + 1 and header[0].endswith(":"):
@@ -219,7 +220,7 @@ def _names(header: Row, body: list[Row], width: int) -> list[str]:
     return ["row names", *names[1:]] if names[0] == "" and all(firsts) and len(set(firsts)) == len(firsts) else names
 
 
-def _has_row_names(names: list[str], body: list[Row], separator: str | None, quoted: bool) -> bool:
+def _has_row_names(names: list[str], body: list[RowOfCells], separator: str | None, quoted: bool) -> bool:
     """R writes no name above its row names. Taking measurements for those would shift every name by one."""
     firsts = [row[0] for row in body]
     one_more = all(len(row) == len(names) + 1 for row in body) and any(row[-1] for row in body)

@@ -14,7 +14,7 @@ from linviz.core.base.limits import MAX_SHEET_CELLS
 from linviz.core.base.text import listing
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
-from linviz.files.tables.grid import Source, named_sheet
+from linviz.files.tables.grid import GridSource, named_sheet
 from linviz.files.tables.matlab_check import check_elements
 
 # Each variable as a matrix with a row for each example.
@@ -31,14 +31,14 @@ class MatlabGrid(FrameGrid):
     has_sheets = True
 
     @classmethod
-    def recognizes(cls, source: Source) -> bool:
+    def recognizes(cls, source: GridSource) -> bool:
         # Level 4 has no header, and `save -ascii` writes plain text under the same ending.
         start = source.data[:128]
         return (start.startswith(b"MATLAB ") and start.endswith((b"IM", b"MI"))) or (
             source.ending == "mat" and b"\0" in start
         )
 
-    def __init__(self, source: Source, reading: Reading) -> None:
+    def __init__(self, source: GridSource, reading: Reading) -> None:
         import pandas as pd
 
         loaded = _load(source)
@@ -57,7 +57,7 @@ class MatlabGrid(FrameGrid):
 
 
 @contextmanager
-def _plain_errors(source: Source) -> Iterator[None]:
+def _plain_errors(source: GridSource) -> Iterator[None]:
     try:
         yield
     except NotImplementedError:
@@ -68,7 +68,7 @@ def _plain_errors(source: Source) -> Iterator[None]:
         raise InputError(f"{source.name} cannot be read as a MATLAB file: {str(error).rstrip('.'):.200}.") from None
 
 
-def _load(source: Source) -> dict[str, Any]:
+def _load(source: GridSource) -> dict[str, Any]:
     from scipy.io import loadmat, whosmat
 
     with _plain_errors(source):

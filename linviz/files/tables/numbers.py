@@ -68,7 +68,7 @@ def read_number(text: str) -> Number | None:
     return None if point is None and comma is None else Number(point, comma, match["before"] or match["after"] or "")
 
 
-class Marks(NamedTuple):
+class DecimalMarks(NamedTuple):
     """What a file as a whole says about its decimal mark."""
 
     # Named by the user, or proved by the first rows.
@@ -79,7 +79,7 @@ class Marks(NamedTuple):
     points_in_doubt: bool = False
 
     @classmethod
-    def of(cls, rows: Iterable[Iterable[str]], separator: str | None, named: str | None) -> "Marks":
+    def of(cls, rows: Iterable[Iterable[str]], separator: str | None, named: str | None) -> "DecimalMarks":
         numbers = [number for row in rows for cell in row if (number := read_number(cell))]
         proofs = {number.proves for number in numbers} - {None}
         if named or len(proofs) == 1:
@@ -89,7 +89,8 @@ class Marks(NamedTuple):
 
     def assumed(self, unsure: Sequence[tuple[str, Number]], whole: Sequence[float]) -> str | None:
         """The mark for a column that proves none: its numbers are all like 12, or `unsure` like 1,234 or 1.234."""
-        commas, units = any("," in text for text, _ in unsure), {number.unit for _, number in unsure}
+        commas = any("," in text for text, _ in unsure)
+        units = {number.unit for _, number in unsure}
         if self.decimal == self.separator == ",":
             # Quoted decimal commas say nothing about the columns that are not quoted.
             return "," if commas else "."

@@ -6,12 +6,12 @@ from itertools import islice
 
 from linviz.core.base.errors import ChoiceNeeded
 from linviz.files.reading import HEAD_ROWS, SEPARATORS
-from linviz.files.tables.layout import Row, is_comment, usual_width
+from linviz.files.tables.layout import RowOfCells, is_comment, usual_width
 from linviz.files.tables.numbers import read_number
 from linviz.files.tables.spaces import above_and_data, has_number, is_crammed, is_even, words
 
 
-def split(lines: list[str], mark: str, most: int | None = HEAD_ROWS) -> tuple[list[Row], list[int]]:
+def split(lines: list[str], mark: str, most: int | None = HEAD_ROWS) -> tuple[list[RowOfCells], list[int]]:
     """The rows, and how many lines have been used by the end of each."""
     reader = csv.reader((line + "\n" for line in lines), delimiter=mark, skipinitialspace=True)
     try:
@@ -76,11 +76,11 @@ def _lines_of_names(lines: list[str]) -> list[str]:
     return [line for line in lines if not has_number(re.split(r"[\s,;|]", line))]
 
 
-def _has_header(rows: list[Row], width: int) -> bool:
+def _has_header(rows: list[RowOfCells], width: int) -> bool:
     return width > 1 and any(len(row) == width for row in rows)
 
 
-def _cuts_numbers(by_mark: list[Row], by_spaces: list[Row]) -> bool:
+def _cuts_numbers(by_mark: list[RowOfCells], by_spaces: list[RowOfCells]) -> bool:
     """Whether the mark leaves scraps such as "5 10" of lines such as "1,5 10,2"."""
     whole = all(read_number(cell) for row in by_spaces for cell in row)
     return whole and not all(read_number(cell) for row in by_mark for cell in row if cell)

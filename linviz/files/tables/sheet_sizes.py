@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
-from linviz.files.tables.grid import Source
+from linviz.files.tables.grid import GridSource
 
 # The rows and columns that a sheet's filled cells span.
 Span = tuple[int, int]
@@ -22,7 +22,7 @@ _XLSB_FILLED_CELLS = {*range(2, 12), 62}
 _ODS_CELLS = ("table:table-cell", "table:covered-table-cell")
 
 
-def check_size(source: Source) -> None:
+def check_size(source: GridSource) -> None:
     # The sheets of an xls, which is no zip archive, end at 65,536 rows and 256 columns.
     if not source.data.startswith(b"PK"):
         return

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from linviz.files.tables.layout import Row, is_comment, usual_width
+from linviz.files.tables.layout import RowOfCells, is_comment, usual_width
 from linviz.files.tables.numbers import read_number
 
 _QUOTED = r"""(?:(?:"[^"]*")+|'[^'"]*')(?!\S)"""
@@ -17,17 +17,17 @@ _WORD = re.compile(rf"{_QUOTED}|[^ \t]+")
 _PHRASE = re.compile(rf"{_QUOTED}|[^ \t]+(?: [^ \t]+)*")
 
 
-def words(line: str) -> Row:
+def words(line: str) -> RowOfCells:
     """The cells, if every space or tab outside quotes parts two."""
     return _split(_WORD, line)
 
 
-def _phrases(line: str) -> Row:
+def _phrases(line: str) -> RowOfCells:
     """The cells, if only tabs and runs of spaces part them."""
     return _split(_PHRASE, line)
 
 
-def _split(cell: re.Pattern[str], line: str) -> Row:
+def _split(cell: re.Pattern[str], line: str) -> RowOfCells:
     """Cells keep their quotes, as double ones: the parsers know no others."""
     cells = cell.findall(line.strip())
     if "'" not in line:
@@ -35,7 +35,7 @@ def _split(cell: re.Pattern[str], line: str) -> Row:
     return [f'"{text[1:-1]}"' if _SINGLE_QUOTED.fullmatch(text) else text for text in cells]
 
 
-def has_number(row: Row) -> bool:
+def has_number(row: RowOfCells) -> bool:
     return any(read_number(cell.strip('"')) for cell in row)
 
 
@@ -44,7 +44,7 @@ def is_crammed(cell: str) -> bool:
     return any(read_number(left) and read_number(right) for left, right in pairwise(cell.split()))
 
 
-def is_even(rows: Sequence[Row]) -> bool:
+def is_even(rows: Sequence[RowOfCells]) -> bool:
     return len({len(row) for row in rows}) == 1
 
 
@@ -76,7 +76,7 @@ class Spacing:
         first_cell_ends = [line.index(row[0]) + len(row[0]) for line, row in zip(data, rows, strict=True)]
         self._first_column_end = max(first_cell_ends, default=0)
 
-    def data_cells(self, line: str) -> Row:
+    def data_cells(self, line: str) -> RowOfCells:
         if not self.wide:
             return words(line)
         cells = _phrases(line)
@@ -85,7 +85,7 @@ class Spacing:
         # Long numbers can fill their columns until one space is left between them.
         return [part for cell in cells for part in (cell.split() if is_crammed(cell) else [cell])]
 
-    def cells(self, line: str) -> Row:
+    def cells(self, line: str) -> RowOfCells:
         """Of any line, which may be the header."""
         if line in self._data or not line.strip():
             return self.data_cells(line)

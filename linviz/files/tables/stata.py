@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
-from linviz.files.tables.grid import Source
+from linviz.files.tables.grid import GridSource
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,10 +22,10 @@ class StataGrid(FrameGrid):
     endings = ("dta",)
 
     @classmethod
-    def recognizes(cls, source: Source) -> bool:
+    def recognizes(cls, source: GridSource) -> bool:
         return _START.match(source.data) is not None
 
-    def __init__(self, source: Source, reading: Reading) -> None:
+    def __init__(self, source: GridSource, reading: Reading) -> None:
         try:
             frame = _read(source, labels=True)
         except InputError:
@@ -35,7 +35,7 @@ class StataGrid(FrameGrid):
         self.hold(frame)
 
 
-def _read(source: Source, labels: bool) -> "DataFrame":
+def _read(source: GridSource, labels: bool) -> "DataFrame":
     import pandas as pd
 
     try:

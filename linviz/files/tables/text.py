@@ -12,9 +12,9 @@ import numpy as np
 
 from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.files.reading import HEAD_ROWS, SEPARATORS, Reading
-from linviz.files.tables.grid import Grid, Source
+from linviz.files.tables.grid import Grid, GridSource
 from linviz.files.tables.layout import Layout, is_comment
-from linviz.files.tables.numbers import GAPS, Marks, read_number
+from linviz.files.tables.numbers import GAPS, DecimalMarks, read_number
 from linviz.files.tables.separators import find_separator, split
 from linviz.files.tables.spaces import Spacing
 
@@ -31,10 +31,10 @@ class TextGrid(Grid):
     has_encoding = True
 
     @classmethod
-    def recognizes(cls, source: Source) -> bool:
+    def recognizes(cls, source: GridSource) -> bool:
         return True
 
-    def __init__(self, source: Source, reading: Reading) -> None:
+    def __init__(self, source: GridSource, reading: Reading) -> None:
         text, self.notes = source.text(reading.encoding)
         if text.count("\0", 0, 4000) > 3:
             remedy = "Save it as CSV or xlsx; or, if it is UTF-16 text, set the encoding."
@@ -47,7 +47,8 @@ class TextGrid(Grid):
         lines = lines[:-1] if len(lines) > 2 * HEAD_ROWS or len(text) > _SAMPLE else lines
         self.separator = SEPARATORS[reading.separator] if reading.separator else find_separator(lines)
         self._mark = self.separator
-        self._text, self._lines = text, lines
+        self._text = text
+        self._lines = lines
         # Skipping spaces slows the parser by a fifth, and matters only before a quote.
         self._padded = any(' "' in line for line in lines)
         self.quoted = any('"' in line for line in lines)
@@ -63,7 +64,7 @@ class TextGrid(Grid):
         assert self._spacing is not None
         return "\n".join("\t".join(self._spacing.data_cells(line)) for line in text.split("\n"))
 
-    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple["DataFrame", float]]:
         edges = [sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])]
         columns = list(zip_longest(*self.head[layout.first :], fillvalue=""))[: layout.named]
         # pandas counts a column of a few labels without making a string for each cell.
@@ -82,10 +83,13 @@ class TextGrid(Grid):
                 frame, end = pending.popleft()
                 yield frame.result(), end / len(self._text)
 
-    def _parse(self, start: int, end: int, layout: Layout, marks: Marks, labels: dict[Hashable, str]) -> "DataFrame":
+    def _parse(
+        self, start: int, end: int, layout: Layout, marks: DecimalMarks, labels: dict[Hashable, str]
+    ) -> "DataFrame":
         import pandas as pd
 
-        mark, width = self._mark, len(layout.names)
+        mark = self._mark
+        width = len(layout.names)
         rows = self._text[start:end]
         if self._spacing is not None and not self._spacing.plain:
             rows = self._with_tabs(rows)
@@ -116,9 +120,11 @@ class TextGrid(Grid):
 
     def _slipped(self, start: int, end: int, layout: Layout) -> str | None:
         """The sentence for the first row whose cells cannot be matched with the columns."""
-        text, mark = self._text[start:end], self._mark
+        text = self._text[start:end]
+        mark = self._mark
         if self._spacing is not None:
-            text, mark = self._with_tabs(text), "\t"
+            text = self._with_tabs(text)
+            mark = "\t"
         rows, ends = split(text.split("\n"), mark, most=None)
         for row, line in zip(rows, ends, strict=True):
             short = self.separator == " " and 0 < len(row) < layout.named
@@ -160,7 +166,8 @@ def _block_end(text: str, start: int) -> int:
     quotes = text.count('"', start, end) if text.find('"', start, end) >= 0 else 0
     for _ in range(1000):
         stop = text.find("\n", end) + 1 or len(text)
-        quotes, end = quotes + text.count('"', end, stop), stop
+        quotes = quotes + text.count('"', end, stop)
+        end = stop
         if quotes % 2 == 0 or end == len(text):
             break
     return end

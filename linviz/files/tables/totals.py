@@ -8,14 +8,14 @@ import numpy as np
 
 from linviz.core.base.arrays import Array, Mask
 from linviz.files.tables.columns import Cells
-from linviz.files.tables.numbers import Marks, is_gap, read_number
+from linviz.files.tables.numbers import DecimalMarks, is_gap, read_number
 
 _TOTAL = re.compile(r"total|gesamt", re.I)
 # Nobody calls a class by one of these.
 _SURE_TOTAL = re.compile(r"(grand |sub-?)totals?|totals|summe|total ?:", re.I)
 
 
-def find_totals(columns: Sequence[Cells], rows: int, marks: Marks) -> Mask:
+def find_totals(columns: Sequence[Cells], rows: int, marks: DecimalMarks) -> Mask:
     """Rows that say so in one of the first two columns, where the table bears that out."""
     found = np.zeros(rows, dtype=bool)
     for cells in columns[:2]:
@@ -42,7 +42,7 @@ def _stands_out(cells: Cells, marked: Mask) -> bool:
     return all_different and not amid
 
 
-def _add_up(columns: Sequence[Cells], marked: Mask, passed_over: Mask, marks: Marks) -> bool:
+def _add_up(columns: Sequence[Cells], marked: Mask, passed_over: Mask, marks: DecimalMarks) -> bool:
     """Whether the marked rows hold sums in at least half of their columns. The others may hold means or rates."""
     verdicts = []
     for cells in columns:

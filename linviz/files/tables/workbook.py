@@ -10,9 +10,9 @@ from xml.parsers.expat import ExpatError
 from linviz.core.base.errors import InputError
 from linviz.core.base.text import listing
 from linviz.files.reading import HEAD_ROWS, Reading
-from linviz.files.tables.grid import Grid, Source, named_sheet
+from linviz.files.tables.grid import Grid, GridSource, named_sheet
 from linviz.files.tables.layout import Layout, is_comment
-from linviz.files.tables.numbers import Marks
+from linviz.files.tables.numbers import DecimalMarks
 from linviz.files.tables.sheet_sizes import check_area, check_size
 
 if TYPE_CHECKING:
@@ -27,14 +27,15 @@ class WorkbookGrid(Grid):
     has_sheets = True
 
     @classmethod
-    def recognizes(cls, source: Source) -> bool:
+    def recognizes(cls, source: GridSource) -> bool:
         # A zip archive, or an OLE file.
         return source.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
-    def __init__(self, source: Source, reading: Reading) -> None:
+    def __init__(self, source: GridSource, reading: Reading) -> None:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-        name, sheet = source.name, reading.sheet
+        name = source.name
+        sheet = reading.sheet
         self._rows: list[list[Any]] = []
         try:
             check_size(source)
@@ -46,7 +47,8 @@ class WorkbookGrid(Grid):
                 cells = book.get_sheet_by_name(title, load_merged_cells=False)
                 last_row, last_column = cells.end or (0, 0)
                 check_area((last_row + 1, last_column + 1), name)
-                self.sheet, self._rows = title, cells.to_python(skip_empty_area=False)
+                self.sheet = title
+                self._rows = cells.to_python(skip_empty_area=False)
                 self.head = [[_text(cell) for cell in row] for row in self._rows[:HEAD_ROWS]]
                 if sum(any(cell[-1:].isdigit() for cell in row) and sum(map(bool, row)) > 1 for row in self.head) > 1:
                     break
@@ -59,7 +61,7 @@ class WorkbookGrid(Grid):
         if sheet is None and len(self.sheets) > 1:
             self.notes = (f"Read the sheet “{self.sheet}”; the workbook has {listing(self.sheets)}.",)
 
-    def body(self, layout: Layout, marks: Marks) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple["DataFrame", float]]:
         import pandas as pd
 
         for first in range(layout.first, len(self._rows), _ROWS):

@@ -29,9 +29,11 @@ class TaskDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.news, self.trouble = label(kind="muted", wrap=True), label(kind="alarm", wrap=True)
+        self.news = label(kind="muted", wrap=True)
+        self.trouble = label(kind="alarm", wrap=True)
         self.bar = setup(QProgressBar(maximum=1000, textVisible=False), accessibleName="Progress")
-        self.go, self.cancel = QPushButton(verb, default=True), QPushButton("Cancel", autoDefault=False)
+        self.go = QPushButton(verb, default=True)
+        self.cancel = QPushButton("Cancel", autoDefault=False)
         self.cancel.clicked.connect(self.reject)
         self.footer = QHBoxLayout()
         for widget in (self.news, self.trouble, self.bar, self.cancel, self.go):

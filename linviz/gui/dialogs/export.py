@@ -19,7 +19,7 @@ from linviz.exporting.writing import in_the_way
 from linviz.gui.dialogs.base import TaskDialog, room_for
 from linviz.gui.dialogs.messages import ask
 from linviz.gui.style import label
-from linviz.gui.widgets.form import Form, Row, column
+from linviz.gui.widgets.form import Form, FormRow, column
 from linviz.gui.widgets.inputs import Choice, Entry, tool_button
 from linviz.panels.arrangement import panel_kinds
 from linviz.render.mesh import Renderer
@@ -60,10 +60,14 @@ class ExportDialog(TaskDialog):
         self._scene = session.scene
         self._engine = Engine()
         self.settings = settings
-        self.format, self.panel, self.preset = Choice("Format"), Choice("Panels"), Choice("Size")
-        self.pixels, self.place = Entry("Size in pixels"), Entry("Save to")
+        self.format = Choice("Format")
+        self.panel = Choice("Panels")
+        self.preset = Choice("Size")
+        self.pixels = Entry("Size in pixels")
+        self.place = Entry("Save to")
         self.form = Form(("theme", "colour_map", "first", "last", "frames", "fps"))
-        self.picture, self.copy = label(), QPushButton("Copy Picture", autoDefault=False)
+        self.picture = label()
+        self.copy = QPushButton("Copy Picture", autoDefault=False)
         self.format.fill([(title, ending) for ending, title in FORMATS.items()])
         self.panel.fill([("All", ()), *((kind.title, (kind.slot,)) for kind in panel_kinds(self._scene))])
         self.preset.fill(list(SIZES.items()))
@@ -82,16 +86,21 @@ class ExportDialog(TaskDialog):
         self._choose_format(self.settings.format)
 
     def _lay_out(self) -> None:
-        self._side, body = QWidget(), QHBoxLayout()
+        self._side = QWidget()
+        body = QHBoxLayout()
         self._side.setFixedWidth(310)
-        rows = Row("Format", self.format), Row("Panels", self.panel), Row("Size", self.preset, self.pixels, even=True)
+        rows = (
+            FormRow("Format", self.format),
+            FormRow("Panels", self.panel),
+            FormRow("Size", self.preset, self.pixels, even=True),
+        )
         column(self._side, *rows, self.form).addStretch()
         self.picture.setFixedSize(PREVIEW.boundedTo(room_for(self) - AROUND_PREVIEW))
         self.picture.setAccessibleName("Preview")
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         body.addWidget(self._side)
         body.addWidget(self.picture)
-        self._place_row = Row("Save to", self.place, tool_button("Browse…", "Choose where to save", self._browse))
+        self._place_row = FormRow("Save to", self.place, tool_button("Browse…", "Choose where to save", self._browse))
         self.footer.insertWidget(3, self.copy)
         layout = column(self, spacing=10, margin=12)
         layout.addLayout(body)
@@ -117,7 +126,8 @@ class ExportDialog(TaskDialog):
 
     def _browse(self) -> None:
         self.place.enter()
-        out, ending = self.settings.out, self.settings.format
+        out = self.settings.out
+        ending = self.settings.format
         if ending:
             quiet = QFileDialog.Option.DontConfirmOverwrite
             self._choose_place(QFileDialog.getSaveFileName(self, "Export", str(out), f"*{ending}", options=quiet)[0])

@@ -37,9 +37,12 @@ class Gallery(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Lessons")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._theme, self._choose = session, theme, choose
+        self._session = session
+        self._theme = theme
+        self._choose = choose
         self.cards: dict[str, QToolButton] = {}
-        content, scroll = QWidget(), setup(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
+        content = QWidget()
+        scroll = setup(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         layout = column(content, margin=14)
         fitting = (room_for(self).width() - MARGINS) // CARD_WIDTH
         columns = min(max(fitting, 1), MOST_COLUMNS)
@@ -56,7 +59,9 @@ class Gallery(QDialog):
         column(self, scroll)
         resize_within_screen(self, columns * CARD_WIDTH + MARGINS, min(parent.height() - 40, 860))
         self.finished.connect(lambda: session.runner.cancel(SLOT))
-        self._scroll, self._typed, self._typed_at = scroll, "", 0.0
+        self._scroll = scroll
+        self._typed = ""
+        self._typed_at = 0.0
         QTimer.singleShot(0, self, lambda: self._go_to(self.cards[current or next(iter(self.cards))]))
         self._draw(list(self.cards))
 
@@ -81,7 +86,8 @@ class Gallery(QDialog):
             isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and isinstance(card, QToolButton)
         ):
             return False
-        cards, key = list(self.cards.values()), event.key()
+        cards = list(self.cards.values())
+        key = event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             card.click()
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):

@@ -38,7 +38,9 @@ def show_help(parent: QWidget, actions: Iterable[QAction]) -> None:
     keys = {
         action.shortcut().toString(native): action.iconText() for action in actions if not action.shortcut().isEmpty()
     }
-    dialog, content, scroll = setup(QDialog(parent), windowTitle="Keys and Gestures"), QWidget(), QScrollArea()
+    dialog = setup(QDialog(parent), windowTitle="Keys and Gestures")
+    content = QWidget()
+    scroll = QScrollArea()
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     grid = QGridLayout(content)
     grid.setHorizontalSpacing(16)

@@ -23,8 +23,8 @@ from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.layout import is_comment
 from linviz.gui.dialogs.base import TaskDialog, resize_within_screen
 from linviz.gui.style import label, setup, tooltip
-from linviz.gui.widgets.editors import Text
-from linviz.gui.widgets.form import Form, Row, column
+from linviz.gui.widgets.editors import TextEditor
+from linviz.gui.widgets.form import Form, FormRow, column
 from linviz.gui.widgets.inputs import Choice
 from linviz.gui.widgets.numerals import shown_cell
 from linviz.gui.widgets.tables import Sheet, SheetView
@@ -47,7 +47,8 @@ class TableImport(TaskDialog):
     ) -> None:
         """`words` are the command line's options, which the dialog starts from."""
         super().__init__(parent, source.name if isinstance(source, Path) else "Pasted cells", "Open")
-        self._runner, self._source = runner, source
+        self._runner = runner
+        self._source = source
         self._reading, self._words = split_words(words)
         # The columns and class that were asked for. They outlast a correction of the reading.
         self._wanted: dict[str, Any] = {
@@ -55,13 +56,14 @@ class TableImport(TaskDialog):
         }
         self._table: Table | None = None
         self._scene: Scene | None = None
-        self.preview, self.form = (
-            SheetView("Preview", fitted=True),
-            Form(("separator", "decimal", "encoding", "header")),
-        )
-        self.sheet, self.target, self.positive = Choice("Sheet"), Choice("Target"), Choice("Positive class")
+        self.preview = SheetView("Preview", fitted=True)
+        self.form = Form(("separator", "decimal", "encoding", "header"))
+        self.sheet = Choice("Sheet")
+        self.target = Choice("Target")
+        self.positive = Choice("Positive class")
         self.features = setup(QListWidget(), accessibleName="Features")
-        self._sheet_row, self._positive_row = Row("Sheet", self.sheet), Row("Positive", self.positive)
+        self._sheet_row = FormRow("Sheet", self.sheet)
+        self._positive_row = FormRow("Positive", self.positive)
         self._lay_out()
         self.form.edited.connect(lambda field, value, _: self._read(**{field: value}))
         self.sheet.chosen.connect(lambda name: self._read(sheet=name, header=None))
@@ -85,7 +87,7 @@ class TableImport(TaskDialog):
         side = QWidget()
         side.setFixedWidth(290)
         reading = (label("READING", "heading"), self._sheet_row, self.form)
-        chosen = (label("COLUMNS", "heading"), Row("Target", self.target), self._positive_row, label("Features"))
+        chosen = (label("COLUMNS", "heading"), FormRow("Target", self.target), self._positive_row, label("Features"))
         column(side, *reading, *chosen, self.features)
         # The news grows and shrinks with each tick, so it takes its room from the preview alone.
         beside = QVBoxLayout()
@@ -106,7 +108,7 @@ class TableImport(TaskDialog):
         self._table = self._scene = None
         self.form.show_settings(self._reading)
         encoding = self.form.editors["encoding"]
-        assert isinstance(encoding, Text)
+        assert isinstance(encoding, TextEditor)
         encoding.entry.setPlaceholderText("auto")
         self.show_progress(0)
         work = read_table(self._source, self._reading)

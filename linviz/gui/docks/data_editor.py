@@ -44,7 +44,8 @@ class DataEditor(QWidget):
         if scene.formula is not None or not self.isVisible():
             self.view.show_sheet(Sheet())
             return
-        columns, rows = [scene.table[name] for name in (*scene.features, scene.target)], scene.table.rows
+        columns = [scene.table[name] for name in (*scene.features, scene.target)]
+        rows = scene.table.rows
 
         def cell(row: int, position: int) -> str:
             return shown_cell(columns[position], row) if row < rows else ""

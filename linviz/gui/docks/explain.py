@@ -67,14 +67,16 @@ class Formula(QWidget):
 
     def show_lines(self, lines: list[bytes]) -> None:
         if lines != self._lines:
-            self._lines, self._renderers = lines, [QSvgRenderer(QByteArray(line)) for line in lines]
+            self._lines = lines
+            self._renderers = [QSvgRenderer(QByteArray(line)) for line in lines]
             self._height = sum(line.viewBoxF().height() + 8 for line in self._renderers)
             self.setFixedHeight(round(min(self._height, TALLEST)))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            y, shrink = 0.0, TALLEST / max(self._height, TALLEST)
+            y = 0.0
+            shrink = TALLEST / max(self._height, TALLEST)
             for line in self._renderers:
                 size: QSizeF = line.viewBoxF().size() * min(shrink, self.width() / max(line.viewBoxF().width(), 1))
                 line.render(painter, QRectF((self.width() - size.width()) / 2, y + 4, size.width(), size.height()))
@@ -86,12 +88,15 @@ class Explain(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(minimumWidth=384)
         self._session = session
-        self.formula, self.tabs = Formula(), setup(QTabWidget(), accessibleName="Explanations")
+        self.formula = Formula()
+        self.tabs = setup(QTabWidget(), accessibleName="Explanations")
         self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(13))
-        self.points, self.totals = SheetView("Each row's loss", fitted=True), label(wrap=True)
+        self.points = SheetView("Each row's loss", fitted=True)
+        self.totals = label(wrap=True)
         self.step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.data = DataEditor(session)
-        self.copy_step, self.copy_points = QPushButton("Copy"), QPushButton("Copy")
+        self.copy_step = QPushButton("Copy")
+        self.copy_points = QPushButton("Copy")
         self.copy_step.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.step.toPlainText()))
         self.copy_points.clicked.connect(
             lambda: QGuiApplication.clipboard().setText(f"{self.points.text()}\n\n{self.totals.text()}")
@@ -111,7 +116,8 @@ class Explain(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        results, step = self._session.results, self._session.playback.step
+        results = self._session.results
+        step = self._session.playback.step
         if not self.isVisible():
             return
         if results is None:
@@ -160,7 +166,8 @@ def _sheet(found: Ledger, scene: Scene) -> Sheet:
 
 
 def _page(body: QWidget, footer: QWidget, button: QPushButton) -> QWidget:
-    page, row = QWidget(), QHBoxLayout()
+    page = QWidget()
+    row = QHBoxLayout()
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     row.addWidget(footer, 1)
     row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)

@@ -46,8 +46,10 @@ def add_scene(session: Session) -> None:
 class LessonEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(minimumWidth=300)
-        self._session, self._typing = session, object()
-        self.title, self.scenes = Entry("Lesson title"), setup(QListWidget(), accessibleName="Scenes")
+        self._session = session
+        self._typing = object()
+        self.title = Entry("Lesson title")
+        self.scenes = setup(QListWidget(), accessibleName="Scenes")
         self.caption = setup(QPlainTextEdit(tabChangesFocus=True), accessibleName="Caption", maximumHeight=110)
         self.title.setPlaceholderText("Title")
         self.caption.setPlaceholderText("What to watch, and what to try")
@@ -61,7 +63,9 @@ class LessonEditor(QWidget):
             "Up": lambda: self._move(-1),
             "Down": lambda: self._move(1),
         }
-        self.buttons, row, grid = {name: QPushButton(name) for name in commands}, QHBoxLayout(), QGridLayout()
+        self.buttons = {name: QPushButton(name) for name in commands}
+        row = QHBoxLayout()
+        grid = QGridLayout()
         for name, button in self.buttons.items():
             button.clicked.connect(commands[name])
             row.addWidget(button)

@@ -21,7 +21,7 @@ _RESET_BUTTON = 26
 _WORDS = {".": "point (1.5)", ",": "comma (1,5)", "l2": "unit norm (l2)", "optimum": "the optimum", "step": "step"}
 
 
-class Editor(QWidget):
+class FieldEditor(QWidget):
     # The new value, and the gesture that it is part of.
     edited = Signal(object, object)
 
@@ -39,7 +39,7 @@ class Editor(QWidget):
         raise NotImplementedError
 
 
-class Switch(Editor):
+class Switch(FieldEditor):
     def __init__(self, hint: Hint) -> None:
         self.box = setup(QCheckBox(), accessibleName=hint.label, focusPolicy=Qt.FocusPolicy.TabFocus)
         super().__init__(self.box)
@@ -49,9 +49,11 @@ class Switch(Editor):
         self.box.setChecked(value)
 
 
-class OneOf(Editor):
+class OneOf(FieldEditor):
     def __init__(self, hint: Hint, choices: tuple[Any, ...]) -> None:
-        self.choice, self._hint, self._choices = Choice(hint.label), hint, choices
+        self.choice = Choice(hint.label)
+        self._hint = hint
+        self._choices = choices
         super().__init__(self.choice)
         self.choice.chosen.connect(lambda value: self.edited.emit(value, None))
 
@@ -61,7 +63,7 @@ class OneOf(Editor):
         self.choice.select(value)
 
 
-class Text(Editor):
+class TextEditor(FieldEditor):
     def __init__(self, hint: Hint) -> None:
         self.entry = Entry(hint.label)
         super().__init__(self.entry)
@@ -71,14 +73,18 @@ class Text(Editor):
         self.entry.show_text("" if value is None else str(value))
 
 
-class Number(Editor):
+class NumberEditor(FieldEditor):
     """Typed entry, with a slider if the hint asks for one. The slider's range stretches to take a typed value."""
 
     def __init__(self, hint: Hint, whole: bool, optional: bool, reaches_zero: bool) -> None:
-        self.entry, self.slider = Entry(hint.label), Slider(f"{hint.label} slider")
+        self.entry = Entry(hint.label)
+        self.slider = Slider(f"{hint.label} slider")
         super().__init__(self.slider, self.entry)
         self.slider.setVisible(hint.slider is not None)
-        self._hint, self._whole, self._optional, self._zero = hint, whole, optional, reaches_zero and hint.log
+        self._hint = hint
+        self._whole = whole
+        self._optional = optional
+        self._zero = reaches_zero and hint.log
         self._low, self._high = hint.slider or (1.0, 2.0)
         self._stepped = whole and not hint.log
         if hint.slider:
@@ -142,21 +148,26 @@ class Number(Editor):
         if shown is None or self._hint.slider is None or self.slider.isSliderDown():
             return
         if self._hint.log and not self._whole and 1e-100 < shown < 1e100 and not self._low <= shown <= self._high:
-            self._low, self._high = min(self._hint.slider[0], shown / 100), max(self._hint.slider[1], shown * 100)
+            self._low = min(self._hint.slider[0], shown / 100)
+            self._high = max(self._hint.slider[1], shown * 100)
         # Left alone where it already stands for the value, or the arrow keys could never leave a rounded one.
         if self._value_at(self.slider.sliderPosition()) != shown:
             self.slider.setValue(round(self.slider.maximum() * min(max(self.share(shown), 0), 1)))
 
 
-def editor_for(kind: type[Settings], field: str) -> Editor | None:
+def editor_for(kind: type[Settings], field: str) -> FieldEditor | None:
     """None for a type that has no editor of its own."""
-    info, hint = kind.model_fields[field], kind.hint(field)
+    info = kind.model_fields[field]
+    hint = kind.hint(field)
     union = get_origin(info.annotation) in (Union, UnionType)
     options = get_args(info.annotation) if union else (info.annotation,)
     base: Any = next(option for option in options if option is not NoneType)
-    base, optional = get_args(base)[0] if get_origin(base) is Annotated else base, NoneType in options
+    base = get_args(base)[0] if get_origin(base) is Annotated else base
+    optional = NoneType in options
     if get_origin(base) is Literal:
         return OneOf(hint, (None,) * optional + get_args(base))
     if base in (int, float):
-        return Number(hint, base is int, optional, any(getattr(bound, "ge", None) == 0 for bound in info.metadata))
-    return Switch(hint) if base is bool else Text(hint) if base is str else None
+        return NumberEditor(
+            hint, base is int, optional, any(getattr(bound, "ge", None) == 0 for bound in info.metadata)
+        )
+    return Switch(hint) if base is bool else TextEditor(hint) if base is str else None

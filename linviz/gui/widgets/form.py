@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.core.base.settings import Settings
 from linviz.gui.style import label, tooltip
-from linviz.gui.widgets.editors import Editor, editor_for
+from linviz.gui.widgets.editors import FieldEditor, editor_for
 
 LABEL_WIDTH = 76
 
@@ -21,7 +21,7 @@ def column(owner: QWidget, *parts: QWidget, spacing: int = 5, margin: int = 0) -
     return layout
 
 
-class Row(QWidget):
+class FormRow(QWidget):
     def __init__(self, name: str, *parts: QWidget, tip: str = "", even: bool = False) -> None:
         super().__init__()
         self.name = label(name, wrap=True)
@@ -44,10 +44,11 @@ class Form(QWidget):
 
     def __init__(self, fields: Sequence[str] | None = None) -> None:
         super().__init__()
-        self._fields, self._layout = fields, column(self)
+        self._fields = fields
+        self._layout = column(self)
         self._kind: type[Settings] | None = None
-        self.editors: dict[str, Editor] = {}
-        self.rows: dict[str, Row] = {}
+        self.editors: dict[str, FieldEditor] = {}
+        self.rows: dict[str, FormRow] = {}
 
     def show_settings(
         self, settings: Settings | None, advanced: bool = True, automatic: Settings | None = None
@@ -65,12 +66,15 @@ class Form(QWidget):
         for row in self.rows.values():
             row.hide()
             row.deleteLater()
-        self._kind, self.editors, self.rows = kind, {}, {}
+        self._kind = kind
+        self.editors = {}
+        self.rows = {}
         for field in self._fields or sorted(kind.model_fields, key=lambda field: kind.hint(field).advanced):
             if (editor := editor_for(kind, field)) is not None:
                 hint = kind.hint(field)
                 editor.edited.connect(lambda value, gesture, field=field: self.edited.emit(field, value, gesture))
-                self.editors[field], self.rows[field] = editor, Row(hint.label, editor, tip=hint.help)
+                self.editors[field] = editor
+                self.rows[field] = FormRow(hint.label, editor, tip=hint.help)
                 self._layout.addWidget(self.rows[field])
 
 

@@ -126,7 +126,8 @@ class Slider(QSlider):
         with QPainter(self) as painter:
             for share, colour in self.dangers:
                 if share < 1:
-                    x, middle = _HANDLE / 2 + max(share, 0) * (self.width() - _HANDLE), self.height() / 2
+                    x = _HANDLE / 2 + max(share, 0) * (self.width() - _HANDLE)
+                    middle = self.height() / 2
                     painter.fillRect(QRectF(x - 1, middle + 3, 2, 7), QColor(colour))
                     painter.fillRect(QRectF(x, middle + 8, self.width() - x, 2), QColor(colour))
 

@@ -13,11 +13,14 @@ NEWS, COMPLAINT = 5000, 12_000
 READING = 80
 
 
-class Status(QStatusBar):
+class StatusBar(QStatusBar):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._hint = session, ""
-        self.line, self.alarm, self.busy = label(RESTING, "muted"), label(kind="alarm"), label(kind="muted")
+        self._session = session
+        self._hint = ""
+        self.line = label(RESTING, "muted")
+        self.alarm = label(kind="alarm")
+        self.busy = label(kind="muted")
         for part in (self.line, self.alarm):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             part.setIndent(8)

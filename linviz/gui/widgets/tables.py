@@ -68,13 +68,15 @@ class _Model(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         value = Qt.CheckState(value) == Qt.CheckState.Checked if role == Role.CheckStateRole else str(value).strip()
-        row, column = index.row(), index.column()
+        row = index.row()
+        column = index.column()
         self.refused = value != self.sheet.cell(row, column) and not self.sheet.edit(row, column, value)
         return not self.refused
 
     def show(self, sheet: Sheet) -> None:
         """Rows come and go at the end, so that the cursor and an open editor stay where they are."""
-        old, root = self.sheet, QModelIndex()
+        old = self.sheet
+        root = QModelIndex()
         if list(old.headings) != list(sheet.headings):
             self.beginResetModel()
             self.sheet = sheet
@@ -95,7 +97,8 @@ class SheetView(QTableView):
         """With `most_rows` it is only as tall as its rows, up to that many. `fitted` columns are never cut short."""
         super().__init__()
         self.setAccessibleName(name)
-        self._model, self._most_rows = _Model(self), most_rows
+        self._model = _Model(self)
+        self._most_rows = most_rows
         self.setModel(self._model)
         self.setWordWrap(False)
         self.setEditTriggers(self.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
@@ -149,7 +152,9 @@ class SheetView(QTableView):
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter and Tab go on to the next cell that can be typed in, unless this one's text was refused."""
-        hints, here, sheet = QAbstractItemDelegate.EndEditHint, self.currentIndex(), self.sheet
+        hints = QAbstractItemDelegate.EndEditHint
+        here = self.currentIndex()
+        sheet = self.sheet
         super().closeEditor(editor, hints.NoHint)
         columns = [at for at in sheet.editable if not isinstance(sheet.cell(0, at), bool)]
         if (
@@ -173,7 +178,8 @@ class SheetView(QTableView):
 
     def text(self) -> str:
         """Tab-separated, for a spreadsheet."""
-        sheet, columns = self.sheet, range(len(self.sheet.headings))
+        sheet = self.sheet
+        columns = range(len(self.sheet.headings))
         rows = (
             [sheet.row_name(row), *(str(sheet.cell(row, column)).replace("−", "-") for column in columns)]
             for row in range(min(sheet.rows, MOST_COPIED))

@@ -25,7 +25,9 @@ class Transport(QFrame):
         self.play.setObjectName("play")
         self.play.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.play.setFixedWidth(92)
-        self.scrubber, self.speed, self._page = Slider("Step"), Choice("Speed"), label()
+        self.scrubber = Slider("Step")
+        self.speed = Choice("Speed")
+        self._page = label()
         self.scrubber.moved.connect(lambda step, _: session.playback.seek(step))
         self.scrubber.sliderReleased.connect(self._show_step)
         self.speed.fill([(f"{speed:g}× speed", speed) for speed in SPEEDS])
@@ -69,7 +71,8 @@ class Transport(QFrame):
 
     def _show_remedy(self) -> None:
         """Below the note that it answers, and like the note only once the run has been seen to end."""
-        results, lesson = self._session.results, self._session.document.lesson
+        results = self._session.results
+        lesson = self._session.document.lesson
         ended = results is not None and self._session.playback.step >= results.trace.steps
         # A lesson that hides controls means its runs to stay as they are.
         remedy = results.trace.remedy if results is not None and ended and not lesson.hidden else None

@@ -23,7 +23,8 @@ def axis_symbol(results: Results, position: int) -> str:
 
 def axis_label(results: Results, position: int) -> str:
     """A parameter with its term or role, or the mixture of parameters that the axis measures."""
-    axes, fitting = results.plane.slice.axes, results.problem.fitting
+    axes = results.plane.slice.axes
+    fitting = results.problem.fitting
     symbol = axis_symbol(results, position)
     if axes is None:
         return f"{symbol}: {_mixture(results, position)}"

@@ -108,7 +108,9 @@ class Plot(Panel):
 
     @cached_property
     def ticks(self) -> tuple[list[Tick], list[Tick]]:
-        x, y, rect = self.axes.x, self.axes.y, self.axes.rect
+        x = self.axes.x
+        y = self.axes.y
+        rect = self.axes.rect
         spacing = max(SPACING_ACROSS, self._widest(x.ticks(rect.width / SPACING_ACROSS)) + 18)
         return x.ticks(rect.width / spacing), y.ticks(rect.height / SPACING_UP)
 
@@ -146,7 +148,9 @@ class Plot(Panel):
         yield Drawing.in_pixels(self.rect, [border, *self._horizontal_axis(), *self._vertical_axis(), *legend])
 
     def _horizontal_axis(self) -> Iterator[Shape]:
-        axis, plot, theme = self.axes.x, self.axes.rect, self.theme
+        axis = self.axes.x
+        plot = self.axes.rect
+        theme = self.theme
         ticks = self.ticks[0]
         places = plot.left + plot.width * axis.share(np.array([value for value, _ in ticks]))
         yield Lines(strokes(xy(places, plot.bottom), xy(places, plot.bottom + MARK)), theme.rule, 1.0)
@@ -162,7 +166,9 @@ class Plot(Panel):
         yield Text(below, axis.label, theme.ink, LABEL_SIZE, "centre")
 
     def _vertical_axis(self) -> Iterator[Shape]:
-        axis, plot, theme = self.axes.y, self.axes.rect, self.theme
+        axis = self.axes.y
+        plot = self.axes.rect
+        theme = self.theme
         ticks = self.ticks[1]
         places = plot.bottom - plot.height * axis.share(np.array([value for value, _ in ticks]))
         yield Lines(strokes(xy(plot.left - MARK, places), xy(plot.left, places)), theme.rule, 1.0)

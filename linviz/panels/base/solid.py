@@ -100,7 +100,8 @@ class Solid(Panel):
 
     def _axis(self, index: int) -> Iterator[Shape]:
         """Its rulings on the two far walls that it runs along, and its ticks and name on a near edge."""
-        axis, theme = self.edges[index], self.theme
+        axis = self.edges[index]
+        theme = self.theme
         ticks = axis.ticks(self._size / 36)
         # A point on the axis for each tick, and then its two ends.
         along = np.zeros((len(ticks) + 2, 3))

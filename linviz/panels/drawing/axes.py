@@ -96,7 +96,8 @@ class Axes:
 
     def pixels(self, points: Array) -> Array:
         """(n, 2) in data units to pixels."""
-        rect, pixels = self.rect, np.empty((len(points), 2))
+        rect = self.rect
+        pixels = np.empty((len(points), 2))
         pixels[:, 0] = rect.left + rect.width * self.x.share(points[:, 0])
         pixels[:, 1] = rect.bottom - rect.height * self.y.share(points[:, 1])
         return pixels

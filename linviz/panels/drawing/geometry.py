@@ -40,15 +40,19 @@ def clipped(pixels: Array, rect: Rect) -> Array:
     if not ((pixels < low) | (pixels > high)).any():
         return pixels
     # Measured from the nearer end, or rounding at the far end would move the part that shows.
-    a, b = pixels[:-1], pixels[1:]
+    a = pixels[:-1]
+    b = pixels[1:]
     flipped = (np.abs(a).sum(axis=1) > np.abs(b).sum(axis=1))[:, None]
-    near, along = np.where(flipped, b, a), np.where(flipped, a - b, b - a)
+    near = np.where(flipped, b, a)
+    along = np.where(flipped, a - b, b - a)
     along[along == 0] = 1e-30
     edges = np.stack([(low - near) / along, (high - near) / along])
-    enter, leave = np.maximum(edges.min(axis=0).max(axis=1), 0), np.minimum(edges.max(axis=0).min(axis=1), 1)
+    enter = np.maximum(edges.min(axis=0).max(axis=1), 0)
+    leave = np.minimum(edges.max(axis=0).min(axis=1), 1)
     shown = enter <= leave
     ends = near + enter[:, None] * along, near + leave[:, None] * along
-    first, second = np.where(flipped, ends[1], ends[0])[shown], np.where(flipped, ends[0], ends[1])[shown]
+    first = np.where(flipped, ends[1], ends[0])[shown]
+    second = np.where(flipped, ends[0], ends[1])[shown]
     if not len(first):
         return NOWHERE
     # Segments that still meet stay one line.
@@ -69,7 +73,8 @@ def thinned(pixels: Array, spacing: float) -> Array:
 
 def distances_to(line: Array, points: Array) -> Array:
     """From each point to the nearest place on a polyline."""
-    first, along = line[:-1], np.diff(line, axis=0)
+    first = line[:-1]
+    along = np.diff(line, axis=0)
     offsets = points[:, None] - first
     with np.errstate(all="ignore"):
         shares = np.nan_to_num(np.clip((offsets * along).sum(axis=2) / (along**2).sum(axis=1), 0, 1))

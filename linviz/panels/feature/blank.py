@@ -27,7 +27,8 @@ class Blank:
     @property
     def axes(self) -> Axes | None:
         """Where points can be drawn: the place that feature space will take."""
-        box, rect = self.scene.view.feature_box, self.rect
+        box = self.scene.view.feature_box
+        rect = self.rect
         if box is None or not 1 <= len(self.scene.features) <= 2:
             return None
         place = Rect(0.52 * rect.width + 66, 56, 0.48 * rect.width - 90, 0.7 * rect.height - 106)
@@ -47,7 +48,8 @@ class Blank:
             yield Text(Rect(0, top + 24 * index, width, 24), line, self.theme.muted, 16, "centre", role="reason")
 
     def _surround(self, axes: Axes) -> Iterator[Shape]:
-        rect, muted = axes.rect, self.theme.muted
+        rect = axes.rect
+        muted = self.theme.muted
         below = Rect(rect.left, rect.bottom, rect.width, 22)
         yield Border(rect, self.theme.rule)
         yield Text(below, number(axes.x.low, 3), muted, 12, "left")

@@ -36,7 +36,8 @@ class Canopy(Solid):
         return len(scene.features) == 2
 
     def make_axes(self) -> tuple[Axis, Axis, Axis]:
-        box, target = self._drawn.box, self._target
+        box = self._drawn.box
+        target = self._target
         if target.loss.squashed:
             upright = Axis(0.0, 1.0, f"P({target.classes[1]})" if target.classes else target.name)
         elif target.classes:

@@ -104,10 +104,12 @@ def bending(touch: Touch, results: Results) -> Callable[[Array], None]:
 
     So a line that is taken by its middle shifts, and one that is taken by an end turns.
     """
-    editor, problem = touch.editor, results.problem
+    editor = touch.editor
+    problem = results.problem
     fitting = problem.fitting
     assert fitting is not None
-    model, free = fitting.model, problem.free
+    model = fitting.model
+    free = problem.free
     features = len(fitting.design.features)
     theta = results.theta(editor.step)
     gesture = object()

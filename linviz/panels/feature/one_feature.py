@@ -27,7 +27,8 @@ class OneFeature(FeatureSpace):
         return len(scene.features) == 1
 
     def make_axes(self) -> tuple[Axis, Axis]:
-        box, target = self.drawn.box, self.target
+        box = self.drawn.box
+        target = self.target
         label = target.name
         if target.classes:
             probability = f"P({isolated(target.name)} = {isolated(target.classes[1])})"
@@ -65,7 +66,8 @@ class OneFeature(FeatureSpace):
         yield from self._off_view(predictor)
 
     def _off_view(self, predictor: Predictor) -> Iterator[Shape]:
-        heights, axes = self.outline(predictor)[:, 1], self.axes
+        heights = self.outline(predictor)[:, 1]
+        axes = self.axes
         above = bool((heights > axes.y.high).all())
         if above or (heights < axes.y.low).all():
             edge = np.array([axes.x.value(0.5), axes.y.value(above)])
@@ -79,7 +81,9 @@ class OneFeature(FeatureSpace):
         return np.asarray(x[at] + (x[at + 1] - x[at]) * heights[at] / (heights[at] - heights[at + 1]))
 
     def _regions(self, predictor: Predictor) -> Iterator[Shape]:
-        box, theme, cut = self.axes.box, self.theme, self.scene.cut
+        box = self.axes.box
+        theme = self.theme
+        cut = self.scene.cut
         crossings = self._crossings(predictor, cut)
         edges = np.concatenate([[box.left], crossings, [box.right]])
         leftmost_class = int(predictor(self.drawn.terms[:1])[0] >= cut)

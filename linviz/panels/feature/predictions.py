@@ -23,7 +23,8 @@ class Predictions(FeatureSpace):
         return len(scene.features) > 2 and not scene.classifies
 
     def make_axes(self) -> tuple[Axis, Axis]:
-        box, name = self.drawn.box, self.target.name
+        box = self.drawn.box
+        name = self.target.name
         return Axis(box.left, box.right, name), Axis(box.bottom, box.top, f"predicted {name}")
 
     def positions(self, part: Part, predictor: Predictor) -> Array:

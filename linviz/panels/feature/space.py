@@ -34,7 +34,8 @@ CROWD, RING_ROOM = 400, 22
 
 
 class FeatureSpace(Plot):
-    slot, title = "feature", "Feature space"
+    slot = "feature"
+    title = "Feature space"
     large = True
     # Whether a place on the plot stands for values of the features, so that points can be moved and drawn.
     editable: ClassVar[bool] = False
@@ -86,7 +87,8 @@ class FeatureSpace(Plot):
         return " · ".join([isolated(self.scene.table.title), rows, *dropped])
 
     def legend(self) -> Sequence[Shape]:
-        theme, classes = self.theme, self.target.classes
+        theme = self.theme
+        classes = self.target.classes
         shown: list[Shape] = []
         if classes:
             prefix = f"{isolated(self.target.name)} = " if self.scene.table[self.scene.target].numeric else ""

@@ -22,7 +22,8 @@ CLICKABLE_STEPS = 20_000
 
 
 def model_handle(results: Results, axes: Axes, place: Placing, touch: Touch) -> Handle:
-    editor, plane = touch.editor, results.plane.slice
+    editor = touch.editor
+    plane = results.plane.slice
     gesture = object()
 
     def values(point: Array) -> dict[str, float]:

@@ -58,7 +58,9 @@ class Heatmap(ModelSpace):
 
     def _row_line(self, part: int, position: int) -> Iterator[Shape]:
         """The models that fit one row exactly, or for which it changes class."""
-        fitting, drawn, plane = self.problem.fitting, self.results.feature_grid, self.results.plane
+        fitting = self.problem.fitting
+        drawn = self.results.feature_grid
+        plane = self.results.plane
         if fitting is None or drawn is None:
             return
         row = drawn.parts[part].rows[position : position + 1]

@@ -30,8 +30,12 @@ class History:
         expand: Callable[[Array], Array],
     ) -> None:
         """`steps` is how long the run is due to be. `place` takes thetas, and their losses if known, to the plot."""
-        self._trace, self._steps, self._colour, self._theme = trace, steps, colour, theme
-        self._place, self._expand = place, expand
+        self._trace = trace
+        self._steps = steps
+        self._colour = colour
+        self._theme = theme
+        self._place = place
+        self._expand = expand
         self._stride = -(-(steps + 1) // MOST_POINTS)
         noisy = trace.steps > 0 and trace.seen[1] is not None
         self._thin = steps > (THIN_FROM if noisy else 20 * THIN_FROM)
@@ -49,7 +53,8 @@ class History:
 
         A path that others lie on is `wider`, and they go without their halo, so that all of them show.
         """
-        last, colour = self._trace.at(last), self._colour
+        last = self._trace.at(last)
+        colour = self._colour
         if last <= first:
             return
         seen = [item for item in self._trace.seen[first + 1 : last + 1 : self._stride] if item is not None]

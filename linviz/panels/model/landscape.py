@@ -31,7 +31,8 @@ class Landscape(Solid):
         return len(scene.free_names) > 1
 
     def make_axes(self) -> tuple[Axis, Axis, Axis]:
-        box, heatmap = self.results.plane.box, self.results.heatmap
+        box = self.results.plane.box
+        heatmap = self.results.heatmap
         low, high = (heatmap.scale.low, heatmap.scale.high) if heatmap else (0.0, 1.0)
         across = Axis(box.left, box.right, axis_symbol(self.results, 0))
         deep = Axis(box.bottom, box.top, axis_symbol(self.results, 1))
@@ -88,7 +89,8 @@ class Landscape(Solid):
         return np.asarray(heatmap.surface.values[rows, columns])
 
     def _tangent_plane(self, step: int) -> Iterator[Shape]:
-        plane, objective = self.results.plane, self.problem.objective
+        plane = self.results.plane
+        objective = self.problem.objective
         point = plane.slice.points(self.results.theta(step))
         theta = plane.slice.theta(point)
         offsets = 0.11 * np.ptp(np.reshape(plane.box, (2, 2)), axis=1) * _CORNERS

@@ -29,7 +29,8 @@ class LossCurve(ModelSpace):
         return xy(self.results.plane.slice.points(thetas)[:, 0], heights)
 
     def make_axes(self) -> tuple[Axis, Axis]:
-        heatmap, box = self.results.heatmap, self.results.plane.box
+        heatmap = self.results.heatmap
+        box = self.results.plane.box
         # Repeated, since a handful of values would get the wide margins that a handful of points do.
         heights = np.array([heatmap.scale.low, heatmap.scale.high] * 7 if heatmap else [0.0, 1.0])
         return Axis(box.left, box.right, axis_label(self.results, 0)), Axis(*padded(heights), "loss J")
@@ -50,7 +51,8 @@ class LossCurve(ModelSpace):
 
     def over_the_paths(self, moment: Moment) -> Iterator[Shape]:
         yield from super().over_the_paths(moment)
-        trace, axes = self.results.trace, self.axes
+        trace = self.results.trace
+        axes = self.axes
         theta = self.results.theta(moment.step)
         (free,) = self.problem.free
         slope = self.problem.objective.gradient(theta)[free]

@@ -28,7 +28,8 @@ ON_THE_STAR, ON_A_DOT = 7, 4
 
 
 class ModelSpace(Plot):
-    slot, title = "model", "Model space"
+    slot = "model"
+    title = "Model space"
     large = True
     share = 1.1
     box_field = "model_box"
@@ -148,7 +149,8 @@ class ModelSpace(Plot):
         return Marks(point, Marker("star", 22, GOLD, INK, 1.4), role=optimum.kind)
 
     def _local_minima(self) -> Array:
-        optimum, heatmap = self.results.optimum, self.results.heatmap
+        optimum = self.results.optimum
+        heatmap = self.results.heatmap
         if heatmap is None:
             return NOWHERE
         if optimum is None or not optimum.exists or self.results.sliced:

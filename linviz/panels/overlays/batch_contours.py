@@ -33,7 +33,8 @@ class BatchContours(Overlay):
         return [STYLE]
 
     def model_moving(self, space: ModelSpace, moment: Moment) -> Iterator[Shape]:
-        results, fitting = space.results, space.problem.fitting
+        results = space.results
+        fitting = space.problem.fitting
         rows = results.next_batch(moment.step)
         if rows is None or results.heatmap is None or fitting is None:
             return

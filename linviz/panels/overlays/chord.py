@@ -35,7 +35,8 @@ class Chord(Overlay):
     displaces = ("weights",)
 
     def needs(self, request: Request) -> Job[Cut]:
-        plane, chosen = request.plane.slice, request.solution.scene.view.chord
+        plane = request.plane.slice
+        chosen = request.solution.scene.view.chord
         if chosen is None:
             ends = plane.points(np.array([request.solution.theta(0), request.goal]))
         else:

@@ -30,7 +30,8 @@ class EarlierFits(Overlay):
         return bool(scene.view.earlier)
 
     def needs(self, request: Request) -> Job[Array] | None:
-        scene, fitting = request.solution.scene, request.solution.problem.fitting
+        scene = request.solution.scene
+        fitting = request.solution.problem.fitting
         if fitting is None or not isinstance(scene.data, Generator):
             return None
         # Without whatever does not change an optimum, so that other edits do not start these again.

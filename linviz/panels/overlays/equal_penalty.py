@@ -36,7 +36,9 @@ class EqualPenalty(Overlay):
     def model_still(self, space: ModelSpace) -> Iterator[Shape]:
         """The contour of the loss alone that touches, at the optimum, the curve on which the penalty is the same."""
         unpenalized: HeatmapData | None = self.data(space)
-        fitting, optimum, plane = space.problem.fitting, space.results.optimum, space.results.plane.slice
+        fitting = space.problem.fitting
+        optimum = space.results.optimum
+        plane = space.results.plane.slice
         if unpenalized is None:
             return
         yield Lines(unpenalized.contours, faded(INK, 0.5), 0, role="unpenalized contours")

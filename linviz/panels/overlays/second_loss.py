@@ -36,7 +36,9 @@ class SecondLoss(Overlay):
         second: HeatmapData | None = self.data(space)
         if second is None:
             return
-        x, y, values = second.surface.x, second.surface.y, second.surface.values
+        x = second.surface.x
+        y = second.surface.y
+        values = second.surface.values
         if space.over_two and second.crisp:
             lowest = filled_outlines(x, y, (values > values.min()).astype(float), 0.5)
             yield Area(lowest, faded(MAGENTA, 0.3), role="lowest region")

@@ -63,7 +63,9 @@ class LearningCurve(Plot):
             yield Lines(points, colour, width, held_out, dense=noisy, role="held-out loss" if held_out else "loss")
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
-        theme, box, trace = self.theme, self.axes.box, self.results.trace
+        theme = self.theme
+        box = self.axes.box
+        trace = self.results.trace
         now = float(self._spent(trace, moment.step if self.scene.view.curve_axis == "steps" else trace.at(moment.step)))
         if moment.step < self.results.last_step:
             yield Area(rectangles(xy(now, box.bottom), xy(box.right, box.top)), faded(theme.paper, 0.62))
@@ -88,7 +90,8 @@ class LearningCurve(Plot):
 
     def _step_at(self, spent: float) -> int:
         """The selected run's step nearest to a position on the axis."""
-        axis, trace = self.scene.view.curve_axis, self.results.trace
+        axis = self.scene.view.curve_axis
+        trace = self.results.trace
         step = spent if axis == "steps" else np.interp(spent, getattr(trace, axis), np.arange(trace.steps + 1))
         return min(max(round(step), 0), self.results.last_step)
 

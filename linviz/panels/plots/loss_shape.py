@@ -44,7 +44,8 @@ class LossShape(Plot):
         yield Lines(self._curve(self.scene.loss), self.theme.ink, 2.4, role="loss")
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
-        fitting, drawn = self.problem.fitting, self.results.feature_grid
+        fitting = self.problem.fitting
+        drawn = self.results.feature_grid
         assert fitting is not None and drawn is not None
         rows = drawn.parts[0].rows
         scores = fitting.predictor(self.results.theta(moment.step))(rows.terms)

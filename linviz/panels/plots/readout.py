@@ -65,7 +65,8 @@ class Readout(Panel):
 
     def remarks(self, step: int) -> list[tuple[str, str]]:
         """Sentences below the table with their colours, the most urgent first."""
-        results, theme = self.results, self.theme
+        results = self.results
+        theme = self.theme
         alarms: list[tuple[str, str]] = []
         notes: list[tuple[str, str]] = []
         for index in sorted(results.shown, key=lambda index: index != self.scene.view.run):
@@ -83,7 +84,8 @@ class Readout(Panel):
         yield Drawing.in_pixels(self.rect, self.moving(moment))
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
-        theme, rect = self.theme, self.rect
+        theme = self.theme
+        rect = self.rect
         rows = self.rows(moment.step)
         height = min(LINE + 1, (rect.height - LINE - 8) / (len(rows) + 1))
         y = rect.top + LINE + 4

@@ -59,7 +59,8 @@ class Weights(Plot):
     @cached_property
     def _extremes(self) -> Array:
         """Rows that hold zero, the optimum, and the least and the most that each parameter gets to."""
-        trace, optimum = self.results.trace, self.results.optimum
+        trace = self.results.trace
+        optimum = self.results.optimum
         thetas = trace.thetas[:2] if trace.status == "diverged" else trace.thetas[:: 1 + trace.steps // 500]
         goal = [optimum.theta] if optimum is not None and optimum.exists else []
         return np.array([np.zeros(thetas.shape[1]), thetas.min(axis=0), thetas.max(axis=0), *goal])

@@ -18,7 +18,8 @@ class BFGS(SecondOrder):
         gradient = objective.smooth_gradient(theta)
         direction = -state @ gradient
         step = self.search(objective, theta, float(gradient @ direction), direction)
-        moved, change = step.theta - theta, objective.smooth_gradient(step.theta) - gradient
+        moved = step.theta - theta
+        change = objective.smooth_gradient(step.theta) - gradient
         if (bend := moved @ change) > 1e-300:
             across = np.eye(len(theta)) - np.outer(moved, change) / bend
             state = across @ state @ across.T + np.outer(moved, moved) / bend

@@ -16,7 +16,9 @@ class CoordinateDescent(Optimizer):
 
     def step(self, objective: Objective, theta: Array, state: tuple[int, float], rng: Random) -> Step:
         index, stride = state
-        point, weight, evaluations = theta.copy(), float(objective.l1[index]), 0
+        point = theta.copy()
+        weight = float(objective.l1[index])
+        evaluations = 0
 
         def slope(value: float) -> float:
             nonlocal evaluations
@@ -25,7 +27,8 @@ class CoordinateDescent(Optimizer):
             return float(objective.gradient(point)[index])
 
         if objective.quadratic:
-            bend, pull = objective.hessian(theta)[index, index], objective.smooth_gradient(theta)[index]
+            bend = objective.hessian(theta)[index, index]
+            pull = objective.smooth_gradient(theta)[index]
             lowest = float(shrink(theta[index] - pull / bend, weight / bend)) if bend else 0.0
         elif weight and objective.convex and slope(0.0) == 0:
             lowest = 0.0

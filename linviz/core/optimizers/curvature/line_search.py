@@ -30,7 +30,9 @@ class SecondOrder(Optimizer):
         loss = objective.value(theta)
         if not -np.inf < slope < -1e-22 * abs(loss):
             return Step(theta, end=SETTLED)
-        low, high, length = 0.0, np.inf, 1.0
+        low = 0.0
+        high = np.inf
+        length = 1.0
         # Near the minimum the gain is below the rounding of J, though the gradient still shows the way.
         rounding = 4e-16 * abs(loss)
         for trial in range(1, 200):

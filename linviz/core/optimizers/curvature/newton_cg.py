@@ -20,17 +20,21 @@ class NewtonCG(SecondOrder):
     ] = 20
 
     def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
-        gradient, hessian = objective.smooth_gradient(theta), objective.hessian(theta)
+        gradient = objective.smooth_gradient(theta)
+        hessian = objective.hessian(theta)
         norm = float(np.linalg.norm(gradient))
         tolerance = min(0.5, np.sqrt(norm)) * norm
-        direction, residual, conjugate = np.zeros_like(theta), gradient, -gradient
+        direction = np.zeros_like(theta)
+        residual = gradient
+        conjugate = -gradient
         for _ in range(self.iterations):
             if _is_straight(hessian, conjugate):
                 break
             bent = hessian @ conjugate
             before = residual @ residual
             length = before / (conjugate @ bent)
-            direction, residual = direction + length * conjugate, residual + length * bent
+            direction = direction + length * conjugate
+            residual = residual + length * bent
             if np.linalg.norm(residual) < tolerance:
                 break
             conjugate = residual @ residual / before * conjugate - residual

@@ -11,7 +11,8 @@ class Adagrad(Descent):
     """Divides each parameter's gradient by the root of the sum of its past squares."""
 
     name, title, rank = "adagrad", "Adagrad", 5
-    normalized, pace = True, 0.2
+    normalized = True
+    pace = 0.2
 
     epsilon: Epsilon = 1e-10
 

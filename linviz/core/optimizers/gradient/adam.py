@@ -13,7 +13,8 @@ class Adam(Descent):
     """A moving average of the gradient over the root of one of its squares, both corrected for their start at zero."""
 
     name, title, rank = "adam", "Adam", 7
-    normalized, pace = True, 0.05
+    normalized = True
+    pace = 0.05
 
     beta1: Annotated[
         float, Field(ge=0, lt=1), Hint("β₁", "How much of the gradient's average is kept.", (0, 0.99), log=False)

@@ -157,11 +157,16 @@ class Descent(Optimizer):
 
     def step(self, objective: Objective, theta: Array, state: Course, rng: Random) -> Step:
         taken, memory, queue, lowest, stalled = state
-        rows, seen, share, end = None, None, 1.0, None
+        rows = None
+        seen = None
+        share = 1.0
+        end = None
         if self.batch is not None and self.batch < objective.rows:
             queue = queue if len(queue) else rng.permutation(objective.rows)
-            rows, queue = queue[: self.batch], queue[self.batch :]
-            seen, share = Seen(rows), len(rows) / objective.rows
+            rows = queue[: self.batch]
+            queue = queue[self.batch :]
+            seen = Seen(rows)
+            share = len(rows) / objective.rows
         eta = self.rate(taken + 1)
         direction, gain, memory = self.update(objective.smooth_gradient(theta, rows), memory, taken + 1)
         theta = self.decayed(theta, eta) - eta * direction
@@ -177,13 +182,18 @@ class Descent(Optimizer):
         if not isinstance(move.state, Course):
             # A subclass with a `step` and a state of its own need not follow the rule that is written out here.
             return super().working(objective, move)
-        t, theta, memory, eta = move.t, move.before, move.state.memory, self.rate(move.t)
+        t = move.t
+        theta = move.before
+        memory = move.state.memory
+        eta = self.rate(move.t)
         rows = move.seen.rows if move.seen else None
-        gradient, written = objective.smooth_gradient(theta, rows), objective.gradient_sums(theta, rows)
+        gradient = objective.smooth_gradient(theta, rows)
+        written = objective.gradient_sums(theta, rows)
         # A subclass may work in place, so it gets copies here and below.
         direction, gain, _ = self.update(gradient.copy(), deepcopy(memory), t)
         decayed = self.decayed(theta.copy(), eta)
-        smooth, pull = decayed - eta * direction, eta * gain * objective.l1
+        smooth = decayed - eta * direction
+        pull = eta * gain * objective.l1
         shrinking = "" if (decayed == theta).all() else f"× {operand(self.decayed(np.ones(1), eta)[0])} "
         updates = sums(
             objective.names,
@@ -204,11 +214,10 @@ class Descent(Optimizer):
                 lines.append(f"{name} ← {towards} = {operand(move.after[i], bare=True)}")
             blocks.append(lines)
         # This step's gradient enters the direction in proportion; the rest of it comes from earlier steps.
-        ridge, weight = objective.penalty_gradient(theta), self.immediate(t) * gain
-        data, penalty = (
-            -eta * weight * (gradient - ridge),
-            -eta * weight * ridge + decayed - theta + move.after - smooth,
-        )
+        ridge = objective.penalty_gradient(theta)
+        weight = self.immediate(t) * gain
+        data = -eta * weight * (gradient - ridge)
+        penalty = -eta * weight * ridge + decayed - theta + move.after - smooth
         return Working(blocks, {"data": data, "penalty": penalty, "momentum": move.after - theta - data - penalty})
 
     def immediate(self, t: int) -> float:

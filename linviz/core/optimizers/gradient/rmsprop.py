@@ -13,7 +13,8 @@ class RMSProp(Descent):
     """Divides each parameter's gradient by the root of a moving average of its squares."""
 
     name, title, rank = "rmsprop", "RMSProp", 6
-    normalized, pace = True, 0.02
+    normalized = True
+    pace = 0.02
 
     alpha: Annotated[
         float, Field(ge=0, lt=1), Hint("α", "How much of the average is kept.", (0.5, 0.999), log=False)

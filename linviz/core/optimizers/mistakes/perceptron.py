@@ -66,6 +66,7 @@ class Perceptron(Optimizer):
         if move.seen is None or move.seen.rows is None or data is None:
             return super().working(objective, move)
         row = data[move.seen.rows]
-        label, score = operand(row.targets[0]), operand(row.scores(move.before)[0], bare=True)
+        label = operand(row.targets[0])
+        score = operand(row.scores(move.before)[0], bare=True)
         lines = sums(objective.names, move, lambda i: f"+ {operand(self.eta)} × {label} × {operand(row.matrix[0, i])}")
         return Working([[f"row {move.origin[move.seen.rows[0]] + 1} has class {label} but score {score}"], lines])

@@ -27,11 +27,13 @@ class Evolution(PopulationSearch):
     def step(self, objective: Objective, theta: Array, state: tuple[Array, Array], rng: Random) -> Step:
         points, values = state
         better, worse = np.array_split(np.argsort(values, kind="stable"), 2)
-        kept, dropped = points[better], points[worse]
+        kept = points[better]
+        dropped = points[worse]
         first = rng.randint(len(kept), size=len(dropped))
         second = (first + rng.randint(1, len(kept), size=len(dropped))) % len(kept)
         children = self.propose((kept[first] + kept[second]) / 2, rng)
-        points, values = np.vstack([kept, children]), np.append(values[better], losses(objective, children))
+        points = np.vstack([kept, children])
+        values = np.append(values[better], losses(objective, children))
         best = points[values.argmin()].copy()
         seen = Seen(kept=kept, dropped=dropped, new=children, best=best[None])
         return Step(best, (points, values), seen, len(children))

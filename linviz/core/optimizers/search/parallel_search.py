@@ -27,9 +27,11 @@ class ParallelSearch(PopulationSearch):
     def step(self, objective: Objective, theta: Array, state: tuple[Array, Array], rng: Random) -> Step:
         points, values = state
         proposals = self.propose(points, rng)
-        tried, moves = losses(objective, proposals), segments(points, proposals)
+        tried = losses(objective, proposals)
+        moves = segments(points, proposals)
         better = tried < values
-        points, values = np.where(better[:, None], proposals, points), np.minimum(tried, values)
+        points = np.where(better[:, None], proposals, points)
+        values = np.minimum(tried, values)
         best = points[values.argmin()]
         seen = Seen(rejected=moves[~better], walked=moves[better], kept=points, best=best[None])
         return Step(best, (points, values), seen, self.starts)

@@ -16,7 +16,9 @@ class Controls(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.data, self.model, self.runs = DataSection(session), ModelSection(session), RunsSection(session)
+        self.data = DataSection(session)
+        self.model = ModelSection(session)
+        self.runs = RunsSection(session)
         content = self._content = QWidget()
         column(content, self.data, self.model, self.runs, spacing=12, margin=10).addStretch()
         self.setWidget(content)
@@ -59,7 +61,8 @@ class Controls(QScrollArea):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         # Rows are made as the settings change, so the order in which they were made is not the order on screen.
-        inputs, focused = self.inputs(), self.focusWidget()
+        inputs = self.inputs()
+        focused = self.focusWidget()
         if focused not in inputs:
             return super().focusNextPrevChild(forward)
         target = inputs[(inputs.index(focused) + (1 if forward else -1)) % len(inputs)]

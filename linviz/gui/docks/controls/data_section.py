@@ -12,7 +12,7 @@ from linviz.files.datasets import dataset_name, dataset_scene, datasets
 from linviz.gui.docks.controls.section import Section
 from linviz.gui.faults import guarded
 from linviz.gui.style import tooltip
-from linviz.gui.widgets.form import Row
+from linviz.gui.widgets.form import FormRow
 from linviz.gui.widgets.inputs import Choice, tool_button
 from linviz.scene import Scene
 from linviz.scene.edits import with_dataset, with_view
@@ -64,8 +64,10 @@ class DataSection(Section):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Data")
-        self.source, self.features = Choice("Data set"), FeatureChoice()
-        self.target, self.positive = Choice("Target"), Choice("Positive class")
+        self.source = Choice("Data set")
+        self.features = FeatureChoice()
+        self.target = Choice("Target")
+        self.positive = Choice("Positive class")
         self.source.chosen.connect(self._choose_source)
         self.features.picked.connect(lambda names: session.revise("Features", features=names))
         self.target.chosen.connect(lambda name: session.revise("Target", target=name))
@@ -76,15 +78,16 @@ class DataSection(Section):
         self.resample.setObjectName("more")
         self.heading.insertWidget(1, self.resample)
         self._rows = (
-            Row("Features", self.features, tip="The columns that the model reads."),
-            Row("Target", self.target, tip="The column that it predicts."),
-            Row("Positive", self.positive, tip="This class against all the others."),
+            FormRow("Features", self.features, tip="The columns that the model reads."),
+            FormRow("Target", self.target, tip="The column that it predicts."),
+            FormRow("Positive", self.positive, tip="This class against all the others."),
         )
-        self.add("data", Row("Data set", self.source), self.formula, self.generator, *self._rows, self.split)
+        self.add("data", FormRow("Data set", self.source), self.formula, self.generator, *self._rows, self.split)
 
     def show_scene(self, scene: Scene, advanced: bool) -> None:
         self._show_source(scene)
-        has_data, generated = scene.formula is None, isinstance(scene.data, Generator)
+        has_data = scene.formula is None
+        generated = isinstance(scene.data, Generator)
         self.formula.show_settings(None if has_data else scene)
         self.generator.show_settings(scene.data if isinstance(scene.data, Generator) else None)
         self.split.show_settings(scene if has_data else None, advanced)

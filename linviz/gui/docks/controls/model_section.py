@@ -8,7 +8,7 @@ from linviz.core.models import MODELS
 from linviz.core.penalties import PENALTIES
 from linviz.engine.plane import plane_axes
 from linviz.gui.docks.controls.section import Section, members
-from linviz.gui.widgets.form import Row
+from linviz.gui.widgets.form import FormRow
 from linviz.gui.widgets.inputs import Choice
 from linviz.scene import Scene, View
 from linviz.scene.edits import rescaled, revise, with_view
@@ -22,9 +22,11 @@ class ModelSection(Section):
         self.model = Choice("Model")
         self.model.chosen.connect(lambda kind: self._choose("model", kind))
         self.model_form = self.form(lambda scene: scene.model, lambda scene, model: revise(scene, model=model))
-        self._model_row = Row("Model", self.model, tip=Scene.hint("model").help)
+        self._model_row = FormRow("Model", self.model, tip=Scene.hint("model").help)
         self.terms = self.scene_form("degree", "scale")
-        self.loss, self.penalty, self.second = Choice("Loss"), Choice("Penalty"), Choice("Lay over")
+        self.loss = Choice("Loss")
+        self.penalty = Choice("Penalty")
+        self.second = Choice("Lay over")
         self.loss.chosen.connect(lambda kind: self._choose("loss", kind))
         self.penalty.chosen.connect(lambda kind: self._choose("penalty", kind))
         self.second.chosen.connect(lambda kind: session.edit("Lay over", lambda s: with_view(s, second_loss=kind)))
@@ -33,14 +35,15 @@ class ModelSection(Section):
             lambda scene: scene.penalty, lambda scene, penalty: revise(scene, penalty=penalty)
         )
         self.objective, self.strength = self.scene_form("reduction", "threshold"), self.scene_form("lam")
-        self.across, self.up = Choice("Horizontal axis"), Choice("Vertical axis")
+        self.across = Choice("Horizontal axis")
+        self.up = Choice("Vertical axis")
         self.across.chosen.connect(lambda name: self._choose_axis(0, name))
         self.up.chosen.connect(lambda name: self._choose_axis(1, name))
         self.slice = self.form(lambda scene: scene.view, lambda scene, view: scene.edit(view=view), ["others"])
-        self._loss_row = Row("Loss", self.loss, tip=Scene.hint("loss").help)
-        self._penalty_row = Row("Penalty", self.penalty, tip=Scene.hint("penalty").help)
-        self._second_row = Row("Lay over", self.second, tip=View.hint("second_loss").help)
-        self._plane_row = Row(
+        self._loss_row = FormRow("Loss", self.loss, tip=Scene.hint("loss").help)
+        self._penalty_row = FormRow("Penalty", self.penalty, tip=Scene.hint("penalty").help)
+        self._second_row = FormRow("Lay over", self.second, tip=View.hint("second_loss").help)
+        self._plane_row = FormRow(
             "Plane", self.across, self.up, tip="The plane through the run, or that of two parameters.", even=True
         )
         self.add("features", self._model_row, self.model_form, self.terms)
@@ -49,7 +52,8 @@ class ModelSection(Section):
         self.add("view", self._plane_row, self.slice, self._second_row)
 
     def show_scene(self, scene: Scene, advanced: bool) -> None:
-        has_data, sliced = scene.formula is None, len(scene.free_names) > 2
+        has_data = scene.formula is None
+        sliced = len(scene.free_names) > 2
         penalized = has_data and (advanced or scene.lam > 0)
         for form in (self.terms, self.objective, self.strength):
             form.show_settings(scene if has_data else None, advanced)

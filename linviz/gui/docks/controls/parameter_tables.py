@@ -21,14 +21,17 @@ from linviz.session.session import Session
 class StartTable(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self.view = session, SheetView("Start and pinned parameters", most_rows=4)
+        self._session = session
+        self.view = SheetView("Start and pinned parameters", most_rows=4)
         self.own = setup(QCheckBox("This run has a start of its own"), focusPolicy=Qt.FocusPolicy.TabFocus)
         self.own.clicked.connect(lambda: run_commands.toggle_own_start(session))
         column(self, self.view, self.own)
 
     def refresh(self) -> None:
         scene = self._session.scene
-        names, shown, values = scene.names, symbols(scene.names), {**scene.start_of(scene.run), **scene.pins}
+        names = scene.names
+        shown = symbols(scene.names)
+        values = {**scene.start_of(scene.run), **scene.pins}
 
         def cell(row: int, column: int) -> str | bool:
             return names[row] in scene.pins if column else shown_number(values.get(names[row], 0.0))
@@ -54,7 +57,8 @@ def _start(scene: Scene, name: str, text: str) -> Scene:
     value: Any = typed_number(text) or 0
     if name in scene.pins:
         return revise(scene, pins={**scene.pins, name: value})
-    moved, box = with_start(scene, {name: value}), scene.view.model_box
+    moved = with_start(scene, {name: value})
+    box = scene.view.model_box
     if scene.along_path:
         return with_view(moved, model_box=None)
     spans = dict(zip(scene.view.plane or scene.free_names, (box[:2], box[2:]) if box else (), strict=False))
@@ -70,12 +74,14 @@ class GuessTable(SheetView):
         self._session = session
 
     def refresh(self) -> None:
-        scene, results = self._session.scene, self._session.current
+        scene = self._session.scene
+        results = self._session.current
         field = points_field(scene.run.optimizer)
         self.setVisible(field is not None)
         if field is None:
             return
-        guesses, free = getattr(scene.run.optimizer, field), scene.free_names
+        guesses = getattr(scene.run.optimizer, field)
+        free = scene.free_names
         losses = results.trace.outline[1:] if results else ()
 
         def cell(row: int, column: int) -> str:

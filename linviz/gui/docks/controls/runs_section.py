@@ -10,8 +10,8 @@ from linviz.core.optimizers import OPTIMIZERS, Optimizer
 from linviz.gui.docks.controls.parameter_tables import GuessTable, StartTable
 from linviz.gui.docks.controls.section import Section, members
 from linviz.gui.style import icon, label, tooltip
-from linviz.gui.widgets.editors import Number
-from linviz.gui.widgets.form import Row
+from linviz.gui.widgets.editors import NumberEditor
+from linviz.gui.widgets.form import FormRow
 from linviz.gui.widgets.inputs import Choice, tool_button
 from linviz.panels.drawing.theme import LIGHT, faded
 from linviz.scene import Scene
@@ -31,18 +31,21 @@ class RunsSection(Section):
         self.optimizer = Choice("Optimizer")
         self.optimizer.chosen.connect(self._choose)
         self.settings = self.form(lambda scene: scene.run.optimizer, lambda scene, new: with_run(scene, optimizer=new))
-        self.limit, self.refusal = label(kind="note", wrap=True), label(kind="alarm", wrap=True)
-        self.guesses, self.start = GuessTable(session), StartTable(session)
+        self.limit = label(kind="note", wrap=True)
+        self.refusal = label(kind="alarm", wrap=True)
+        self.guesses = GuessTable(session)
+        self.start = StartTable(session)
         self.length, self.seed = self.scene_form("steps"), self.scene_form("seed")
         self.curve = self.form(lambda s: s.view, lambda s, view: s.edit(view=view), ["curve_axis", "curve_log"])
-        method = Row("Optimizer", self.optimizer, tip="How the next parameters are chosen.")
+        method = FormRow("Optimizer", self.optimizer, tip="How the next parameters are chosen.")
         self.add("optimizer", self._race, method, self.refusal, self.settings, self.limit, self.guesses)
         self.add("steps", self.length, self.seed)
         self.add("start", self.start)
         self.add("view", self.curve)
 
     def _make_race_bar(self) -> QWidget:
-        bar, session = QWidget(), self.session
+        bar = QWidget()
+        session = self.session
         self.chips = [
             tool_button("", f"Run {index + 1}", partial(run_commands.select, session, index))
             for index in range(MAX_RUNS)
@@ -63,7 +66,8 @@ class RunsSection(Section):
         return bar
 
     def show_scene(self, scene: Scene, advanced: bool) -> None:
-        results, optimizer = self.session.current, scene.run.optimizer
+        results = self.session.current
+        optimizer = scene.run.optimizer
         self._show_race(scene)
         self.optimizer.fill(members(OPTIMIZERS))
         self.optimizer.select(type(optimizer))
@@ -97,11 +101,12 @@ class RunsSection(Section):
                 chip.setChecked(index == scene.view.run)
 
     def _show_limit(self, optimizer: Optimizer) -> None:
-        results, eta = self.session.results, self.settings.editors.get("eta")
+        results = self.session.results
+        eta = self.settings.editors.get("eta")
         stability = results.stability if results and optimizer.scales_gradient() else None
         self.limit.setText("\n".join(stability.sentences()) if stability else "")
         self.limit.setVisible(bool(self.limit.text()))
-        if isinstance(eta, Number):
+        if isinstance(eta, NumberEditor):
             edges = ((stability.safe, self.theme.caution), (stability.limit, self.theme.alarm)) if stability else ()
             eta.slider.mark([(eta.share(edge), colour) for edge, colour in edges if edge is not None])
 

@@ -21,7 +21,8 @@ class Section(QWidget):
 
     def __init__(self, session: Session, title: str) -> None:
         super().__init__()
-        self.session, self._groups = session, dict[Control, QWidget]()
+        self.session = session
+        self._groups = dict[Control, QWidget]()
         self.more = tool_button("More", f"More {title.lower()} settings", self.refresh)
         self.more.setObjectName("more")
         self.more.setCheckable(True)

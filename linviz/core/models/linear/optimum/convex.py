@@ -64,10 +64,13 @@ class _Split:
     """J / factor, in coordinates v with theta = basis @ v in which the columns are orthogonal."""
 
     def __init__(self, objective: LinearObjective) -> None:
-        self.objective, self.loss, rows = objective, objective.loss, objective.summary
+        self.objective = objective
+        self.loss = objective.loss
+        rows = objective.summary
         ridge = np.sqrt(objective.penalty.l2 / objective.factor)
         self.basis = penalized_whitening(objective).basis * np.sqrt(objective.rows)
-        self.matrix, self.targets = (self.basis.T @ rows.matrix.T).T, rows.targets
+        self.matrix = (self.basis.T @ rows.matrix.T).T
+        self.targets = rows.targets
         self.weights = rows.weighted(np.ones(len(rows)))
         self.offset = np.zeros(len(rows)) if rows.offset is None else rows.offset
         self.ridge = ridge[ridge > 0, None] * self.basis[ridge > 0]
@@ -161,7 +164,8 @@ def _minimum(objective: LinearObjective, scale: float) -> Subwork[Minimum]:
 
 
 def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
-    objective, early = split.objective, v
+    objective = split.objective
+    early = v
     may_escape = objective.classifies and not objective.penalty.l2.any() and _only_fades(objective)
     for step in range(5 * NEWTON_STEPS):
         move, _ = split.advance(v, 1.0, 0.0)
@@ -196,7 +200,8 @@ def _follow(split: _Split, v: Array, scale: float) -> Subwork[Array]:
     before = v
     for stage, rounding in enumerate(ROUNDINGS):
         # The tether keeps v finite where a whole region is optimal, as with the hinge loss on separable data.
-        mu, jumps = rounding * scale, split.jumps
+        mu = rounding * scale
+        jumps = split.jumps
         tether = max(1e-3 * rounding * float(jumps.min()), 1e-14 * float(jumps.sum())) / scale
         # The path of minima is nearly straight in μ.
         before, v = v, v + (v - before) / 10 if stage > 1 else v
@@ -213,7 +218,8 @@ def _follow(split: _Split, v: Array, scale: float) -> Subwork[Array]:
 
 def _snapped(split: _Split, v: Array, scale: float) -> Array:
     """Theta exactly on the kinks that v nearly touches, unless that is worse."""
-    objective, gaps = split.objective, split.normals @ v - split.levels
+    objective = split.objective
+    gaps = split.normals @ v - split.levels
     theta: Array = split.basis @ v
     loss = objective.value(theta)
     for nearness in (1e-7, 1e-10):

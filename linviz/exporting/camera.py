@@ -26,7 +26,7 @@ class Camera:
     _figure: Figure
 
     def __init__(self, scene: Scene, settings: Export, engine: Engine, renderer: Renderer | None) -> None:
-        names = [kind.slot for kind in panel_kinds(scene)]
+        names = [kind.slot for kind in panel_kinds(scene, named=settings.panels)]
         if unknown := [name for name in settings.panels if name not in names]:
             raise InputError(f"This scene has no panel “{unknown[0]}”. Choose from: {listing(names)}.")
         self._scene = scene

@@ -15,13 +15,14 @@ def slots() -> dict[str, str]:
     return {kind.slot: kind.title for kind in PANELS}
 
 
-def panel_kinds(scene: Scene, solids: bool = False) -> list[PanelKind]:
-    """One for each slot that the scene can fill. `solids` is whether three-dimensional panels can be painted."""
+def panel_kinds(scene: Scene, solids: bool = False, named: Sequence[str] = ()) -> list[PanelKind]:
+    """One for each slot that the scene fills, or can fill and that is `named`. `solids` allows those in 3D."""
     brought = {slot for overlay in scene.active_overlays for slot in overlay.brings}
     displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
     chosen: dict[str, PanelKind] = {}
     for kind in PANELS:
         wanted = kind.slot not in displaced and (kind.slot in brought or not kind.on_request)
+        wanted = wanted or (kind.slot in named and not kind.needs_overlay)
         possible = not kind.solid or (solids and kind.slot in scene.view.solid)
         if wanted and possible and kind.applies(scene):
             chosen.setdefault(kind.slot, kind)

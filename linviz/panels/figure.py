@@ -45,7 +45,7 @@ class Figure:
         self.caption = Drawing.in_pixels(self.rect, texts)
         if lines:
             room = room.below(room.top + CAPTION_LINE * len(lines) + 10)
-        possible = panel_kinds(scene, solids)
+        possible = panel_kinds(scene, solids, only)
         kinds = [kind for kind in possible if kind.slot in only]
         kinds = kinds or [kind for kind in possible if kind.worth_showing(scene)]
         places = arrange(kinds, room, len(results.shown))

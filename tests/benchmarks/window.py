@@ -19,7 +19,7 @@ EDITS = {
     "a point": lambda scene, n: set_cells(
         scene, 4, {scene.features[0]: scene.table[scene.features[0]].values[4] + 0.1}
     ),
-    "a pan": lambda scene, n: with_view(scene, model_box=[edge * 1.01 for edge in scene.view.model_box]),
+    "a pan": lambda scene, n: with_view(scene, model_box=[edge * (1 + n / 100) for edge in (-3, 3, -3, 3)]),
 }
 
 

@@ -212,3 +212,20 @@ def test_an_overlay_changes_the_picture_somewhere_nothing_where_it_does_not_appl
         assert active or with_it == without_it
         changed |= with_it != without_it
     assert changed
+
+
+# Penalties
+
+
+@pytest.mark.parametrize("name", [kind.name for kind in PENALTIES])
+def test_a_penalty_enters_j_with_its_value_and_its_slope(name):
+    plain, penalized = (
+        Engine().problem(linviz.make_scene(*sample(), penalty=name, lam=lam)).objective for lam in (0, 6)
+    )
+    theta = np.array([0.7, -1.2, 3.0])
+
+    def R(at):
+        return PENALTIES[name]().value(at[:2]) * 6 / 60
+
+    assert penalized.value(theta) - plain.value(theta) == approx(R(theta))
+    assert penalized.gradient(theta) - plain.gradient(theta) == approx(slopes(R, theta), abs=1e-6)

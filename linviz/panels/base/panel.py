@@ -47,8 +47,9 @@ class Panel(Named, ABC):
     # Whether it is one of the spaces in the top row; and how wide it is beside the others of its row.
     large: ClassVar[bool] = False
     share: ClassVar[float] = 1.0
-    # Whether it is there only when an overlay brings it along.
+    # Whether it is there only when it is named or an overlay brings it along; and whether it draws that overlay's data.
     on_request: ClassVar[bool] = False
+    needs_overlay: ClassVar[bool] = False
     # Whether it needs a painter that can draw meshes.
     solid: ClassVar[bool] = False
     # The view's range that scrolling and the keys move.

@@ -28,6 +28,18 @@ class Axis:
     # Whether the names below a horizontal axis are turned to stand upright, which lets them stand close.
     upright: bool = False
 
+    @staticmethod
+    def around(values: Array, label: str = "", log: bool = False) -> "Axis":
+        """One that holds the finite values. It is logarithmic only if none is negative; zeros then lie at its foot."""
+        finite = values[np.abs(values) < 1e300]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+        if log and low >= 0 and high > 1e-280:
+            low = max(float(finite[finite > 0].min(initial=high)) / (1 if low else 3), high * 1e-16)
+            margin = max((high / low) ** 0.07, 1.001) if high > low else 1.5
+            return Axis(low / margin, high * margin, label, log=True)
+        margin = max(0.07 * (high - low), 1e-6 * abs(high)) if high - low > 1e-280 else abs(high) / 2 + 1
+        return Axis(low - margin, high + margin, label)
+
     def share(self, values: Array) -> Array:
         """0 at `low`, 1 at `high`."""
         if self.log:
@@ -128,15 +140,3 @@ class PixelAxes(Axes):
 
     def pixels(self, points: Array) -> Array:
         return points
-
-
-def loss_axis(losses: Array, label: str, log: bool) -> Axis:
-    """An axis that holds the finite losses. It is logarithmic only if none is negative; zeros lie at its foot."""
-    finite = losses[np.abs(losses) < 1e300]
-    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
-    if log and low >= 0 and high > 1e-280:
-        low = max(float(finite[finite > 0].min(initial=high)) / (1 if low else 3), high * 1e-16)
-        margin = max((high / low) ** 0.07, 1.001) if high > low else 1.5
-        return Axis(low / margin, high * margin, label, log=True)
-    margin = max(0.07 * (high - low), 1e-6 * abs(high)) if high - low > 1e-280 else abs(high) / 2 + 1
-    return Axis(low - margin, high + margin, label)

@@ -16,7 +16,7 @@ from linviz.panels.overlays.lambda_plots import LambdaPlots
 
 
 class AgainstLambda(Plot):
-    on_request = True
+    on_request = needs_overlay = True
 
     @property
     def sweep(self) -> Sweep | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.panels.base.plot import Plot
-from linviz.panels.drawing.axes import Axis, loss_axis
+from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.shapes import Lines, Shape
 from linviz.panels.overlays.chord import Chord, chord_shapes
@@ -16,7 +16,7 @@ class AlongChord(Plot):
     """J from one end of the chord to the other, under or over the straight line between them."""
 
     name, title, rank = "chord", "Along the chord", 104
-    on_request = True
+    on_request = needs_overlay = True
 
     @cached_property
     def _losses(self) -> Array:
@@ -29,7 +29,7 @@ class AlongChord(Plot):
         return "not convex" if above.any() else "J is below"
 
     def make_axes(self) -> tuple[Axis, Axis]:
-        return Axis(-0.03, 1.03, "share of the way"), loss_axis(self._losses, "loss J", False)
+        return Axis(-0.03, 1.03, "share of the way"), Axis.around(self._losses, "loss J", False)
 
     def still_depends_on(self) -> tuple[Any, ...]:
         return (Chord().data(self),)

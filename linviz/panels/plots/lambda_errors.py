@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linviz.panels.drawing.axes import Axis, loss_axis
+from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import NOWHERE, xy
 from linviz.panels.drawing.shapes import Lines, Shape
 from linviz.panels.plots.against_lambda import AgainstLambda
@@ -15,7 +15,7 @@ class LambdaErrors(AgainstLambda):
 
     def make_axes(self) -> tuple[Axis, Axis]:
         losses = np.vstack([NOWHERE, *(curve.points for curve in self.legend())])[:, 1]
-        return self.lambda_axis(), loss_axis(losses, "", True)
+        return self.lambda_axis(), Axis.around(losses, "", True)
 
     def legend(self) -> list[Lines]:
         if (sweep := self.sweep) is None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from linviz.core.base.text import symbols
 from linviz.panels.base.naming import parameter_terms
-from linviz.panels.drawing.axes import Axis, loss_axis
+from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.shapes import Label, Lines, Shape
 from linviz.panels.drawing.theme import faded
@@ -25,7 +25,7 @@ class LambdaWeights(AgainstLambda):
 
     def make_axes(self) -> tuple[Axis, Axis]:
         weights = self.sweep.thetas[:, self._penalized] if self.sweep else np.empty(0)
-        return self.lambda_axis(), loss_axis(np.append(weights, 0.0), "", False)
+        return self.lambda_axis(), Axis.around(np.append(weights, 0.0), "", False)
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()

@@ -10,7 +10,7 @@ from linviz.core.training.trace import Trace
 from linviz.panels.base.handles import Handle, Touch, step_handle
 from linviz.panels.base.panel import Moment
 from linviz.panels.base.plot import Plot
-from linviz.panels.drawing.axes import Axis, loss_axis
+from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import NOWHERE, extra_widths, rectangles, xy
 from linviz.panels.drawing.shapes import Area, Lines, Marker, Marks, Shape
 from linviz.panels.drawing.theme import faded
@@ -42,7 +42,7 @@ class LearningCurve(Plot):
         view = self.scene.view
         end = max((self._end(curve) for curve in self._curves), default=0.0) or 1.0
         across = Axis(-0.015 * end, 1.015 * end, _LABELS[view.curve_axis], whole=view.curve_axis != "epochs")
-        return across, loss_axis(self._losses_in_view(), "loss J", view.curve_log)
+        return across, Axis.around(self._losses_in_view(), "loss J", view.curve_log)
 
     def legend(self) -> Sequence[Shape]:
         held_out = any(curve.held_out for curve in self._curves)

@@ -15,7 +15,7 @@ from linviz.panels.drawing.geometry import NOWHERE, xy
 from linviz.panels.drawing.shapes import Lines, Marks, Shape
 from linviz.panels.drawing.theme import faded
 from linviz.panels.feature.markers import point_marker
-from linviz.scene.scene import comparable
+from linviz.scene.scene import Scene, comparable
 
 
 class LossShape(Plot):
@@ -24,6 +24,10 @@ class LossShape(Plot):
     name, title, rank = "loss", "Loss of one row", 101
     on_request = True
     share = 1.5
+
+    @classmethod
+    def applies(cls, scene: Scene) -> bool:
+        return scene.formula is None
 
     def make_axes(self) -> tuple[Axis, Axis]:
         reach = self._reach

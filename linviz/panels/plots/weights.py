@@ -9,7 +9,7 @@ from linviz.core.base.text import listing, symbols
 from linviz.panels.base.naming import parameter_terms
 from linviz.panels.base.panel import Moment
 from linviz.panels.base.plot import Plot
-from linviz.panels.drawing.axes import Axis, loss_axis
+from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import rectangles, strokes, xy
 from linviz.panels.drawing.shapes import Area, Lines, Shape
 from linviz.scene import Scene
@@ -33,7 +33,7 @@ class Weights(Plot):
         return " · ".join(filter(None, [f"without {listing(left_out, 3)}" if left_out else "", self._terms[1]]))
 
     def make_axes(self) -> tuple[Axis, Axis]:
-        sizes = loss_axis(self._extremes[:, self._shown], "", False)
+        sizes = Axis.around(self._extremes[:, self._shown], "", False)
         every = list(zip(self._terms[0], symbols(self.problem.names), strict=True))
         named = [every[index] for index in self._shown]
         if self._lying:

@@ -79,10 +79,8 @@ def blocks(language):
 
 
 @pytest.mark.parametrize("example", blocks("python"), ids=lambda block: f"{len(block)} characters")
-def test_the_manuals_python(example, qapp, tmp_path, monkeypatch):
+def test_the_manuals_python(example, qapp, tmp_path, monkeypatch, own_members):
     monkeypatch.chdir(tmp_path)
-    for family in (LOSSES, OPTIMIZERS):
-        monkeypatch.setattr(family, "members", dict(family.members))
     # tests/gui shows such a class in the real window.
     shown = []
     monkeypatch.setattr(linviz, "show", shown.append)

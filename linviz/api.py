@@ -1,7 +1,7 @@
 """The Python interface. Unusable values raise `linviz.InputError`, a ValueError."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from numbers import Integral
 from os import PathLike, fspath
@@ -107,6 +107,13 @@ class Result:
         return optimum if optimum is not None and optimum.exists else None
 
     @property
+    def variants(self) -> tuple["Result", ...]:
+        """With `vary`, a result for each value in turn. This one's own numbers are those of the first."""
+        solution = self._solution
+        first = replace(solution, scene=solution.scene.edit(vary=None), others=())
+        return (Result(first), *map(Result, solution.others))
+
+    @property
     def notes(self) -> list[str]:
         """What was assumed about the table, dropped rows, and other things to know about the data and the optimum."""
         return self._solution.notes
@@ -147,6 +154,8 @@ def surface(
     x and y are (parameter, from, to). Other parameters are at their values in `at`, else at their pins, else zero.
     """
     problem = Engine().problem(_lesson(scene).scene())
+    if (space := problem.objective.discrete) is not None:
+        raise InputError(f"There is no surface, since nothing lies between two {space.plural}.")
     ranges = [_range(x)] if y is None else [_range(x), _range(y)]
     at = _values({} if at is None else at)
     for name in (*(name for name, _, _ in ranges), *at):

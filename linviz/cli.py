@@ -16,6 +16,7 @@ from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.core.base.jobs import Job, Work
 from linviz.core.base.registry import Named, Registry
 from linviz.core.losses import LOSSES
+from linviz.core.metrics import METRICS
 from linviz.core.models import MODELS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
@@ -28,6 +29,7 @@ from linviz.files.lessons import lessons
 from linviz.files.scene_file import SUFFIX, write_lesson
 from linviz.files.sources import is_scene_file, open_source
 from linviz.scene import Lesson
+from linviz.scene.conventions import CONVENTIONS
 from linviz.scene.edits import with_view
 from linviz.scene.options import check_options
 from linviz.scene.view import OVERLAYS
@@ -53,12 +55,21 @@ _SCENE_OPTIONS = (
     click.option("--reduction", metavar="mean|sum", help="Whether J is divided by the number of rows."),
     click.option("--penalty", metavar=_MEMBER, help="See `linviz list penalties`."),
     click.option("--lambda", "lam", metavar="NUMBER", help="The strength of the penalty."),
+    click.option(
+        "--penalize", metavar="w3,w4,b", help="The parameters that the penalty covers. The default is the weights."
+    ),
+    click.option(
+        "--convention", metavar="NAME", help="Notation, halving and reduction. See `linviz list conventions`."
+    ),
+    click.option("--notation", metavar="w|w-alpha|theta", help="Show w, b and η; w, b and α; or θ₀, θ₁ and α."),
+    click.option("--classes-as", metavar="-1/1|0/1", help="How formulas number the classes."),
+    click.option("--vary", metavar="SETTING=a,b,c", help="Compare up to four values of a setting, side by side."),
     click.option("--degree", metavar="N", help="The degree of the polynomial terms."),
     click.option("--scale", metavar="none|standard|min-max|l2", help="How the terms are scaled."),
     click.option("--test-fraction", metavar="F", help="The share of rows that is held out."),
     click.option("--threshold", metavar="P", help="The probability from which on a row is called positive."),
     click.option("--optimizer", "optimizers", multiple=True, metavar=_MEMBER, help="Repeat it for a race."),
-    click.option("--start", metavar="w1=3,b=-1", help="Where runs start. The default is zero."),
+    click.option("--start", metavar="w1=3,b=-1", help="Where runs start. A linear model's default is zero."),
     click.option("--pin", multiple=True, metavar="w2=1", help="Parameters that are not optimized."),
     click.option("--steps", metavar="N", help="How many steps each run takes."),
     click.option("--seed", metavar="N", help="Decides batches, searches and the held-out rows."),
@@ -125,7 +136,7 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
     solution = _with_progress(engine.solve(scene), "Running")
     _notify([*solution.remarks, *run_notes(solution)])
     if trace is not None:
-        _with_progress(write_traces(solution.traces, scene.names, trace), "Writing")
+        _with_progress(write_traces(solution.traces_by_label, trace), "Writing")
     click.echo(json.dumps(report(solution), indent=2, allow_nan=False) if as_json else report_text(solution))
 
 
@@ -177,6 +188,10 @@ _LISTS: dict[str, Callable[[], list[dict[str, Any]]]] = {
     "models": lambda: _members(MODELS),
     "losses": lambda: _members(LOSSES),
     "penalties": lambda: _members(PENALTIES),
+    "metrics": lambda: [_about(kind) for kind in METRICS],
+    "conventions": lambda: [
+        {"name": name, "title": each.title, "summary": each.summary} for name, each in CONVENTIONS.items()
+    ],
     "optimizers": lambda: _members(OPTIMIZERS),
     "overlays": lambda: [_about(kind) for kind in OVERLAYS if kind.switched],
     "panels": _panels,

@@ -26,7 +26,7 @@ def build_problem(scene: Scene, cache: Cache) -> Problem:
 
 
 def build_objective(scene: Scene, design: Design, loss: Loss, lam: float, cache: Cache) -> DataObjective:
-    arguments = (design, loss, scene.reduction, scene.penalty, lam)
+    arguments = (design, loss, scene.reduction, scene.penalty, lam, scene.covered)
     return cache.value(("objective", scene.model, *arguments), lambda: scene.model.objective(*arguments))
 
 

@@ -1,6 +1,8 @@
 """Computes a scene's results a slice of time at a time, reusing whatever an edit leaves valid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from linviz.core.base.jobs import Job, Progress, Work
 from linviz.core.surface.heatmap_data import HeatmapData
 from linviz.core.training.problem import Problem
 from linviz.core.training.recording import train
-from linviz.core.training.reference import find_optimum, first_guess, is_slow
+from linviz.core.training.reference import find_optimum, first_guess, improved, is_slow
 from linviz.core.training.stability import Stability, stability
 from linviz.core.training.trace import Trace
 from linviz.core.training.verdict import judged
@@ -22,7 +24,8 @@ from linviz.engine.plane import Plane, choose_plane
 from linviz.engine.requests import Demands, Request
 from linviz.engine.results import Results
 from linviz.engine.solution import Solution
-from linviz.scene import Scene
+from linviz.scene import Box, Scene
+from linviz.scene.variants import same_feature_axes, same_parameters, variant_label, variants
 
 # Seconds that one job may run before the others, and a newer request, get their turn.
 TURN = 0.01
@@ -45,7 +48,9 @@ class Engine:
 
     def __init__(self) -> None:
         self._cache = Cache()
-        self._previous: Results | None = None
+        # The last results, one for each variant.
+        self._previous: tuple[Results, ...] = ()
+        self._variants: tuple[Scene | None, list[Scene]] = (None, [])
 
     def problem(self, scene: Scene) -> Problem:
         with np.errstate(all="ignore"):
@@ -53,23 +58,37 @@ class Engine:
 
     def check(self, scene: Scene) -> None:
         """Raise InputError if a run cannot start. The window shows the same sentence beside the run instead."""
-        problem = self.problem(scene)
-        for run in scene.runs:
-            if refusal := problem.refusal(run.optimizer, scene.steps):
-                raise InputError(refusal)
+        for variant in self._scenes(scene):
+            problem = self.problem(variant)
+            for run in variant.runs:
+                if refusal := problem.refusal(run.optimizer, variant.steps):
+                    raise InputError(refusal)
 
     def solve(self, scene: Scene) -> Work[Solution]:
         """The runs and the optimum."""
+        solutions = []
+        for variant in self._scenes(scene):
+            solutions.append(replace((yield from self._solve(variant)), label=_label(scene, variant)))
+        return replace(solutions[0], others=tuple(solutions[1:]))
+
+    def _solve(self, scene: Scene) -> Work[Solution]:
         problem = self.problem(scene)
         runs = self._runs(scene, problem)
-        optimum = self._cache.job(find_optimum, problem)
-        while not _advance([*runs, optimum]):
+        found = self._cache.job(find_optimum, problem)
+        while not _advance([*runs, found]):
             taken = sum(run.result.steps for run in runs if run.latest)
             yield Progress(taken / max(1, scene.steps * len(runs)))
-        verdicts = [self._cache.job(judged, run.result, optimum.result) for run in runs]
+        optimum = improved(found.result, [run.result for run in runs])
+        verdicts = [self._cache.job(judged, run.result, optimum) for run in runs]
         while not _advance(verdicts):
             yield None
-        return Solution(scene, problem, tuple(verdict.result for verdict in verdicts), optimum.result)
+        return Solution(scene, problem, tuple(verdict.result for verdict in verdicts), optimum)
+
+    def _scenes(self, scene: Scene) -> list[Scene]:
+        """It, and its variants."""
+        if self._variants[0] is not scene:
+            self._variants = (scene, variants(scene))
+        return [scene, *self._variants[1]]
 
     def results(self, scene: Scene, step: int = 0, held: Plane | None = None) -> Work[Results]:
         """Everything that the panels draw, with previews as the runs grow and the surface sharpens.
@@ -85,39 +104,61 @@ class Engine:
 
     def _turn(self, scene: Scene, step: int, held: Plane | None) -> Results | None:
         """Give every job one turn. None while there is nothing to draw."""
-        problem = self.problem(scene)
-        overlays: Sequence[Demands] = scene.active_overlays
-        equal_aspect = any(overlay.equal_aspect for overlay in overlays)
-        feature_grid = self._feature_grid(scene, problem, equal_aspect)
-        progressed = self._advance_solution(scene, problem)
-        if progressed is None:
+        scenes = self._scenes(scene)
+        progressed = [self._advance_solution(each, self.problem(each)) for each in scenes]
+        ready = [each for each in progressed if each is not None]
+        if len(ready) < len(scenes):
             return None
-        solution, ended, goal, first_goal, solved = progressed
-        if held is not None and scene.along_path and len(held.slice.origin) == len(problem.names):
-            plane = Plane(held.slice, scene.view.model_box or held.box)
-        else:
-            plane = choose_plane(solution, ended, goal, first_goal, step, self._cache)
-        plane = plane.squared() if equal_aspect else plane
+        planes = _shared_planes(scenes, [self._plane(each, step, held if each is ready[0] else None) for each in ready])
+        grids = [self._feature_grid(each.solution, each.solution.scene.view.feature_box) for each in ready]
+        if len(scenes) > 1 and all(same_feature_axes(scene, each) for each in scenes) and grids[0] is not None:
+            box = reduce(Box.joined, [grid.box for grid in grids if grid is not None])
+            grids = [self._feature_grid(each.solution, box) for each in ready]
+        columns = [
+            self._drawn(*parts, _label(scene, parts[0].solution.scene), at)
+            for at, parts in enumerate(zip(ready, planes, grids, strict=True))
+        ]
+        self._previous = tuple(columns)
+        if len(columns) == 1:
+            return columns[0]
+        return replace(columns[0], others=tuple(columns[1:]), complete=all(each.complete for each in columns))
+
+    def _plane(self, progressed: _Progressed, step: int, held: Plane | None) -> Plane:
+        solution, ended, goal, first_goal, _ = progressed
+        scene = solution.scene
+        if held is not None and scene.along_path and len(held.slice.origin) == len(scene.names):
+            return Plane(held.slice, scene.view.model_box or held.box)
+        return choose_plane(solution, ended, goal, first_goal, step, self._cache)
+
+    def _drawn(
+        self, progressed: _Progressed, plane: Plane, feature_grid: FeatureGrid | None, label: str, column: int
+    ) -> Results:
+        """One variant's results, after a turn for each job that its pictures need."""
+        solution, _, goal, _, solved = progressed
+        scene = solution.scene
+        problem = solution.problem
+        overlays: Sequence[Demands] = scene.active_overlays
+        plane = plane.squared() if _equal_aspect(scene) else plane
         request = Request(solution, plane, goal, self._cache)
         # Colours that reach down to the optimum hold still while the slice follows the step.
         lowest = solution.optimum.loss if solution.follows_step and solution.optimum else np.inf
-        heatmap = request.heatmap(problem.objective, lowest)
+        heatmap = request.heatmap(problem.objective, lowest) if scene.dimensions else None
         limits = self._stability(solution, goal)
-        wanted = {overlay.name: job for overlay in overlays if (job := overlay.needs(request)) is not None}
-        drawn = _advance([heatmap, *([limits] if limits else []), *wanted.values()])
-        self._previous = Results(
+        wanted = {overlay.name: job for overlay in overlays if (job := request.asked_by(overlay)) is not None}
+        drawn = _advance([job for job in (heatmap, limits, *wanted.values()) if job is not None])
+        return Results(
             scene=scene,
             problem=problem,
             traces=solution.traces,
             optimum=solution.optimum,
             plane=plane,
-            heatmap=heatmap.latest or self._stand_in(problem, plane),
+            heatmap=None if heatmap is None else heatmap.latest or self._stand_in(problem, plane, column),
             feature_grid=feature_grid,
             stability=limits.latest if limits else None,
             overlay_data={name: job.latest for name, job in wanted.items()},
             complete=solved and drawn,
+            label=label,
         )
-        return self._previous
 
     def _advance_solution(self, scene: Scene, problem: Problem) -> _Progressed | None:
         """None until every run has its start, and there is an idea of where the optimum lies."""
@@ -128,20 +169,25 @@ class Engine:
         if rough is not None and not _advance([rough]):
             return None
         # Nor must the first picture of a large problem wait for anything but the runs' starts.
-        hurried = rough is not None and (self._previous is None or self._previous.problem is not problem)
+        hurried = rough is not None and all(last.problem is not problem for last in self._previous)
         _advance(runs, 0.0) if hurried else _advance([*runs, optimum])
         if (rough is None and not optimum.done) or not all(run.latest for run in runs):
             return None
         traces = [run.result for run in runs]
         complete = optimum.done and all(run.done for run in runs)
+        best = optimum.latest
+        if complete:
+            best = self._cache.value(
+                ("best", optimum.result, *traces), partial(improved, optimum.result, tuple(traces))
+            )
         for index, run in enumerate(runs):
             if run.done and optimum.done:
-                verdict = self._cache.job(judged, run.result, optimum.result)
+                verdict = self._cache.job(judged, run.result, best)
                 complete &= _advance([verdict])
                 traces[index] = verdict.latest or run.result
         first_goal = optimum.result.theta if rough is None else rough.result
         return _Progressed(
-            solution=Solution(scene, problem, tuple(traces), optimum.latest),
+            solution=Solution(scene, problem, tuple(traces), best),
             ended=[run.result if run.done else None for run in runs],
             goal=optimum.result.theta if optimum.done else first_goal,
             first_goal=first_goal,
@@ -154,10 +200,12 @@ class Engine:
             for run in scene.runs
         ]
 
-    def _feature_grid(self, scene: Scene, problem: Problem, equal_aspect: bool) -> FeatureGrid | None:
+    def _feature_grid(self, solution: Solution, box: Box | None) -> FeatureGrid | None:
+        scene = solution.scene
+        problem = solution.problem
         if problem.design is None:
             return None
-        arguments = (problem.design, scene.view.feature_box, scene.loss.squashed, equal_aspect)
+        arguments = (problem.design, box, scene.loss.squashed, _equal_aspect(scene), problem.objective.discrete)
         return self._cache.value(("feature grid", *arguments), lambda: make_feature_grid(*arguments))
 
     def _stability(self, solution: Solution, goal: Array) -> Job[Stability] | None:
@@ -168,12 +216,28 @@ class Engine:
         bottom = goal[problem.free] if optimum is None or optimum.exists else None
         return self._cache.job(stability, problem.free_objective, bottom)
 
-    def _stand_in(self, problem: Problem, plane: Plane) -> HeatmapData | None:
+    def _stand_in(self, problem: Problem, plane: Plane, column: int) -> HeatmapData | None:
         """The last surface, for the moment until the new one's first preview, so that a drag does not flicker."""
-        last = self._previous
+        last = self._previous[column] if column < len(self._previous) else None
         if last is None or last.problem.names != problem.names:
             return None
         return last.heatmap if last.plane.slice.resembles(plane.slice) else None
+
+
+def _label(scene: Scene, variant: Scene) -> str:
+    return "" if scene.vary is None else variant_label(variant, scene.vary.setting)
+
+
+def _equal_aspect(scene: Scene) -> bool:
+    return any(overlay.equal_aspect for overlay in scene.active_overlays)
+
+
+def _shared_planes(scenes: Sequence[Scene], planes: list[Plane]) -> list[Plane]:
+    """Variants whose axes are the same parameters get one range."""
+    if any(scene.along_path or not same_parameters(scenes[0], scene) for scene in scenes):
+        return planes
+    box = reduce(Box.joined, [plane.box for plane in planes])
+    return [Plane(plane.slice, box) for plane in planes]
 
 
 def _advance(jobs: Sequence[Job[Any]], seconds: float = TURN) -> bool:

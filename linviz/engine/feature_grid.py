@@ -7,6 +7,7 @@ import numpy as np
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.data.design import Design, Part
 from linviz.core.data.rows import sample
+from linviz.core.objectives.discrete import DiscreteSpace
 from linviz.core.training.fitting import Predictor
 from linviz.scene import Box
 
@@ -34,7 +35,9 @@ class FeatureGrid:
         return predictor(self.terms[chosen.ravel()]).reshape(chosen.shape)
 
 
-def make_feature_grid(design: Design, box: Box | None, squashed: bool, square: bool) -> FeatureGrid:
+def make_feature_grid(
+    design: Design, box: Box | None, squashed: bool, square: bool, space: DiscreteSpace | None
+) -> FeatureGrid:
     picks = [sample(len(part.x), MOST_DRAWN) for part in design.parts]
     parts = tuple(
         Part(part.x[rows], part.rows[rows], part.origin[rows]) for part, rows in zip(design.parts, picks, strict=True)
@@ -44,14 +47,24 @@ def make_feature_grid(design: Design, box: Box | None, squashed: bool, square: b
     y = np.empty(0)
     points = np.empty((0, len(design.features)))
     if len(design.features) == 1:
-        x = np.linspace(box.left, box.right, 400)
+        x = _places(box.left, box.right, 400, space, 0)
         points = x[:, None]
     elif len(design.features) == 2:
         box = box.squared() if square else box
-        x = np.linspace(box.left, box.right, 101)
-        y = np.linspace(box.bottom, box.top, 101)
+        x = _places(box.left, box.right, 101, space, 0)
+        y = _places(box.bottom, box.top, 101, space, 1)
         points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     return FeatureGrid(parts, picks[0], box, x, y, design.feature_map(points)[:, :-1])
+
+
+def _places(low: float, high: float, count: int, space: DiscreteSpace | None, feature: int) -> Array:
+    """Evenly spaced; or, where models jump, on both sides of each jump, so that their corners are exact."""
+    if space is None:
+        return np.linspace(low, high, count)
+    edges = space.edges(feature)
+    edges = edges[(low < edges) & (edges < high)]
+    before = np.minimum(edges - 1e-9 * (high - low), np.nextafter(edges, -np.inf))
+    return np.unique(np.concatenate([[low, high], before, edges]))
 
 
 def _fitted(design: Design, parts: tuple[Part, ...], squashed: bool) -> Box:

@@ -20,6 +20,8 @@ from linviz.scene import Box, Scene
 MARGIN = 0.06
 # A longer path is measured at every nth step.
 MEASURED_STEPS = 50_000
+# The range of a model space that has no plane to show.
+NOWHERE = Box(0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ def choose_plane(
     """`ended` has each run that is complete. `goal` is the optimum as far as known, and `guess` its first estimate."""
     scene = solution.scene
     problem = solution.problem
+    if scene.discrete:
+        return Plane(Slice.of_parameters(np.arange(0), goal), NOWHERE)
     if scene.along_path:
         trace = ended[scene.view.run]
         start = solution.theta(0)

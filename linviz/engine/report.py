@@ -1,16 +1,18 @@
 """A scene's numbers as strict JSON and as text."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.text import count, listing, number
 from linviz.core.data.features import SCALED
+from linviz.core.objectives.discrete import outline
 from linviz.core.training.fitting import HELD_OUT, Fitting
 from linviz.core.training.trace import Trace
 from linviz.engine.solution import Solution
 from linviz.scene import Scene
+from linviz.scene.variants import compared_values
 
 # Significant digits in the table, unless a model needs more to be usable.
 DIGITS = 10
@@ -38,6 +40,7 @@ def _model(solution: Solution, theta: Array, loss: float, metrics: Mapping[str, 
         "raw": None if raw is None else _strict(problem.named(raw)),
         **_strict({"loss": loss}),
         "metrics": _metrics(problem.fitting, metrics),
+        **({} if problem.objective.discrete is None else problem.objective.discrete.report(theta)),
     }
 
 
@@ -47,6 +50,16 @@ def _step(solution: Solution, trace: Trace, step: int) -> dict[str, Any]:
 
 
 def report(solution: Solution) -> dict[str, Any]:
+    """Of a comparison, the first variant's, with all of them under `vary`."""
+    scene = solution.scene
+    if scene.vary is None:
+        return _report(solution)
+    pairs = zip(compared_values(scene), solution.variants, strict=True)
+    variants = [{"value": value, **_report(variant)} for value, variant in pairs]
+    return {**_report(solution), "vary": {"setting": scene.vary.setting, "variants": variants}}
+
+
+def _report(solution: Solution) -> dict[str, Any]:
     scene = solution.scene
     design = solution.problem.design
     optimum = solution.optimum
@@ -98,24 +111,46 @@ def objective_words(scene: Scene) -> list[str]:
         *settings,
         *(["halved"] if getattr(scene.loss, "half", False) else []),
         "summed" if scene.reduction == "sum" else "",
-        f"{scene.penalty.title}, λ = {number(scene.lam)}" if scene.lam else "",
+        _penalty_words(scene) if scene.lam else "",
         f"degree {scene.degree}" if scene.degree > 1 else "",
         SCALED[scene.scale],
     ]
     return [word for word in words if word]
 
 
+def _penalty_words(scene: Scene) -> str:
+    if scene.model.penalizes:
+        return f"λ = {number(scene.lam)} on {scene.model.penalizes}"
+    covered = [symbol for symbol, is_covered in zip(scene.symbols, scene.covered, strict=True) if is_covered]
+    on = "" if scene.penalize is None else f" on {listing(covered, 4)}"
+    return f"{scene.penalty.title}{on}, λ = {number(scene.lam)}"
+
+
 def report_text(solution: Solution) -> str:
-    """The report as a table with a column for each run, and one for the optimum."""
+    """For each variant, a table with a column for each run and one for the optimum."""
+    return "\n\n".join("\n".join(filter(None, [each.label, _table_text(each)])) for each in solution.variants)
+
+
+def _table_text(solution: Solution) -> str:
     scene = solution.scene
-    content = report(solution)
+    content = _report(solution)
     rows = _table_rows(solution, content)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["   ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for first, *rest in rows]
     size = [count(content["rows"], "row")] if content["rows"] else []
     heading = " · ".join([describe(scene), *size, *objective_words(scene)])
     labels = [f"{index}. {trace.optimizer.label()}" for index, trace in enumerate(solution.traces, 1)]
-    return "\n".join([heading, *labels, "", *(line.rstrip() for line in table)])
+    return "\n".join([heading, *labels, "", *(line.rstrip() for line in table), *_outlines(solution)])
+
+
+def _outlines(solution: Solution) -> Iterator[str]:
+    """Discrete models are written out below the table, since their numbers say little."""
+    if (space := solution.problem.objective.discrete) is None:
+        return
+    models = {f"{at}. {trace.optimizer.name}": trace.thetas[-1] for at, trace in enumerate(solution.traces, 1)}
+    models |= {solution.optimum.kind: solution.optimum.theta} if solution.optimum else {}
+    for heading, theta in models.items():
+        yield from ("", f"{heading}: {space.size(theta)}", *outline(space.diagram(theta), "    "))
 
 
 def _table_rows(solution: Solution, content: Mapping[str, Any]) -> list[list[str]]:
@@ -126,7 +161,7 @@ def _table_rows(solution: Solution, content: Mapping[str, Any]) -> list[list[str
     fitting = solution.problem.fitting
     thetas = [trace.thetas[-1] for trace in solution.traces] + ([solution.optimum.theta] if solution.optimum else [])
     digits = max([DIGITS, *(fitting.faithful_digits(theta) for theta in thetas if fitting is not None)])
-    names = solution.scene.names
+    names = () if solution.scene.discrete else solution.scene.names
     terms = content.get("terms", {})
     rows = [["", *models]]
     rows += [_row(key, [model.get(key) for model in columns]) for key in ("status", "steps")]
@@ -146,4 +181,10 @@ def _row(label: str, values: list[Any], digits: int = DIGITS) -> list[str]:
 
 
 def run_notes(solution: Solution) -> list[str]:
-    return [f"{trace.optimizer.name}: {trace.note}" for trace in solution.traces if trace.note]
+    notes = []
+    for variant in solution.variants:
+        whose = f"{variant.label}, " if variant.label else ""
+        notes += [f"{whose}{trace.optimizer.name}: {trace.note}" for trace in variant.traces if trace.note]
+        if variant is not solution:
+            notes += [f"{variant.label}: {remark}" for remark in variant.remarks if remark not in solution.remarks]
+    return notes

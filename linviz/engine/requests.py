@@ -1,5 +1,6 @@
 """How an overlay asks for what it needs computed. That is done on the worker, and only while the overlay is on."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from linviz.core.base.arrays import Array
+from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Job, Work
 from linviz.core.losses import Loss
 from linviz.core.objectives.base import Objective
@@ -36,7 +38,19 @@ class Request:
 
     def job(self, work: Callable[..., Work[T]], *arguments: Any) -> Job[T]:
         """The job for this generator and these arguments. It is started again only when an argument changes."""
+        if not inspect.isgeneratorfunction(work):
+            raise InputError(
+                f"`request.job` takes a generator function, and {getattr(work, '__name__', work)} has no `yield`."
+            )
         return self.cache.job(work, *arguments)
+
+    def asked_by(self, overlay: "Demands") -> Job[Any] | None:
+        job = overlay.needs(self)
+        if not isinstance(job, Job | None):
+            raise InputError(
+                f"{type(overlay).__name__}.needs must return `request.job(function, *arguments)`, or None."
+            )
+        return job
 
     def unpenalized(self, loss: Loss) -> DataObjective:
         """The scene's model and data under this loss, with λ = 0."""

@@ -1,6 +1,7 @@
 """The runs and the optimum of a scene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
 
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.training.problem import Problem
@@ -19,6 +20,17 @@ class Solution:
     traces: tuple[Trace, ...]
     # None while it is being found.
     optimum: Optimum | None
+    # In a comparison: what sets this one apart; and, for the first, those beside it.
+    label: str = field(default="", kw_only=True)
+    others: tuple[Self, ...] = field(default=(), kw_only=True)
+
+    @property
+    def variants(self) -> tuple[Self, ...]:
+        return self, *self.others
+
+    @property
+    def traces_by_label(self) -> dict[str, tuple[Trace, ...]]:
+        return {variant.label: variant.traces for variant in self.variants}
 
     @property
     def trace(self) -> Trace:
@@ -45,22 +57,25 @@ class Solution:
     def last_step(self) -> int:
         """Where the longest visible run ends, or is due to."""
         traces = [self.traces[index] for index in self.shown] or self.traces
-        return max(self.scene.steps if trace.status == "running" else trace.steps for trace in traces)
+        own = max(self.scene.steps if trace.status == "running" else trace.steps for trace in traces)
+        return max([own, *(other.last_step for other in self.others)])
 
     @property
     def ready_step(self) -> int:
         """How far every run has been computed."""
-        return min([self.last_step, *(trace.steps for trace in self.traces if trace.status == "running")])
+        running = [trace for variant in self.variants for trace in variant.traces if trace.status == "running"]
+        return min([self.last_step, *(trace.steps for trace in running)])
 
     @property
     def sliced(self) -> bool:
-        return len(self.problem.free) > 2
+        return self.scene.dimensions > 2
 
     @property
     def follows_step(self) -> bool:
         """Whether the surface must be computed again when the step changes."""
         no_optimum = self.optimum is not None and not self.optimum.exists
-        return self.sliced and not self.scene.along_path and (self.scene.view.others == "step" or no_optimum)
+        own = self.sliced and not self.scene.along_path and (self.scene.view.others == "step" or no_optimum)
+        return own or any(other.follows_step for other in self.others)
 
     @property
     def remarks(self) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.core.base.arrays import Array
+from linviz.core.base.arrays import Array, Mask
 from linviz.core.base.jobs import Job, Work
 from linviz.core.models import Model
 from linviz.core.objectives.base import SKETCH
@@ -31,7 +31,9 @@ class Sweep:
 def sweep_job(request: Request) -> Job[Sweep]:
     scene = request.solution.scene
     bare = request.unpenalized(scene.loss)
-    return request.job(_sweep, bare, scene.model, scene.reduction, scene.penalty, scene.pins, scene.first_values)
+    return request.job(
+        _sweep, bare, scene.model, scene.reduction, scene.penalty, scene.covered, scene.pins, scene.first_values
+    )
 
 
 def _sweep(
@@ -39,14 +41,15 @@ def _sweep(
     model: Model,
     reduction: Reduction,
     penalty: Penalty,
+    covered: tuple[bool, ...],
     pins: Mapping[str, float],
     first_values: Mapping[str, float],
 ) -> Work[Sweep]:
     design = bare.design
-    lams = _lambdas(bare, model, penalty, Problem(bare, pins, None, first_values).theta({}))
+    lams = _lambdas(bare, np.array(covered), penalty, Problem(bare, pins, None, first_values).theta({}))
     thetas = []
     for lam in lams:
-        penalized = model.objective(design, bare.loss, reduction, penalty, lam).sketch(SKETCH)
+        penalized = model.objective(design, bare.loss, reduction, penalty, lam, covered).sketch(SKETCH)
         thetas.append((yield from estimate(Problem(penalized, pins))))
     path = np.array(thetas)
     train = yield from bare.values_in_turns(path)
@@ -54,12 +57,14 @@ def _sweep(
     return Sweep(lams, path, train, test)
 
 
-def _lambdas(bare: DataObjective, model: Model, penalty: Penalty, start: Array) -> Array:
+def _lambdas(bare: DataObjective, penalized: Mask, penalty: Penalty, start: Array) -> Array:
     """From a λ that hardly matters up to one that leaves almost nothing of the weights."""
     l1, l2 = penalty.mix() or (0.0, 1.0)
-    penalized = np.array([parameter.penalized for parameter in model.parameters(len(bare.design.feature_map.terms))])
     # L1 takes all the weights once it outweighs the gradient at a model that predicts the mean.
-    level = np.where(penalized, 0.0, bare.data.targets.mean()) if bare.linear_scores else start
+    level = start
+    if bare.linear_scores:
+        level = np.zeros(len(start))
+        level[-1] = 0.0 if penalized[-1] else bare.data.targets.mean()
     pull = np.abs(bare.smooth_gradient(level)[penalized]).max(initial=0)
     bend = bare.bends(level, np.eye(len(level)))[penalized].max(initial=0)
     top = min(1.5 * pull / l1 if l1 else np.inf, 100 * bend / l2 if l2 else np.inf) / bare.factor or 1.0

@@ -10,9 +10,8 @@ from linviz.core.base.jobs import Subwork, quietly
 from linviz.core.base.text import listing
 from linviz.engine import Engine, Results
 from linviz.exporting.settings import Export
-from linviz.panels.arrangement import panel_kinds, wants_solids
+from linviz.panels.arrangement import panel_kinds, shown_slots, wants_solids
 from linviz.panels.base.panel import Moment
-from linviz.panels.base.plot import Plot
 from linviz.panels.drawing.theme import THEMES
 from linviz.panels.figure import Figure
 from linviz.render.figure import FigurePainter
@@ -26,7 +25,7 @@ class Camera:
     _figure: Figure
 
     def __init__(self, scene: Scene, settings: Export, engine: Engine, renderer: Renderer | None) -> None:
-        names = [kind.slot for kind in panel_kinds(scene, named=settings.panels)]
+        names = [kind.slot for kind in panel_kinds(scene)]
         if unknown := [name for name in settings.panels if name not in names]:
             raise InputError(f"This scene has no panel “{unknown[0]}”. Choose from: {listing(names)}.")
         self._scene = scene
@@ -39,6 +38,10 @@ class Camera:
         # The layout is that of a small screen, enlarged: text and lines keep their share of the picture.
         width, height = settings.size
         least = {1: (620, 460), 2: (860, 420)}.get(len(settings.panels), (1000, 660))
+        if scene.vary is not None:
+            least = (max(1000, 300 * (1 + len(scene.vary.others))), 520 if len(settings.panels) == 1 else 660)
+        elif not settings.panels and len(shown_slots(scene)) == 1:
+            least = (780, 500)
         self._zoom = min(width / least[0], height / least[1])
 
     def focus(self, step: int) -> Subwork[None]:
@@ -62,7 +65,9 @@ class Camera:
         whole = self.image(step)
         thumbnail = QImage(size, QImage.Format.Format_RGB32)
         thumbnail.fill(QColor(self._theme.paper))
-        plots = [QRectF(*panel.axes.rect) for panel in self._figure.panels if isinstance(panel, Plot)]
+        plots = [
+            QRectF(*axes.rect) for panel in self._figure.panels if panel.large and (axes := panel.touchable) is not None
+        ][:3]
         cell = QSize(size.width() // len(plots), size.height())
         with QPainter(thumbnail) as painter:
             for index, rect in enumerate(plots):

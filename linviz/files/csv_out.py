@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -40,26 +40,28 @@ def _write(
     return path
 
 
-def write_traces(traces: Sequence[Trace], names: Sequence[str], path: Path) -> Work[Path]:
-    """One row for each step of each run."""
+def write_traces(variants: Mapping[str, Sequence[Trace]], path: Path) -> Work[Path]:
+    """One row for each step of each run. The runs are given by their variant's label, or under "" if there is none."""
+    every = [(label, run, trace) for label, traces in variants.items() for run, trace in enumerate(traces, 1)]
+    names = dict.fromkeys(name for _, _, trace in every for name in trace.problem.names)
+    readings = dict.fromkeys(name for _, _, trace in every for name in trace.recorded)
+    compared = [] if "" in variants else ["variant"]
 
     def chunks() -> Iterable[Sequence[Sequence[Cell]]]:
-        for run, trace in enumerate(traces, 1):
+        for label, run, trace in every:
             size = _CHUNK if trace.measured.all() else 1 + EFFORT // trace.problem.cost
+            whose: list[Cell] = [*([label] if compared else []), run, trace.optimizer.name]
             for first in range(0, trace.steps + 1, size):
                 rows = slice(first, first + size)
-                parts = [
-                    trace.thetas[rows],
-                    *trace.readings(rows).values(),
-                    trace.evaluations[rows],
-                    trace.epochs[rows],
-                ]
-                yield [
-                    [run, trace.optimizer.name, n, *row] for n, row in enumerate(np.column_stack(parts).tolist(), first)
-                ]
+                gaps = np.full(len(trace.epochs[rows]), np.nan)
+                own = dict(zip(trace.problem.names, trace.thetas[rows].T, strict=True))
+                measured = trace.readings(rows)
+                columns = [*(own.get(name, gaps) for name in names), *(measured.get(name, gaps) for name in readings)]
+                table = np.column_stack([*columns, trace.evaluations[rows], trace.epochs[rows]])
+                yield [[*whose, step, *row] for step, row in enumerate(table.tolist(), first)]
 
-    header = ["run", "optimizer", "step", *names, *traces[0].recorded, "evaluations", "epochs"]
-    return _write(path, header, chunks(), sum(trace.steps + 1 for trace in traces))
+    header = [*compared, "run", "optimizer", "step", *names, *readings, "evaluations", "epochs"]
+    return _write(path, header, chunks(), sum(trace.steps + 1 for _, _, trace in every))
 
 
 def write_columns(columns: Sequence[Column], path: Path) -> Work[Path]:

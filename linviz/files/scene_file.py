@@ -15,6 +15,7 @@ from linviz.core.data.table import Column, Table
 from linviz.files.disk import read_bytes, replacing
 from linviz.scene import Lesson, Scene
 from linviz.scene.edits import with_view
+from linviz.scene.variants import variants
 
 SUFFIX = ".linviz"
 FORMAT = 2
@@ -148,6 +149,7 @@ def _lesson(content: dict[str, Any], version: int) -> Lesson:
                 raise InputError("A scene's table is missing.")
             saved = {**saved, "data": tables[position]}
         scene = Scene.make(saved)
+        variants(scene)
         if scene.step > scene.steps:
             scene = scene.edit(step=scene.steps)
         scenes.append(_from_format_1(scene) if version == 1 else scene)
@@ -158,6 +160,8 @@ def _from_format_1(scene: Scene) -> Scene:
     if scene.along_path:
         # A plane of null meant the first two free parameters.
         scene = with_view(scene, plane=scene.free_names[:2])
+    if "feature" in scene.view.solid and scene.probabilistic:
+        scene = with_view(scene, sheet="probability")
     return _with_positive_of_format_1(scene)
 
 

@@ -13,6 +13,7 @@ from linviz.session import Session, Stage
 from linviz.session.commands import (
     STANDARD,
     Command,
+    compare_commands,
     has_data,
     overlay_commands,
     run_menu,
@@ -54,6 +55,7 @@ def commands(window: Shell) -> Iterator[Command]:
     yield from _data(window)
     yield from run_menu(window.session)
     yield from view_commands(window.stage)
+    yield from compare_commands(window.session)
     yield from _solids(window)
     yield from _look(window)
     yield from overlay_commands(window.session)

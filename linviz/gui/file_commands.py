@@ -233,7 +233,7 @@ class FileCommands:
 
         def work(path: Path) -> Work[Path]:
             solution = yield from quietly(Engine().solve(scene))
-            return (yield from write_traces(solution.traces, scene.names, path))
+            return (yield from write_traces(solution.traces_by_label, path))
 
         self._export_csv("Export Trace", "-trace", work)
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from linviz.core.base.errors import InputError
 from linviz.panels.base.panel import PANELS, Panel
 from linviz.panels.drawing.rect import Rect
+from linviz.panels.variant_heading import HEIGHT as HEADING
 from linviz.scene import Scene
+from linviz.scene.edits import with_view
+from linviz.scene.variants import variants
 
 GAP = 10
 PanelKind = type[Panel]
@@ -12,22 +16,64 @@ PanelKind = type[Panel]
 
 def slots() -> dict[str, str]:
     """Everything that `--panel` can name, with its title."""
-    return {kind.slot: kind.title for kind in PANELS}
+    titles: dict[str, str] = {}
+    for kind in PANELS:
+        titles.setdefault(kind.slot, kind.title)
+    return titles
 
 
-def panel_kinds(scene: Scene, solids: bool = False, named: Sequence[str] = ()) -> list[PanelKind]:
-    """One for each slot that the scene fills, or can fill and that is `named`. `solids` allows those in 3D."""
-    brought = {slot for overlay in scene.active_overlays for slot in overlay.brings}
-    displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
+def panel_kinds(scene: Scene, solids: bool = False) -> list[PanelKind]:
+    """One for each slot that the scene can fill. `solids` allows those in 3D."""
+    brought = _brought(scene)
     chosen: dict[str, PanelKind] = {}
     for kind in PANELS:
-        wanted = kind.slot not in displaced and (kind.slot in brought or not kind.on_request)
-        wanted = wanted or (kind.slot in named and not kind.needs_overlay)
         possible = not kind.solid or (solids and kind.slot in scene.view.solid)
-        if wanted and possible and kind.applies(scene):
+        if possible and (kind.slot in brought or not kind.needs_overlay) and kind.applies(scene):
             chosen.setdefault(kind.slot, kind)
     # A table closes the last row, whatever has been added.
     return sorted(chosen.values(), key=lambda kind: (not kind.large, kind.height_needed(0) is not None))
+
+
+def shown_slots(scene: Scene) -> list[str]:
+    """The one that is enlarged, or else the page's."""
+    possible = [kind.slot for kind in panel_kinds(scene)]
+    return [scene.view.alone] if scene.view.alone in possible else page_slots(scene)
+
+
+def page_slots(scene: Scene) -> list[str]:
+    """Those that the page has chosen, or else the usual ones; and those that its overlays bring along."""
+    possible = panel_kinds(scene)
+    chosen = {kind.slot for kind in possible} & set(scene.view.panels)
+    displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
+    wanted = (chosen or _usual_slots(scene, possible) - displaced) | _brought(scene)
+    return [kind.slot for kind in possible if kind.slot in wanted]
+
+
+def with_panel_toggled(scene: Scene, slot: str) -> Scene:
+    possible = panel_kinds(scene)
+    usual = set(page_slots(with_view(scene, panels=()))) - _brought(scene)
+    chosen = (set(page_slots(scene)) - _brought(scene)) ^ {slot}
+    displaced = {other for kind in possible if kind.slot == slot for other in kind.displaces}
+    chosen = chosen - displaced if slot in chosen else chosen | (displaced & usual)
+    if not chosen:
+        raise InputError("A page needs at least one panel.")
+    ordered = [kind.slot for kind in possible if kind.slot in chosen]
+    return with_view(scene, panels=() if chosen == usual else ordered, alone=None)
+
+
+def _brought(scene: Scene) -> set[str]:
+    return {slot for overlay in scene.active_overlays for slot in overlay.brings}
+
+
+def _usual_slots(scene: Scene, possible: Sequence[PanelKind]) -> set[str]:
+    usual = {kind.slot for kind in possible if not kind.on_request and kind.worth_showing(scene)}
+    if scene.vary is None:
+        return usual
+    # A column has room for two. Model space is one of them where it shows the whole of it.
+    whole = all(0 < variant.dimensions <= 2 for variant in (scene, *variants(scene))) or scene.formula is not None
+    moves = scene.steps > 1 and not all(run.optimizer.planned() in (0, 1) for run in scene.runs)
+    ranked = [*(["model"] if whole else []), "feature", *(["curve"] if moves else [])]
+    return set([slot for slot in ranked if slot in usual][:2])
 
 
 def solid_kinds() -> list[PanelKind]:
@@ -50,8 +96,11 @@ def arrange(kinds: Sequence[PanelKind], rect: Rect, runs: int) -> dict[PanelKind
     rows = [row for row in rows if row]
     roomy = min(max(0.3 * rect.height, table + 20), 0.42 * rect.height)
     lower = 0.25 * rect.height if len(rows) == 3 else roomy
+    if len(rows) == 2 and any(kind.roomy for kind in small):
+        lower = 0.44 * rect.height
     if not plots:
         lower = min(lower, table - 8)
+    lower = lower if large else rect.height
     upper = rect.height - lower * (len(rows) - 1)
     places: dict[PanelKind, Rect] = {}
     for row, strip in zip(rows, _down(rect, [upper if row is large else lower for row in rows]), strict=True):
@@ -62,18 +111,32 @@ def arrange(kinds: Sequence[PanelKind], rect: Rect, runs: int) -> dict[PanelKind
     return places
 
 
+def arrange_columns(slots: Sequence[PanelKind], rect: Rect, columns: int, runs: int) -> list[list[Rect]]:
+    """For each variant, the place of its heading and then those of its panels, from the top down."""
+    fixed = [kind.height_needed(runs) for kind in slots]
+    shares = [
+        1.0 if kind.large or kind.roomy else 0.55 for kind, height in zip(slots, fixed, strict=True) if not height
+    ]
+    room = rect.height - HEADING - GAP * len(slots) - sum(filter(None, fixed))
+    flexible = iter(max(room, 100) * share / sum(shares) for share in shares)
+    heights = [HEADING, *(height or next(flexible) for height in fixed)]
+    used = rect._replace(height=min(rect.height, sum(heights) + GAP * len(slots)))
+    return [_down(column, heights) for column in _across(used, [1] * columns)]
+
+
 def _beside_a_column(
     space: PanelKind, small: list[PanelKind], rect: Rect, table: float, runs: int
 ) -> dict[PanelKind, Rect]:
-    left, right = _across(rect, [1.45, 1])
-    plot = (rect.height - table) / max(len(small) - 1, 1)
+    left, right = _across(rect, [1, 1.1] if any(kind.roomy for kind in small) else [1.45, 1])
+    plots = sum(kind.height_needed(runs) is None for kind in small)
+    plot = (rect.height - table * (len(small) - plots)) / plots
     heights = [plot if kind.height_needed(runs) is None else table for kind in small]
     return {space: left, **dict(zip(small, _down(right, heights), strict=True))}
 
 
 def _shares(row: list[PanelKind], rect: Rect, runs: int) -> list[float]:
     tables = [kind.height_needed(runs) is not None for kind in row]
-    if len(row) != 2 or not any(tables):
+    if len(row) != 2 or not any(tables) or any(kind.roomy for kind in row):
         return [kind.share for kind in row]
     # Beside a single plot, a table takes half the row, and more only where half is too narrow for its columns.
     return [max(1.0, 480 / max(rect.width - 440, 200)) if is_table else 1.1 for is_table in tables]

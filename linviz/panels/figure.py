@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from linviz.engine import Results
-from linviz.panels.arrangement import arrange, panel_kinds
+from linviz.panels.arrangement import arrange, arrange_columns, panel_kinds, shown_slots
 from linviz.panels.base.panel import Panel
 from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing, Text
 from linviz.panels.drawing.theme import Theme
+from linviz.panels.variant_heading import VariantHeading
 
 MARGIN = 10
 CAPTION_SIZE, CAPTION_LINE, CAPTION_LINES = 15, 21, 4
@@ -45,17 +46,35 @@ class Figure:
         self.caption = Drawing.in_pixels(self.rect, texts)
         if lines:
             room = room.below(room.top + CAPTION_LINE * len(lines) + 10)
-        possible = panel_kinds(scene, solids, only)
-        kinds = [kind for kind in possible if kind.slot in only]
-        kinds = kinds or [kind for kind in possible if kind.worth_showing(scene)]
-        places = arrange(kinds, room, len(results.shown))
-        self.panels = [kind(results, theme, place, measure) for kind, place in places.items()]
+        wanted = only or shown_slots(scene)
+        kinds = [kind for kind in panel_kinds(scene, solids) if kind.slot in wanted]
+        if results.others:
+            self.panels = _side_by_side(results, kinds, theme, room, measure, solids)
+        else:
+            places = arrange(kinds, room, len(results.shown))
+            self.panels = [kind(results, theme, place, measure) for kind, place in places.items()]
 
     def panel(self, slot: str) -> Panel | None:
         return next((panel for panel in self.panels if panel.slot == slot), None)
 
     def panel_at(self, x: float, y: float) -> Panel | None:
         return next((panel for panel in self.panels if panel.rect.contains(x, y)), None)
+
+
+def _side_by_side(
+    results: Results, kinds: Sequence[type[Panel]], theme: Theme, room: Rect, measure: TextMeasure, solids: bool
+) -> list[Panel]:
+    """A column for each variant. A slot that one of them cannot fill stays empty there."""
+    columns = arrange_columns(kinds, room, len(results.variants), len(results.shown))
+    panels: list[Panel] = []
+    for variant, (heading, *places) in zip(results.variants, columns, strict=True):
+        own = {kind.slot: kind for kind in panel_kinds(variant.scene, solids)}
+        panels.append(VariantHeading(variant, theme, heading, measure))
+        for kind, place in zip(kinds, places, strict=True):
+            panels += [own[kind.slot](variant, theme, place, measure)] if kind.slot in own else []
+    for panel in panels:
+        panel.peers = [other for other in panels if other.slot == panel.slot]
+    return panels
 
 
 def _caption_lines(caption: str, width: float, measure: TextMeasure) -> list[str]:

@@ -35,13 +35,13 @@ class FigurePainter:
     def __init__(self, renderer: Renderer | None = None) -> None:
         """Figures with three-dimensional panels need a `renderer`."""
         self._renderer = renderer
-        self._kept: dict[str, list[_Kept]] = {}
+        self._kept: dict[tuple[str, float], list[_Kept]] = {}
 
     def paint(self, painter: QPainter, figure: Figure, moment: Moment, patience: float = math.inf) -> bool:
         """Whether it is complete. After `patience` seconds, the rest of a long history is left for the next call."""
         deadline = perf_counter() + patience
         complete = True
-        self._kept = {panel.slot: self._kept.get(panel.slot, []) for panel in figure.panels}
+        self._kept = {_place(panel): self._kept.get(_place(panel), []) for panel in figure.panels}
         paint_paper(painter, figure.rect, figure.theme)
         shapes = ShapePainter(painter, self._renderer)
         shapes.paint([figure.caption])
@@ -49,9 +49,9 @@ class FigurePainter:
             for panel in figure.panels:
                 if is_raster(painter):
                     complete &= self._paint_kept(painter, panel, moment.step, deadline)
-                    shapes.paint(panel.draw_moving(moment))
+                    shapes.paint(panel.draw_moving(panel.seen_from(moment)))
                 else:
-                    shapes.paint(panel.draw(moment))
+                    shapes.paint(panel.draw(panel.seen_from(moment)))
         return complete
 
     def _paint_kept(self, painter: QPainter, panel: Panel, step: int, deadline: float) -> bool:
@@ -74,7 +74,7 @@ class FigurePainter:
 
     def _top_layer(self, panel: Panel, size: QSize, transform: QTransform, chunks: int) -> _Kept | None:
         """Painted anew from the lowest layer that has changed, or that holds more history than `chunks`."""
-        kept = self._kept[panel.slot]
+        kept = self._kept[_place(panel)]
         top = None
         for index, layer in enumerate(panel.layers()):
             depends_on = (type(panel), panel.theme, panel.rect, transform, *layer.depends_on)
@@ -94,6 +94,11 @@ class FigurePainter:
 
 def paint_paper(painter: QPainter, rect: Rect, theme: Theme) -> None:
     painter.fillRect(QRectF(rect.left, rect.top, rect.width + 1, rect.height + 1), QColor(theme.paper))
+
+
+def _place(panel: Panel) -> tuple[str, float]:
+    """A comparison has a slot once in each column."""
+    return panel.slot, panel.rect.left
 
 
 def _blank_image(size: QSize, theme: Theme) -> QImage:

@@ -17,10 +17,11 @@ def font_family() -> str:
 
 
 @cache
-def font(size: int, bold: bool = False) -> QFont:
+def font(size: int, bold: bool = False, italic: bool = False) -> QFont:
     made = QFont(font_family())
     made.setPixelSize(size)
     made.setBold(bold)
+    made.setItalic(italic)
     # Without hinting, text keeps its width at every scale.
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)

@@ -92,7 +92,8 @@ class ShapePainter:
     def _area(self, area: Area, axes: Axes) -> None:
         painter = self._painter
         painter.setPen(pen(area.edge, hairline(painter)))
-        painter.setBrush(QColor(area.fill))
+        fill = area.fill
+        painter.setBrush(QColor(fill if isinstance(fill, str) else int(colour_table(fill.palette)[fill.position])))
         path = QPainterPath()
         for outline in pieces(placing.area_pixels(area, axes)):
             if area.overlapping:
@@ -137,7 +138,7 @@ class ShapePainter:
 
     def _write(self, text: Text, place: QRectF) -> None:
         painter = self._painter
-        painter.setFont(font(text.size, text.bold))
+        painter.setFont(font(text.size, text.bold, text.italic))
         painter.setPen(QColor(text.colour))
         words = text.text if text.text.isprintable() else _UNPRINTABLE.sub(" ", text.text)
         # Or a line that starts with a right-to-left name would be laid out from the right.

@@ -17,6 +17,7 @@ from linviz.core.training.problem import Problem
 from linviz.core.training.reference import Optimum, find_optimum
 from linviz.core.training.verdict import ARRIVED, arrives
 from linviz.scene.scene import Run, Scene
+from linviz.scene.variants import variants
 
 # The lengths that the run may get. The first is the usual one.
 LENGTHS = (100, 200, 500, 1000, 2000, 5000)
@@ -30,7 +31,24 @@ _WORDS_WITH_UNITS = {"scale", "start", "pin", "lam"}
 
 def arriving(scene: Scene, given: Collection[str] = ()) -> Work[Scene]:
     """`scene`, changed where its default run would stop short. `given` names the words that the user has set."""
-    if _depends_on_units(scene, given):
+    if scene.vary is None:
+        return (yield from _arriving_alone(scene, given))
+    setting = scene.vary.setting
+    if setting in ("optimizer", "steps"):
+        given = [*given, "steps"]
+    found = []
+    for variant in (scene.edit(vary=None), *variants(scene)):
+        found.append((yield from _arriving_alone(variant, [*given, setting])))
+    # The variants share their settings, so they get those of the one that needs most.
+    needed = max(found, key=lambda each: ("optimizer" in each.guessed, each.guessed.get("steps", 0), len(each.guessed)))
+    if not needed.guessed or scene.discrete:
+        return scene
+    changes = {"runs" if name == "optimizer" else name for name in needed.guessed}
+    return scene.edit(guessed=needed.guessed, **{name: getattr(needed, name) for name in changes})
+
+
+def _arriving_alone(scene: Scene, given: Collection[str]) -> Subwork[Scene]:
+    if scene.discrete or _depends_on_units(scene, given):
         return scene
     try:
         raw = _sampled(scene, "none")
@@ -95,7 +113,7 @@ def _sampled(scene: Scene, scale: Scale) -> Problem:
     if scene.classifies and not set(whole_target.classes) <= set(target.classes):
         raise InputError("The sample lacks a class.")
     design = make_design(features, target, scene.positive_label, scene.degree, scale, scene.test_fraction, scene.seed)
-    objective = scene.model.objective(design, scene.loss, scene.reduction, scene.penalty, 0.0)
+    objective = scene.model.objective(design, scene.loss, scene.reduction, scene.penalty, 0.0, scene.covered)
     return Problem(objective, {}, first_values=scene.first_values)
 
 

@@ -10,11 +10,13 @@ from linviz.core.data.features import Scale
 from linviz.core.data.generators import Generator
 from linviz.core.data.table import Table
 from linviz.core.losses import LOSSES
-from linviz.core.optimizers import Optimizer
+from linviz.core.models import MODELS, Model
+from linviz.core.optimizers import OPTIMIZERS, Optimizer
 from linviz.core.optimizers.remedy import MOST_STEPS, Remedy
 from linviz.scene.carrying import carried_to_scale, with_points_carried, without_points
+from linviz.scene.conventions import PLAIN, convention_of, loss_by_convention, with_convention
 from linviz.scene.guesses import guess_features, guess_loss, guess_target
-from linviz.scene.scene import Run, Scene, comparable, target_objection
+from linviz.scene.scene import NOT_FOR_DISCRETE, Run, Scene, classifies, comparable, target_objection
 
 # Fields that give the parameters their meaning, and those that give feature space its axes.
 _MODEL_SPACE = ("features", "target", "positive", "degree", "scale", "model")
@@ -27,7 +29,10 @@ def new_scene(data: Table | Generator, **given: Any) -> Scene:
     target = given.get("target") or guess_target(table, given.get("features", ()))
     features = given.get("features") or guess_features(table, target)
     loss = guess_loss(table[target], given.get("positive"))
-    return Scene.make({"data": data, "target": target, "features": features, "loss": loss, **given})
+    model = MODELS.parse(given.get("model", "linear"))
+    usual = model.usual_settings(classifies(LOSSES.parse(loss), table[target]))
+    chosen = {"loss": usual["loss"], "runs": [Run.make({"optimizer": usual["optimizer"]})]}
+    return Scene.make({"data": data, "target": target, "features": features, **chosen, **given})
 
 
 def revise(scene: Scene, **changes: Any) -> Scene:
@@ -35,8 +40,12 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     values = {**dict(scene), **changes}
     if values["formula"] is None:
         values |= _following_columns(scene, values, changes)
+        values |= _following_model(scene, values, changes)
+        if values["loss"] is not scene.loss:
+            values["loss"] = loss_by_convention(scene, LOSSES.parse(values["loss"]))
+            changes = {name: value for name, value in changes.items() if name != "loss"}
     # Validated on their own first, since the parameters' names depend on them.
-    shape = Scene.make({**values, "start": {}, "pins": {}, "runs": (Run(),), "view": {}})
+    shape = Scene.make({**values, "start": {}, "pins": {}, "penalize": None, "runs": (Run(),), "view": {}})
     names = shape.names
     view = dict(values["view"])
     # Values for other columns, or for another kind of model, would be meaningless, and often wildly off.
@@ -55,17 +64,21 @@ def revise(scene: Scene, **changes: Any) -> Scene:
         return shape.classifies != scene.classifies or any(getattr(shape, f) != getattr(scene, f) for f in fields)
 
     implied: dict[str, Any] = {"start": kept(scene.start), "pins": kept(scene.pins)}
+    if scene.penalize is not None:
+        implied["penalize"] = tuple(name for name in scene.penalize if name in lasting) or None
     if len(implied["pins"]) == len(names):
         implied["pins"] = {}
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
     if free != scene.free_names or changed(_FEATURE_SPACE) or not alike:
         view |= {"plane": None, "model_box": None, "chord": None}
-        implied["runs"] = [carried(run, free) for run in scene.runs]
+        implied["runs"] = [carried(run, free) for run in (() if "runs" in changes else values["runs"])]
     if changed(_MODEL_SPACE):
         view |= {"model_box": None, "chord": None}
     if changed(_FEATURE_SPACE) or (shape.loss.squashed != scene.loss.squashed and len(shape.features) == 1):
         view["feature_box"] = None
-    if view["second_loss"] is not None and not comparable(view["second_loss"], shape):
+    if changed(_FEATURE_SPACE):
+        view["probe"] = None
+    if view["second_loss"] is not None and (shape.discrete or not comparable(view["second_loss"], shape)):
         view["second_loss"] = None
     view["run"] = max(0, min(view["run"], len(values["runs"]) - 1))
     return Scene.make({**values, **implied, "view": view, **changes})
@@ -84,10 +97,42 @@ def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping
     new_task = target != scene.target and (natural.targets == "classes") != scene.classifies
     unfit = target != scene.target and target_objection(scene.loss, table[target], positive)
     if new_task or unfit or (changes.get("positive") and not scene.classifies):
-        implied["loss"] = natural
+        implied["loss"] = scene.model.usual_settings(natural.targets == "classes")["loss"]
     if len(values["features"]) > len(scene.features):
         implied["degree"] = min(scene.degree, 8 if len(values["features"]) == 2 else 1)
     return {name: value for name, value in implied.items() if name not in changes}
+
+
+def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """What was the old model's usual setting, or cannot work with the new one, becomes the new one's."""
+    model = MODELS.parse(values["model"])
+    if model.name == scene.model.name:
+        return {}
+    loss = LOSSES.parse(values["loss"])
+    has_classes = classifies(loss, scene.table[values["target"]])
+    old = scene.model.usual_settings(has_classes)
+    new = model.usual_settings(has_classes)
+    implied: dict[str, Any] = {}
+    if (loss.name == old["loss"] != new["loss"]) or model.objection(loss, has_classes):
+        implied["loss"] = new["loss"]
+    if model.discrete:
+        implied |= {field: plain for field, (plain, _) in NOT_FOR_DISCRETE.items()}
+    old_usual, usual = (OPTIMIZERS.parse(settings["optimizer"]) for settings in (old, new))
+    optimizers = [_carried_to(model, run.optimizer, old_usual, usual) for run in scene.runs]
+    # Runs that would all become the usual method become one.
+    repeats = [at for at, optimizer in enumerate(optimizers) if optimizer is usual][1:]
+    implied["runs"] = [run.edit(optimizer=optimizers[at]) for at, run in enumerate(scene.runs) if at not in repeats]
+    return {name: value for name, value in implied.items() if name not in changes}
+
+
+def _carried_to(model: Model, optimizer: Optimizer, old_usual: Optimizer, usual: Optimizer) -> Optimizer:
+    if optimizer == old_usual != usual:
+        return usual
+    if not model.discrete:
+        return optimizer
+    fields = type(optimizer).model_fields
+    plain = optimizer.edit(**{name: fields[name].default for name in fields if optimizer.hint(name).continuous})
+    return usual if plain.discrete_refusal("") else plain
 
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
@@ -133,6 +178,17 @@ def with_optimizer(scene: Scene, kind: type[Optimizer]) -> Scene:
 def with_dataset(scene: Scene, fresh: Scene) -> Scene:
     """`fresh`, with the methods of `scene` in it. Their settings were for other data, so they start over."""
     runs = [run.edit(optimizer=type(run.optimizer)(), start=None) for run in scene.runs]
+    if fresh.formula is None and scene.formula is None:
+        fresh = revise(fresh, model=scene.model)
+        # A search among neighbours has no settings in the data's units, so it keeps them.
+        runs = (
+            [run.edit(optimizer=without_points(run.optimizer), start=None) for run in scene.runs]
+            if scene.discrete
+            else runs
+        )
+        if (convention := convention_of(scene)) is not None and convention != PLAIN:
+            fresh = with_convention(fresh, convention)
+    fresh = fresh.edit(notation=scene.notation, classes_as=scene.classes_as)
     return fresh.edit(runs=runs, steps=scene.steps or fresh.steps, view=fresh.view.edit(run=scene.view.run))
 
 
@@ -147,6 +203,15 @@ def with_guess(scene: Scene, values: Mapping[str, float]) -> Scene:
     guess = [values.get(name, last.get(name, 0.0)) for name in scene.free_names]
     guessed = with_run(scene, optimizer=optimizer.edit(**{field: (*guesses, guess)}))
     return guessed.edit(steps=max(scene.steps, len(guesses) + 1))
+
+
+def with_guess_after(scene: Scene, step: int, here: Mapping[str, float], guess: Mapping[str, float]) -> Scene:
+    """Go on by hand from the model `here`, at `step`. Later guesses are dropped; a search is kept, beside a new run."""
+    optimizer = scene.run.optimizer
+    field = points_field(optimizer)
+    if field is None:
+        return with_guess(add_run(scene, Run.make({"optimizer": "manual", "start": here})), guess)
+    return with_guess(with_run(scene, optimizer=optimizer.edit(**{field: getattr(optimizer, field)[:step]})), guess)
 
 
 def toggle_overlay(scene: Scene, name: str) -> Scene:

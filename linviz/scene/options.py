@@ -6,21 +6,24 @@ from typing import Any, TypedDict
 
 from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.core.base.limits import MAX_RUNS
+from linviz.core.base.notation import ClassCoding, NotationName, parameter_called
 from linviz.core.base.registry import assignments
 from linviz.core.base.text import listing
 from linviz.core.data.classes import with_class
 from linviz.core.data.features import Scale
 from linviz.core.data.generators import Generator
 from linviz.core.data.table import Table
-from linviz.core.losses import Loss
+from linviz.core.losses import LOSSES, Loss
 from linviz.core.models import Model
 from linviz.core.objectives.base import Objective
 from linviz.core.objectives.on_data import Reduction
 from linviz.core.optimizers import Optimizer
 from linviz.core.penalties import Penalty
+from linviz.scene.conventions import with_convention
 from linviz.scene.edits import new_scene, revise
 from linviz.scene.guesses import guess_target
 from linviz.scene.scene import Run, Scene
+from linviz.scene.variants import compared, parse_variation
 from linviz.scene.view import View
 
 # `w1=3,b=-1`, a mapping by name, or a value for every parameter.
@@ -35,13 +38,14 @@ _DATA_WORDS = (
     "reduction",
     "penalty",
     "lam",
+    "penalize",
     "degree",
     "scale",
     "test_fraction",
     "threshold",
 )
 # Words that are fields of a scene, and name no column or parameter.
-_SETTING_WORDS = (*(word for word in _DATA_WORDS if word not in ("x", "y")), "steps", "seed")
+_SETTING_WORDS = (*(word for word in _DATA_WORDS if word not in ("x", "y", "penalize")), "steps", "seed")
 
 
 class Words(TypedDict, total=False):
@@ -55,6 +59,11 @@ class Words(TypedDict, total=False):
     reduction: Reduction
     penalty: str | Penalty
     lam: float
+    penalize: str | Sequence[str]
+    convention: str
+    notation: NotationName
+    classes_as: ClassCoding
+    vary: str | Mapping[str, Sequence[Any]]
     degree: int
     scale: Scale
     test_fraction: float
@@ -81,7 +90,9 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
             raise InputError("A formula stands in for data; give one or the other.")
     if base is None:
         raise InputError("There is no data: give a table, a built-in data set or a formula.")
-    later = {word: given.pop(word) for word in ("start", "pin", "view") if word in given}
+    later = {
+        word: given.pop(word) for word in ("start", "pin", "penalize", "convention", "vary", "view") if word in given
+    }
     if "x" in given or "y" in given:
         table = base if isinstance(base, Table) else base.table
         if "x" in given:
@@ -108,6 +119,11 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
         raise InputError(
             f"A threshold needs a loss that predicts the classes' probabilities, and {scene.loss.title} does not."
         )
+    if "convention" in later:
+        halving = ["half"] if "loss" in given and "half" in LOSSES.parse(given["loss"]).model_fields_set else []
+        scene = with_convention(scene, later["convention"], [*given, *halving])
+    if "penalize" in later:
+        scene = with_penalized(scene, later["penalize"])
     if "pin" in later:
         # Guesses that are given along with a pin are for the parameters that it leaves free.
         runs = {"runs": given["runs"]} if "runs" in given else {}
@@ -116,7 +132,20 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
         scene = scene.edit(start=_parameters(later["start"], scene.names))
     if "view" in later:
         scene = scene.edit(view=_changed_view(scene.view, later["view"]))
-    return scene
+    if "vary" in later:
+        return compared(scene, *parse_variation(later["vary"]))
+    # A value that is given for the setting that a page compares takes the comparison's place.
+    return scene.edit(vary=None) if scene.vary is not None and scene.vary.setting in given else scene
+
+
+def with_penalized(scene: Scene, given: str | Iterable[str]) -> Scene:
+    """From names, as in `w3,w4,b`; or from "all"; or from nothing, for the model's own choice."""
+    typed = given.replace(",", " ").split() if isinstance(given, str) else [str(name) for name in _several(given)]
+    shown = dict(zip(scene.symbols, scene.names, strict=True))
+    names = (
+        scene.names if typed == ["all"] else [shown.get(name) or parameter_called(name, scene.names) for name in typed]
+    )
+    return scene.edit(penalize=tuple(dict.fromkeys(names)) or None)
 
 
 def _changed_view(view: View, changes: Any) -> View:
@@ -168,6 +197,4 @@ def _parameters(given: Any, names: tuple[str, ...]) -> dict[str, Any]:
             raise InputError(f"Give one value for each of {listing(names)}, or give values by name.")
         return dict(zip(names, values, strict=True))
     named = assignments(given) if isinstance(given, str) else given
-    # The only weight may go without its number.
-    short = {"w": "w1"} if "w1" in names and not {"w", "w2"} & set(names) else {}
-    return {short.get(name, name): value for name, value in named.items()}
+    return {parameter_called(str(name), names): value for name, value in named.items()}

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from linviz.core.base.arrays import Random
 from linviz.core.base.errors import InputError
-from linviz.core.base.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS, MAX_TOTAL_STEPS
+from linviz.core.base.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS, MAX_TOTAL_STEPS, MAX_VARIANTS
+from linviz.core.base.notation import NOTATIONS, ClassCoding, Notation, NotationName
 from linviz.core.base.settings import Hint, Settings
 from linviz.core.base.text import count, listing, no_such
 from linviz.core.data.classes import positive_class
@@ -28,6 +30,14 @@ from linviz.scene.notebook import picture_of
 from linviz.scene.view import OVERLAYS, View
 
 LARGEST_PARAMETER = 1e150
+# The fields that mean nothing for a discrete model, each with the value that it must then have, and why.
+NOT_FOR_DISCRETE: dict[str, tuple[Any, str]] = {
+    "degree": (1, "works on the features themselves, so it takes no degree"),
+    "scale": ("none", "does the same in any units, so it takes no scaling"),
+    "pins": ({}, "has no weights to pin"),
+    "penalize": (None, "has no weights to penalize; λ is the price of its size"),
+    "penalty": (PENALTIES["l2"](), "has no weights to penalize; λ is the price of its size"),
+}
 
 _FROZEN = AfterValidator(lambda given: FrozenDict(given))
 _Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
@@ -51,6 +61,14 @@ class Run(Settings):
     visible: bool = True
     # A position in the palette, so that a run keeps its colour when others come and go.
     colour: Annotated[int, Field(ge=0, lt=MAX_RUNS)] = 0
+
+
+class Variation(Settings):
+    """A setting whose other values are shown beside the scene's own. `scene.variants` makes the scenes."""
+
+    setting: str
+    # As on the command line.
+    others: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_VARIANTS - 1)]
 
 
 class Scene(Settings):
@@ -86,6 +104,17 @@ class Scene(Settings):
     lam: Annotated[
         float, Field(ge=0, le=1e100), Hint("λ", "The strength of the penalty on the weights.", (1e-4, 1e6))
     ] = 0.0
+    # The parameters that the penalty covers. None leaves that to the model, which spares its bias.
+    penalize: Annotated[
+        tuple[str, ...] | None, Hint("Penalize", "The parameters that the penalty covers, such as w3, w4.")
+    ] = None
+    notation: Annotated[
+        NotationName, Hint("Notation", "The letters for the parameters and the learning rate.", advanced=True)
+    ] = "w"
+    classes_as: Annotated[
+        ClassCoding,
+        Hint("Classes as", "How formulas number the classes.", advanced=True, when=lambda scene: scene.classifies),
+    ] = "-1/1"
     threshold: Annotated[
         float,
         Field(gt=0, lt=1),
@@ -104,6 +133,7 @@ class Scene(Settings):
     runs: tuple[Run, ...] = Field(default_factory=lambda: (Run(),))
     steps: Annotated[int, Field(ge=0, le=MAX_STEPS), Hint("Steps", "How many steps each run takes.", (1, 10_000))] = 100
     seed: Annotated[int, Field(ge=0, lt=2**32), Hint("Seed", "Decides batches, searches and the held-out rows.")] = 0
+    vary: Variation | None = None
     view: View = Field(default_factory=View)
     # The step at which the scene opens.
     step: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
@@ -132,6 +162,32 @@ class Scene(Settings):
         return tuple(parameter.name for parameter in self.parameters)
 
     @property
+    def covered(self) -> tuple[bool, ...]:
+        """For each parameter, whether the penalty covers it."""
+        if self.penalize is None:
+            return tuple(parameter.penalized for parameter in self.parameters)
+        return tuple(name in self.penalize for name in self.names)
+
+    @property
+    def letters(self) -> Notation:
+        return NOTATIONS[self.notation]
+
+    @property
+    def symbols(self) -> list[str]:
+        """The parameters as the blackboard has them."""
+        return self.letters.symbols(self.names)
+
+    @property
+    def discrete(self) -> bool:
+        """Whether nothing lies between one model and the next."""
+        return self.formula is None and self.model.discrete
+
+    @property
+    def dimensions(self) -> int:
+        """The directions in which a model can move."""
+        return 0 if self.discrete else len(self.free_names)
+
+    @property
     def first_values(self) -> Parameters:
         """Where the parameters start that a start leaves out."""
         if self.formula is not None:
@@ -145,7 +201,7 @@ class Scene(Settings):
     @property
     def along_path(self) -> bool:
         """Whether model space shows the plane along the selected run's path, and not two of the parameters."""
-        return self.view.plane is None and len(self.free_names) > 2
+        return self.view.plane is None and self.dimensions > 2
 
     @property
     def classifies(self) -> bool:
@@ -204,7 +260,13 @@ class Scene(Settings):
         elif self.data is not None:
             raise InputError("A formula stands in for data; give one or the other.")
         names = self.names
-        for given in (self.start, self.pins, self.view.plane or (), *(run.start or () for run in self.runs)):
+        for given in (
+            self.start,
+            self.pins,
+            self.penalize or (),
+            self.view.plane or (),
+            *(run.start or () for run in self.runs),
+        ):
             if unknown := [name for name in given if name not in names]:
                 raise InputError(no_such("parameter", unknown[0], names))
         if not self.free_names:
@@ -238,15 +300,28 @@ class Scene(Settings):
             raise InputError(f"Rows × parameters is above {MAX_CELLS:,}, the limit. Use fewer of either.")
         if objection := target_objection(self.loss, table[self.target], self.positive):
             raise InputError(objection)
+        if objection := self.model.objection(self.loss, self.classifies):
+            raise InputError(objection)
+        if self.discrete:
+            self._check_discrete()
         second = self.view.second_loss
         if second is not None and not comparable(second, self):
             raise InputError(f"{second.title} and {self.loss.title} take different targets, so cannot share a surface.")
+
+    def _check_discrete(self) -> None:
+        for field, (plain, why) in NOT_FOR_DISCRETE.items():
+            if getattr(self, field) != plain:
+                raise InputError(f"{self.model.title} {why}.")
+        if self.view.plane or self.view.second_loss:
+            raise InputError(f"{self.model.title} has no surface to choose a plane of, or to lay a loss over.")
 
 
 @lru_cache(maxsize=64)
 def _parameters(model: Model, terms: int) -> tuple[Parameter, ...]:
     # So many terms are refused before any model makes a list of them.
     parameters = tuple(model.parameters(terms)) if terms < MAX_PARAMETERS else ()
+    if not all(isinstance(parameter, Parameter) for parameter in parameters):
+        raise InputError(f"{type(model).__name__}.parameters must return a list of `linviz.Parameter`.")
     size = len(parameters) or terms + 1
     if size > MAX_PARAMETERS:
         limit = f"the limit is {MAX_PARAMETERS}. Use fewer features or a lower degree"
@@ -259,6 +334,10 @@ def _parameters(model: Model, terms: int) -> tuple[Parameter, ...]:
 @lru_cache(maxsize=64)
 def _first_values(model: Model, terms: int, seed: int) -> Parameters:
     values = model.first_values(terms, Random(seed))
+    if np.shape(values) != (size := len(_parameters(model, terms)),):
+        raise InputError(
+            f"{type(model).__name__}.first_values must return {count(size, 'number')}, one for each parameter."
+        )
     return FrozenDict({each.name: float(value) for each, value in zip(_parameters(model, terms), values, strict=True)})
 
 

@@ -23,6 +23,15 @@ class Box(NamedTuple):
         ranges = (self.left, self.right), (self.bottom, self.top)
         return all(1e-12 * max(abs(low), abs(high), 1e-280) < high - low < 1e300 for low, high in ranges)
 
+    def joined(self, other: "Box") -> "Box":
+        """The smallest that holds both."""
+        return Box(
+            min(self.left, other.left),
+            max(self.right, other.right),
+            min(self.bottom, other.bottom),
+            max(self.top, other.top),
+        )
+
     def squared(self) -> "Box":
         """With the shorter range widened to match the longer."""
         x, y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
@@ -39,7 +48,8 @@ def _drawable(box: Box) -> Box:
 Range = Annotated[Box, AfterValidator(_drawable)]
 
 
-# Its members are drawn, so they are defined with the panels. A scene needs only their names and when they apply.
+# Their members are drawn, so they are defined with the panels. A scene needs only their names and when they apply.
+PANELS: Registry[Any] = Registry("panel", "linviz.panels")
 OVERLAYS: Registry[Any] = Registry("overlay", "linviz.panels.overlays")
 
 
@@ -51,6 +61,14 @@ def _switched(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(sorted(set(names)))
 
 
+def _slot(name: str) -> str:
+    known = list(dict.fromkeys(kind.slot for kind in PANELS))
+    if name not in known:
+        raise InputError(no_such("panel", name, known))
+    return name
+
+
+Slot = Annotated[str, AfterValidator(_slot)]
 Point = tuple[float, float]
 MAX_EARLIER = 30
 
@@ -75,6 +93,14 @@ class View(Settings):
     # The spaces that the window shows in three dimensions, and the azimuth and elevation, in degrees, of the eye.
     solid: tuple[Literal["model", "feature"], ...] = ()
     eye: tuple[float, Annotated[float, Field(ge=0, le=89)]] = (305.0, 30.0)
+    sheet: Annotated[
+        Literal["score", "probability"], Hint("3D shows", "The height of a classifier's sheet in three dimensions.")
+    ] = "score"
+    # The panels that this page shows; none leaves the choice to linviz. And the one, if any, that is enlarged.
+    panels: tuple[Slot, ...] = ()
+    alone: Slot | None = None
+    # The point of feature space whose dot product with the weights is shown.
+    probe: Point | None = None
     # The chord's ends on the plane; None runs it from the start to the optimum.
     chord: tuple[Point, Point] | None = None
     # The seeds of a generated data set's earlier samples, whose fits stay faintly on screen.

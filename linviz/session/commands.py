@@ -7,11 +7,13 @@ from typing import Any
 
 from linviz.core.base.limits import MAX_RUNS, MAX_STEPS
 from linviz.core.data.generators import Generator
-from linviz.panels.arrangement import slots
+from linviz.panels.arrangement import page_slots, panel_kinds, slots, with_panel_toggled
 from linviz.panels.base.handles import Tool
+from linviz.panels.base.panel import PANELS
 from linviz.scene import Scene
 from linviz.scene.edits import toggle_overlay, with_view
 from linviz.scene.points import resample
+from linviz.scene.variants import comparable_settings
 from linviz.scene.view import OVERLAYS
 from linviz.session import run_commands
 from linviz.session.session import Session
@@ -21,6 +23,16 @@ from linviz.session.stage import Stage
 STANDARD = "standard:"
 # The slots that the keys 1, 2 and 3 enlarge.
 _ENLARGED = ("model", "feature", "curve")
+_COMPARED = {
+    "degree": "Degrees",
+    "lam": "Values of λ",
+    "loss": "Losses",
+    "penalty": "Penalties",
+    "scale": "Scalings",
+    "model": "Models",
+    "optimizer": "Optimizers",
+    "eta": "Learning Rates",
+}
 _PANS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
@@ -138,6 +150,46 @@ def view_commands(stage: Stage) -> Iterator[Command]:
     for digit, slot in enumerate(_ENLARGED, 1):
         separator = "-" if digit == 1 else ""
         yield enlarging(slot, f"{separator}&View/{slots()[slot].title()} Alone", str(digit))
+    yield enlarging("step", "&View/Worked Step Alone", "6")
+    yield from _panel_commands(stage.session)
+
+
+def _panel_commands(session: Session) -> Iterator[Command]:
+    def is_shown(slot: str) -> bool:
+        return slot in page_slots(session.scene)
+
+    def is_possible(slot: str, scene: Scene) -> bool:
+        return any(kind.slot == slot for kind in panel_kinds(scene))
+
+    # What an overlay brings along goes with that overlay's switch.
+    brought = {slot for overlay in OVERLAYS for slot in overlay.brings}
+    for slot, kind in {kind.slot: kind for kind in PANELS if kind.slot not in brought}.items():
+        yield Command(
+            f"panel-{slot}",
+            f"&View/Pa&nels/{literal(slots()[slot].title())}",
+            partial(session.edit, "Panels", partial(with_panel_toggled, slot=slot)),
+            (kind.shortcut,) if kind.shortcut else (),
+            "Each page of a lesson keeps its own choice.",
+            partial(is_possible, slot),
+            partial(is_shown, slot),
+        )
+    usual = partial(session.edit, "Panels", lambda scene: with_view(scene, panels=(), alone=None))
+    yield Command("usual-panels", "-&View/Pa&nels/The Usual Ones", usual, applies=lambda scene: bool(scene.view.panels))
+
+
+def compare_commands(session: Session) -> Iterator[Command]:
+    def is_compared(setting: str) -> bool:
+        return session.scene.vary is not None and session.scene.vary.setting == setting
+
+    for setting, text in _COMPARED.items():
+        yield Command(
+            f"compare-{setting}",
+            f"&View/C&ompare/{text}",
+            partial(run_commands.toggle_comparison, session, setting),
+            tip="The scene side by side with itself, at other values of this setting.",
+            applies=partial(lambda setting, scene: setting in comparable_settings(scene), setting),
+            checked=partial(is_compared, setting),
+        )
 
 
 def overlay_commands(session: Session) -> Iterator[Command]:

@@ -2,14 +2,17 @@
 
 import math
 
+from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_STEPS
 from linviz.core.optimizers.remedy import Remedy
-from linviz.scene import Run
+from linviz.scene import Run, Scene
 from linviz.scene.edits import add_run, remedied, remove_run, with_run, with_view
+from linviz.scene.variants import compared, suggested_values
 from linviz.session.session import Session
 
 # What a new run tries, if the race does not have it yet.
 _RIVALS = ("gd", "momentum", "adam", "random-search")
+_DISCRETE_RIVALS = ("random-search", "annealing", "parallel-search", "branching")
 # Where the keys take λ from 0, and from where they take it back to 0.
 _FIRST_LAMBDA = 0.1
 _SMALLEST_LAMBDA = 1e-4
@@ -17,7 +20,8 @@ _SMALLEST_LAMBDA = 1e-4
 
 def add(session: Session) -> None:
     racing = {run.optimizer.name for run in session.scene.runs}
-    name = next((name for name in _RIVALS if name not in racing), _RIVALS[0])
+    rivals = _DISCRETE_RIVALS if session.scene.discrete else _RIVALS
+    name = next((name for name in rivals if name not in racing), rivals[0])
     session.edit("Add run", lambda scene: add_run(scene, Run.make({"optimizer": name})))
 
 
@@ -54,6 +58,23 @@ def continue_from_here(session: Session) -> None:
             session.playback.seek(0)
 
 
+def toggle_comparison(session: Session, setting: str) -> None:
+    """Start with values that suit the setting, or stop."""
+    scene = session.scene
+    if scene.vary is not None and scene.vary.setting == setting:
+        session.edit("Stop comparing", lambda scene: scene.edit(vary=None))
+        return
+    automatic = getattr(session.current.trace.optimizer, setting, None) if session.current else None
+
+    def start(scene: Scene) -> Scene:
+        values = suggested_values(scene.edit(vary=None), setting, automatic)
+        if len(values) < 2:
+            raise InputError("This setting can take no other value here.")
+        return compared(scene, setting, values)
+
+    session.edit("Compare", start)
+
+
 def offered_remedy(session: Session) -> Remedy | None:
     """What would mend the selected run, if it falls short."""
     return None if session.current is None else session.current.trace.remedy
@@ -73,8 +94,8 @@ def nudge(session: Session, name: str, by: int) -> None:
         return
     tuned = session.current.trace.optimizer if session.current else session.scene.run.optimizer
     eta = getattr(tuned, name)
-    if eta is not None and eta > 0:
-        new = _next_rung(eta, by)
+    if eta:
+        new = math.copysign(_next_rung(abs(eta), by), eta)
         session.edit("η", lambda scene: with_run(scene, optimizer=scene.run.optimizer.edit(eta=new)))
 
 

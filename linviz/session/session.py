@@ -11,6 +11,7 @@ from linviz.engine import Engine, Results
 from linviz.engine.plane import Plane
 from linviz.scene import Lesson, Scene
 from linviz.scene.edits import revise, with_view
+from linviz.scene.variants import variants
 from linviz.session.document import Document, State
 from linviz.session.notifier import Notifier
 from linviz.session.playback import Playback
@@ -78,6 +79,8 @@ class Session:
         before = self._held_still()
         try:
             after = change(before)
+            # An edit must leave every variant of a comparison possible.
+            variants(after)
         except InputError as error:
             self.refusals += 1
             self.told.emit(str(error), True)
@@ -185,5 +188,7 @@ class Session:
     def _follow_step(self) -> None:
         results = self.current
         step = self.playback.wanted
-        if results and results.follows_step and not np.array_equal(results.theta(step), results.theta(self._sliced_at)):
+        if results is None or not results.follows_step:
+            return
+        if any(not np.array_equal(each.theta(step), each.theta(self._sliced_at)) for each in results.variants):
             self._compute()

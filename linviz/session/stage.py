@@ -9,10 +9,10 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import at_once
-from linviz.core.base.text import number, symbols
+from linviz.core.base.text import number
 from linviz.engine import Results
-from linviz.panels.arrangement import panel_kinds, wants_solids
-from linviz.panels.base.handles import BoxField, Cursor, Handle, Pointer, Tool, Touch, set_box
+from linviz.panels.arrangement import shown_slots, slots, wants_solids
+from linviz.panels.base.handles import BoxField, Cursor, Editor, Handle, Pointer, Tool, Touch, set_box
 from linviz.panels.base.panel import Moment, Panel
 from linviz.panels.base.solid import turn
 from linviz.panels.drawing.axes import Axes
@@ -23,8 +23,10 @@ from linviz.panels.feature.blank import Blank
 from linviz.panels.feature.gestures import drawing_handle
 from linviz.panels.figure import Figure
 from linviz.scene import Box, Scene
+from linviz.scene.edits import with_view
 from linviz.session.notifier import Notifier
 from linviz.session.session import Session
+from linviz.session.variant_editor import VariantEditor
 
 # Across and down, in the pixels of whatever shows the stage.
 Position = tuple[float, float]
@@ -56,8 +58,6 @@ class Stage:
         self.presenting = False
         self.tool: Tool = "move"
         self.pointer = Pointer()
-        # The slot of the one panel that is shown enlarged.
-        self.alone: str | None = None
         # The picture needs painting; the pointer's hint; its cursor.
         self.changed = Notifier[()]()
         self.hinted = Notifier[str]()
@@ -66,13 +66,15 @@ class Stage:
         self._solids = solids
         self._size = (1000.0, 660.0)
         self._figure: Figure | None = None
+        # Whether the figure has one panel only.
+        self._single = False
         self._grip: _Grip | None = None
         self._scroll_gesture = object()
         self._scrolled_at = 0.0
         session.results_changed.connect(self._receive)
         session.playback.changed.connect(self.changed.emit)
         session.edited.connect(self._let_go)
-        session.opened.connect(self._start_over)
+        session.opened.connect(lambda: self.set_tool("move"))
 
     # What is shown
 
@@ -83,7 +85,7 @@ class Stage:
         if results is not None and self._figure is None:
             solids = wants_solids(results.scene) and self._solids()
             size = self._rect.width, self._rect.height
-            self._figure = Figure(results, self.theme, size, self._measure, self.enlarged, solids=solids)
+            self._figure = Figure(results, self.theme, size, self._measure, solids=solids)
         return self._figure
 
     @property
@@ -102,18 +104,19 @@ class Stage:
         return Moment(self.session.step, self.pointer)
 
     @property
-    def enlarged(self) -> list[str]:
-        """The slot that is alone, if this scene has it."""
-        results = self.session.results
-        if results is None or self.alone is None:
-            return []
-        return [kind.slot for kind in panel_kinds(results.scene) if kind.slot == self.alone]
+    def alone(self) -> str | None:
+        """The slot that this page shows enlarged."""
+        return self.session.scene.view.alone
 
     @property
     def zoom(self) -> float:
         """A large stage shows the same figure larger; a small one never cuts it."""
         width, height = self._size
-        if self.enlarged:
+        results = self.session.results
+        if results is not None and results.others:
+            narrowest = max(860, 280 * len(results.variants))
+            return min(width / narrowest, height / 560, np.inf if self.presenting else max(1.0, width / 1400))
+        if self._single:
             return min(width / 780, height / 500)
         if self.presenting:
             return min(width / 960, height / 600)
@@ -133,8 +136,7 @@ class Stage:
         self._lay_out_again()
 
     def enlarge(self, slot: str | None) -> None:
-        self.alone = slot
-        self._lay_out_again()
+        self.session.edit("Panels", lambda scene: with_view(scene, alone=slot))
 
     def set_tool(self, tool: Tool) -> None:
         self.tool = tool
@@ -146,12 +148,10 @@ class Stage:
         self.changed.emit()
 
     def _receive(self) -> None:
+        results = self.session.results
+        self._single = results is not None and len(shown_slots(results.scene)) == 1
         self.pointer = Pointer()
         self._lay_out_again()
-
-    def _start_over(self) -> None:
-        self.enlarge(None)
-        self.set_tool("move")
 
     # The pointer
 
@@ -162,7 +162,8 @@ class Stage:
         grip = self._grip
         if grip is None:
             found = self._grip_at(position, shift)
-            self._hover(found.handle if found else Handle())
+            panel = self.panel_at(position)
+            self._hover(found.handle if found else Handle(), None if panel is None else panel.results)
             return
         if not grip.dragging and np.abs(np.subtract(position, grip.pressed)).sum() > SLIP:
             grip.dragging = True
@@ -186,7 +187,7 @@ class Stage:
         """In place of the second press. Where there is nothing to take hold of, it enlarges the panel."""
         grip = self._grip_at(position, shift)
         panel = self.panel_at(position)
-        if grip is None and panel is not None:
+        if grip is None and panel is not None and panel.slot in slots():
             self.enlarge(None if self.alone else panel.slot)
         elif grip is not None and grip.handle.double_click is not None:
             grip.handle.double_click(self._point(grip.axes, position))
@@ -212,41 +213,47 @@ class Stage:
 
     def _grip_at(self, position: Position, shift: bool = False) -> _Grip | None:
         panel = self.panel_at(position)
-        if panel is not None:
-            axes = panel.touchable if _alike(panel.scene, self.session.scene) else None
+        results = self.session.results
+        if panel is not None and results is not None:
+            axes = panel.touchable if _alike(results.scene, self.session.scene) else None
         else:
             axes = self.blank.axes if self.session.obstacle else None
         if axes is None or not axes.rect.contains(*self._in_figure(position)):
             return None
-        touch = Touch(self.session, self._point(axes, position), self.tool, shift)
+        touch = Touch(self._editor(panel), self._point(axes, position), self.tool, shift)
         with np.errstate(all="ignore"):
             handle = drawing_handle(touch, axes, None) if panel is None else panel.handle(touch)
         return None if handle is None else _Grip(handle, axes, position)
+
+    def _editor(self, panel: Panel | None) -> Editor:
+        others = self.session.results.others if self.session.results else ()
+        if panel is None or panel.results not in others or self.session.scene.vary is None:
+            return self.session
+        return VariantEditor(self.session, others.index(panel.results))
 
     def _let_go(self) -> None:
         """What was taken hold of may be gone after an undo or a key's edit."""
         if self.session.gesture is None:
             self._grip = None
 
-    def _hover(self, handle: Handle) -> None:
+    def _hover(self, handle: Handle, variant: Results | None = None) -> None:
         self.cursor_changed.emit(handle.cursor)
         self.hinted.emit(handle.hint)
         session = self.session
         results = session.results
-        ghost = handle.pointer.ghost
-        if ghost is None or results is None:
+        pointer = replace(handle.pointer, owner=variant)
+        ghost = pointer.ghost
+        if ghost is None or variant is None or pointer.text:
             session.runner.cancel("hover")
-            self._point_at(handle.pointer)
+            self._point_at(pointer)
             return
 
-        def show(pointer: Pointer) -> None:
+        def show(text: str) -> None:
             if results is session.results:
-                self._point_at(pointer)
+                self._point_at(replace(pointer, text=text))
 
         # The exact loss reads every row, so the ghost is drawn when the runner has it.
-        session.runner.submit(
-            "hover", at_once(lambda: Pointer(ghost, text=_reading(results, ghost))), show, session.complain
-        )
+        session.runner.submit("hover", at_once(lambda: _reading(variant, ghost)), show, session.complain)
 
     def _point_at(self, pointer: Pointer) -> None:
         before = self.pointer
@@ -271,41 +278,45 @@ class Stage:
         for share, other in ((across, up), (up, across)):
             factor = NOTCH**notches if other >= 0 else 1.0
             ends.append((share - factor * share, share + factor * (1 - share)))
-        self._move_ends(panel.box_field, axes, ends, self._scroll_gesture)
+        _move_ends(self._editor(panel), panel.box_field, axes, ends, self._scroll_gesture)
 
     def steer(self, factor: float, move: tuple[int, int] = (0, 0)) -> None:
-        """Zoom or pan from the keyboard: model space, or the panel that is alone. In 3D, turn."""
+        """Zoom or pan from the keyboard: the first space that can be. In 3D, turn."""
         if (figure := self.figure) is None:
             return
-        panel = figure.panel(self.alone or "model")
+        panel = next((each for each in figure.panels if each.box_field is not None), None)
         if any(move) and any(each.solid for each in figure.panels):
             turn(self.session, self.session.scene.view.eye, -10.0 * move[0], 10.0 * move[1])
         elif panel is not None and panel.box_field is not None and panel.touchable is not None:
             centres = [0.5 + eighths / 8 for eighths in move]
-            self._move_ends(panel.box_field, panel.touchable, [(at - factor / 2, at + factor / 2) for at in centres])
+            _move_ends(
+                self.session, panel.box_field, panel.touchable, [(at - factor / 2, at + factor / 2) for at in centres]
+            )
 
-    def _move_ends(
-        self, field: BoxField, axes: Axes, shares: Sequence[tuple[float, float]], gesture: object = None
-    ) -> None:
-        """Move the ends of each axis to these shares of its present range."""
-        # From the scene's box if it has one: the picture may be a notch or two behind.
-        box = getattr(self.session.scene.view, field) or axes.box
-        ranges = zip((box[:2], box[2:]), shares, strict=True)
-        ends = [low + (high - low) * share for (low, high), both in ranges for share in both]
-        set_box(self.session, field, Box(*ends), gesture)
+
+def _move_ends(
+    editor: Editor, field: BoxField, axes: Axes, shares: Sequence[tuple[float, float]], gesture: object = None
+) -> None:
+    """Move the ends of each axis to these shares of its present range."""
+    # From the scene's box if it has one: the picture may be a notch or two behind.
+    box = getattr(editor.scene.view, field) or axes.box
+    ranges = zip((box[:2], box[2:]), shares, strict=True)
+    ends = [low + (high - low) * share for (low, high), both in ranges for share in both]
+    set_box(editor, field, Box(*ends), gesture)
 
 
 def _alike(shown: Scene, current: Scene) -> bool:
     """Whether a place in the picture of one means the same in the other, for the moment that the picture lags."""
 
     def meaning(scene: Scene) -> tuple[Any, ...]:
-        return scene.names, scene.features, scene.target, scene.classifies, len(scene.runs), scene.run.optimizer.name
+        columns = scene.features, scene.target, scene.classifies
+        return scene.names, columns, len(scene.runs), scene.run.optimizer.name, scene.vary
 
     return meaning(shown) == meaning(current)
 
 
 def _reading(results: Results, theta: Array) -> str:
-    names = symbols(results.problem.names)
+    names = results.scene.symbols
     varying = np.flatnonzero(results.plane.slice.basis.any(axis=1))
     position = [f"{names[index]} = {number(theta[index], 8)}" for index in varying if len(varying) <= 3]
     return "   ".join([*position, f"J = {number(results.problem.objective.value(theta), 6)}"])

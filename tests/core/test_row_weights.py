@@ -22,7 +22,9 @@ def weighted_and_repeated(loss, model="linear", rows=40, **more):
     scene = linviz.make_scene(X, y, **options)
     design = Engine().problem(scene).design
     train = replace(design.train, rows=replace(design.train.rows, weights=counts.astype(float)))
-    weighted = scene.model.objective(replace(design, train=train), scene.loss, "sum", scene.penalty, scene.lam)
+    weighted = scene.model.objective(
+        replace(design, train=train), scene.loss, "sum", scene.penalty, scene.lam, scene.covered
+    )
     repeated = linviz.make_scene(X.repeat(counts, axis=0), y.repeat(counts), **options)
     return weighted, Engine().problem(repeated).objective
 

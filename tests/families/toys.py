@@ -30,6 +30,7 @@ def define_toys():
         """The mean residual."""
 
         name, title = "mean_residual", "drift"
+        in_window = True
 
         def applies(self, target):
             return not target.classes

@@ -100,13 +100,15 @@ def branching_search(first, race):
 
 
 @claim
-def parabola(first, later):
+def parabola(first, later, climbing):
+    assert climbing.trace.thetas[:3, 0] == approx([0, 0.1, 0.24]) and (np.diff(climbing.trace.losses) > 0).all()
     assert first.trace.thetas[:, 0] == approx([1, 0.5, 0.2, 0.02])
     assert later.trace.thetas[-1] == approx([-0.25], abs=1e-4)
 
 
 @claim
-def gradient_descent(first, later):
+def gradient_descent(first, later, halved):
+    assert halved.trace.losses == approx(first.trace.losses / 2) and halved.scene.symbols == ["θ₁", "θ₀"]
     assert (np.diff(np.linalg.norm(np.diff(first.trace.thetas, axis=0), axis=1)) < 0).all()
     assert later.optimum.theta == approx([1.0514, -0.18], abs=5e-5)
     assert later.trace.thetas[-1] == approx(later.optimum.theta, abs=0.005)
@@ -130,7 +132,8 @@ def divergence(both, left):
 
 
 @claim
-def feature_scaling(raw, scaled, r2, exact):
+def feature_scaling(raw, scaled, r2, exact, both):
+    assert [ends(each)[0] < 1.01 * each.optimum.loss for each in both.variants] == [False, True]
     assert raw.stability.condition > 1e6 and ends(raw)[0] > 2 * raw.optimum.loss
     assert scaled.stability.condition == approx(1) and ends(scaled) == approx([raw.optimum.loss], rel=1e-4)
     assert scaled.problem.raw(scaled.optimum.theta) == approx(raw.optimum.theta)
@@ -160,7 +163,8 @@ def optimizer_race(first, _, everything):
 
 
 @claim
-def normal_equation(plain, repeated):
+def normal_equation(plain, written, repeated):
+    assert written.trace.working(0).blocks[0][0][1].tolist() == [[x, 1] for x in range(1, 7)]
     assert plain.trace.steps == 1 and plain.trace.thetas[1] == approx([1.0514286, -0.18])
     exact, descent = (trace.thetas[-1, :2] for trace in repeated.traces)
     assert exact[0] == approx(exact[1]) and exact.sum() == approx(descent.sum(), rel=0.01) and np.ptp(descent) > 1
@@ -172,9 +176,10 @@ def two_features(flat, solid):
 
 
 @claim
-def outliers(*losses):
-    squared, absolute, huber = (results.problem.raw(results.trace.thetas[-1])[0] for results in losses)
-    assert squared < 0.5 and 0.9 < absolute < 1.05 and 0.9 < huber < 1.05
+def outliers(*pages):
+    for losses in (pages[:3], pages[3].variants):
+        squared, absolute, huber = (results.problem.raw(results.trace.thetas[-1])[0] for results in losses)
+        assert squared < 0.5 and 0.9 < absolute < 1.05 and 0.9 < huber < 1.05
 
 
 @claim
@@ -220,7 +225,12 @@ def convexity(squashed, logistic, _):
 
 
 @claim
-def overfitting(low, right, high, more, penalized, huge):
+def overfitting(degrees, resampled, sizes, lambdas, penalized, chosen):
+    (low, right, high), (few, more), (_, _, huge) = degrees.variants, sizes.variants, lambdas.variants
+    assert [len(each.problem.design.train.x) for each in (few, more)] == [12, 100]
+    assert chosen.optimum.theta == approx([*right.optimum.theta[:3], *[0] * 7, right.optimum.theta[3]], abs=5e-3)
+    spreads = [np.ptp(each.overlay_data["earlier-fits"], axis=0).max() for each in resampled.variants]
+    assert spreads[2] > 20 * spreads[0]
     held_out = [results.optimum.metrics["test_loss"] for results in (low, right, high, more, penalized)]
     assert held_out[0] > 3 * held_out[1] and held_out[2] > 10 * max(held_out[1], *held_out[3:])
     assert low.optimum.loss > right.optimum.loss > high.optimum.loss
@@ -231,15 +241,41 @@ def overfitting(low, right, high, more, penalized, huge):
 
 
 @claim
-def curved_boundaries(*results):
+def curved_boundaries(first, second, lambdas):
+    results = (first, second, *lambdas.variants)
     line, ellipse, twisted, calm = (each.trace.reading(999) for each in results)
     assert line["accuracy"] < 0.7 and ellipse["accuracy"] > 0.9 and twisted["errors"] == 0
     assert twisted["test_loss"] > 5 * max(ellipse["test_loss"], calm["test_loss"])
 
 
 @claim
-def ridge_and_lasso(ridge, lasso, path):
+def ridge_and_lasso(ridge, lasso, path, decay):
+    assert 1 - decay.trace.optimizer.eta * decay.scene.lam / decay.scene.table.rows == approx(0.7)
     assert (ridge.overlay_data["penalty-path"].thetas[:, :2] > 0).all()
     assert lasso.optimum.theta[1] == lasso.trace.thetas[-1, 1] == 0 < lasso.optimum.theta[0]
     first, second = (path.overlay_data["lambda"].thetas[:, :2] == 0).sum(axis=0)
     assert 0 < first < second
+
+
+@claim
+def tree_search(by_hand, stuck, guessed, race, staircases):
+    assert by_hand.trace.losses.tolist() == [60] and set(stuck.trace.losses) == {60}
+    first, uphill, _, last = guessed.trace.losses
+    assert uphill > first and last == 18 == guessed.optimum.loss and errors(guessed)[-1] == 0
+    assert ends(race) == [24, 60]
+    shallow, middle, deep = (ends(each)[0] for each in staircases.variants)
+    assert shallow > middle > deep
+
+
+@claim
+def dot_product(acute, right, shifted, solid):
+    products = [page.trace.thetas[0, :2] @ page.scene.view.probe for page in (acute, right, shifted)]
+    assert products == [3, 0, 2] and shifted.trace.thetas[0, 2] == -2 and errors(solid)[0] == 0
+
+
+@claim
+def sign_and_sigmoid(step, squashed, sliding, both):
+    assert boundary(step) == boundary(squashed) == 3.25 and errors(step) == errors(squashed)
+    assert ends(sliding) == approx([sliding.optimum.loss], rel=0.01)
+    counted, smooth = (each.trace for each in both.variants)
+    assert (counted.thetas == counted.thetas[0]).all() and smooth.losses[-1] < smooth.losses[0] / 2

@@ -152,7 +152,7 @@ def test_the_explanations_follow_the_step_and_can_be_copied(open_window, qapp):
     assert "1\t1\t0.7\t3.5\t2.8\t7.84\t5.6" in qapp.clipboard().text()
     assert "J = 15.19 / 6 = 2.531667" in qapp.clipboard().text()
     user.press("Right")
-    assert user.window.explain.step.toPlainText().startswith("Step 1 to 2")
+    assert user.window.explain.step.text.startswith("Step 1 to 2")
 
 
 def test_a_users_own_optimizer_has_a_form_and_its_fault_is_a_message(open_window, monkeypatch, tmp_path):

@@ -172,7 +172,7 @@ def check(user):
     assert shown.scene is scene and shown.complete
     assert all(np.array_equal(a.thetas, b.thetas) for a, b in zip(shown.traces, fresh.traces, strict=True))
     stage = user.stage
-    figure = Figure(fresh, stage.theme, stage.figure.rect[2:], MEASURE, stage.enlarged)
+    figure = Figure(fresh, stage.theme, stage.figure.rect[2:], MEASURE)
     kept = picture(view._figures, stage.figure, view.size(), stage.zoom, user.step)
     assert kept == picture(FigurePainter(), figure, view.size(), stage.zoom, user.step)
     controls = user.window.controls

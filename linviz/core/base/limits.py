@@ -14,6 +14,10 @@ MAX_CELLS = 100_000_000
 MAX_RECORDED = 25_000_000
 # Models × rows in one step of a search, which cannot be interrupted.
 MAX_STEP_ROWS = 100_000_000
+# One level more would pass the limit on parameters; with more cuts, the best tree takes seconds to find.
+MAX_TREE_DEPTH = 6
+MAX_TREE_CUTS = 32
+MAX_VARIANTS = 4
 MAX_FORMULA_LENGTH = 500
 MAX_IMAGE_SIDE = 8192
 MIN_IMAGE_SIDE = 100

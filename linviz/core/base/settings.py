@@ -29,6 +29,8 @@ class Hint:
     when: Callable[[Any], bool] | None = None
     # Whether its value means something else once the features are scaled, as a step size does.
     has_units: bool = False
+    # Whether it is about distances between models, which a discrete model space does not have.
+    continuous: bool = False
 
 
 class Settings(BaseModel):

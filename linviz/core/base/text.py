@@ -1,7 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import SupportsFloat
 from unicodedata import bidirectional
@@ -16,11 +16,6 @@ def superscript(power: int) -> str:
 
 def subscript(position: int) -> str:
     return str(position).translate(_SUBSCRIPTS)
-
-
-def symbols(names: Sequence[str]) -> list[str]:
-    """Parameters as a blackboard has them: w₁, w₂, b; or w and b."""
-    return ["w", "b"] if tuple(names) == ("w1", "b") else [name.translate(_SUBSCRIPTS) for name in names]
 
 
 def number(value: float, digits: int = 5, whole: int = 8) -> str:

@@ -30,6 +30,8 @@ class Loss(Member):
     convex: ClassVar[bool] = True
     # Whether the model predicts σ(z) rather than z.
     squashed: ClassVar[bool] = False
+    # If so, how its curves over p = σ(z) are written, for the classes 0 and 1.
+    curve_names: ClassVar[tuple[str, str]] = ("", "")
 
     @abstractmethod
     def value(self, z: Array, y: Array) -> Array: ...
@@ -58,12 +60,30 @@ class Loss(Member):
         """A bound on |∂²ℓ/∂z²| over all scores and targets, if one is known."""
         return None
 
+    def best_score(self, means: Array) -> Array | None:
+        """The one score with the lowest Σℓ over rows whose targets have this mean; None if the mean does not say."""
+        return means if self.shape == "quadratic" else None
+
     def predict(self, z: Array) -> Array:
         return sigmoid(z) if self.squashed else z
 
     def latex(self) -> str:
         """The loss of row i."""
         return r"\ell(z_i, y_i)"
+
+    def latex_for_0_and_1(self) -> str | None:
+        """The same in terms of y and p = σ(z), if courses that number the classes 0 and 1 write it in another way."""
+        return None
+
+
+def majority(means: Array) -> Array:
+    """A tie goes to the positive class, as a score of 0 does."""
+    return np.where(means >= 0, 1.0, -1.0)
+
+
+def log_odds(means: Array) -> Array:
+    """Of the positive class. Rows that all agree get ±20, where σ is 0 or 1 to eight digits."""
+    return np.asarray(np.clip(2 * np.arctanh(np.clip(means, -1 + 1e-12, 1 - 1e-12)), -20, 20))
 
 
 def halved(latex: str, half: bool) -> str:

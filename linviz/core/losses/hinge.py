@@ -1,7 +1,7 @@
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.losses.base import Loss
+from linviz.core.losses.base import Loss, majority
 
 
 class Hinge(Loss):
@@ -16,6 +16,9 @@ class Hinge(Loss):
 
     def slope(self, z: Array, y: Array) -> Array:
         return np.where(y * z < 1, -y, 0.0)
+
+    def best_score(self, means: Array) -> Array:
+        return majority(means)
 
     def latex(self) -> str:
         return r"\max(0, 1 - t_i z_i)"

@@ -1,7 +1,7 @@
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.losses.base import Loss, sigmoid
+from linviz.core.losses.base import Loss, log_odds, sigmoid
 
 
 class Log(Loss):
@@ -10,6 +10,7 @@ class Log(Loss):
     name, title, rank = "log", "Log loss", 101
     targets = "classes"
     squashed = True
+    curve_names = ("−log(1 − p)", "−log p")
 
     def value(self, z: Array, y: Array) -> Array:
         # Several times faster than np.logaddexp. The cap keeps exp off its slow path for denormal results.
@@ -28,5 +29,11 @@ class Log(Loss):
     def steepest(self) -> float:
         return 0.25
 
+    def best_score(self, means: Array) -> Array:
+        return log_odds(means)
+
     def latex(self) -> str:
         return r"\log(1 + e^{-t_i z_i})"
+
+    def latex_for_0_and_1(self) -> str:
+        return r"\left(-y_i \log p_i - (1 - y_i) \log(1 - p_i)\right)"

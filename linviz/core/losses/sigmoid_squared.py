@@ -1,7 +1,7 @@
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.losses.base import Half, Loss, halved, sigmoid
+from linviz.core.losses.base import Half, Loss, halved, log_odds, sigmoid
 
 
 class SigmoidSquared(Loss):
@@ -28,6 +28,9 @@ class SigmoidSquared(Loss):
     def steepest(self) -> float:
         # The curvature is largest where σ(z) is 0.386 from a target of 0 or 1.
         return 0.1541 * self._factor
+
+    def best_score(self, means: Array) -> Array:
+        return log_odds(means)
 
     def latex(self) -> str:
         return halved(r"(\sigma(z_i) - y_i)^2", self.half)

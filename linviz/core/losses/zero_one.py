@@ -1,7 +1,7 @@
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.losses.base import Loss
+from linviz.core.losses.base import Loss, majority
 
 
 class ZeroOne(Loss):
@@ -20,6 +20,9 @@ class ZeroOne(Loss):
 
     def knots(self, y: Array) -> list[Array]:
         return [np.zeros_like(y)]
+
+    def best_score(self, means: Array) -> Array:
+        return majority(means)
 
     def latex(self) -> str:
         return r"[\mathrm{sign}(z_i) \neq t_i]"

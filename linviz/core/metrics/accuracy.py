@@ -7,6 +7,7 @@ class Accuracy(Metric):
     """The share of rows that get the right class."""
 
     name, title, rank = "accuracy", "accuracy", 2
+    in_window = True
 
     def applies(self, target: Target) -> bool:
         return bool(target.classes)

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from linviz.core.base.arrays import Array
+from linviz.core.base.errors import InputError
 from linviz.core.base.registry import Named, Registry
 from linviz.core.base.text import number
 from linviz.core.data.rows import Pointwise
@@ -44,7 +45,12 @@ class Metric(Named, ABC):
     # Whether it is a count, and so a whole number in the JSON.
     counts: ClassVar[bool] = False
     # Whether it has a column in the window's numbers, where there is room for few.
-    in_window: ClassVar[bool] = True
+    in_window: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        if str(vars(cls).get("name")).removeprefix("test_") == "loss":
+            raise InputError(f"{cls.__name__} needs another name, since J is already called “loss”.")
+        super().__init_subclass__(**options)
 
     @abstractmethod
     def applies(self, target: Target) -> bool: ...

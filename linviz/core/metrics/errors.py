@@ -8,7 +8,6 @@ class Errors(Metric):
 
     name, title, rank = "errors", "errors", 3
     counts = True
-    in_window = False
 
     def applies(self, target: Target) -> bool:
         return bool(target.classes)

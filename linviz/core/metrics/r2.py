@@ -10,6 +10,7 @@ class RSquared(Metric):
     """1 − Σ(ŷ − y)² / Σ(y − mean)²: 1 for a perfect fit, and 0 for always predicting the mean."""
 
     name, title, rank = "r2", "R²", 1
+    in_window = True
 
     def applies(self, target: Target) -> bool:
         return not target.classes

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from linviz.core.base.arrays import Array, Random
+from linviz.core.base.notation import Notation
 from linviz.core.base.registry import Member, Registry
 from linviz.core.data.design import Design
 from linviz.core.data.features import FeatureMap
@@ -34,6 +35,10 @@ class Model(Member, Scoring):
     family = MODELS
     # Whether the scores are linear in the parameters, and also in the terms.
     linear: ClassVar[bool] = False
+    # Whether its objective has a `DiscreteSpace`. It then takes no powers, scaling, pins or choice of penalty.
+    discrete: ClassVar[bool] = False
+    # What λ is the price of, if not of the scene's penalty on the parameters.
+    penalizes: ClassVar[str] = ""
 
     @abstractmethod
     def parameters(self, terms: int) -> Sequence[Parameter]:
@@ -43,15 +48,26 @@ class Model(Member, Scoring):
         """Where parameters start that the scene's start leaves out."""
         return np.zeros(len(self.parameters(terms)))
 
+    def usual_settings(self, classifies: bool) -> dict[str, Any]:
+        """The loss and the optimizer that a scene gets with this model, unless they are given."""
+        return {"loss": "log" if classifies else "squared", "optimizer": "gd"}
+
+    def objection(self, loss: Loss, classifies: bool) -> str | None:
+        """Why it cannot be fitted under this loss."""
+        return None
+
     def objective(
-        self, design: Design, loss: Loss, reduction: Reduction, penalty: Penalty, lam: float
+        self, design: Design, loss: Loss, reduction: Reduction, penalty: Penalty, lam: float, covered: Sequence[bool]
     ) -> DataObjective:
-        """J on the training rows. A model that has faster surfaces or exact optima returns a subclass with them."""
+        """J on the training rows, with the penalty on the `covered` parameters.
+
+        A model that has faster surfaces or exact optima returns a subclass with them.
+        """
         parameters = self.parameters(len(design.feature_map.terms))
         names = tuple(parameter.name for parameter in parameters)
         rows = design.train.rows
         factor = 1 / len(rows) if reduction == "mean" else 1.0
-        term = PenaltyTerm.of(penalty, factor * lam, np.array([parameter.penalized for parameter in parameters]))
+        term = PenaltyTerm.of(penalty, factor * lam, np.array(covered))
         return DataObjective(names, self, design, rows, loss, factor, term, self.linear)
 
     def to_raw(self, theta: Array, feature_map: FeatureMap) -> Array | None:
@@ -67,7 +83,7 @@ class Model(Member, Scoring):
         raw = self.to_raw(theta, old)
         return None if raw is None else self.from_raw(raw, new)
 
-    def latex(self, inputs: str, terms: int) -> str:
+    def latex(self, inputs: str, terms: int, notation: Notation) -> str:
         """The score of row i, whose terms are written as `inputs`."""
         return f"z_i = f({inputs})"
 

@@ -9,8 +9,10 @@ import numpy as np
 from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.differences import derivatives, second_derivatives
 from linviz.core.base.jobs import Subwork
+from linviz.core.base.text import number
 from linviz.core.data.rows import Rows
-from linviz.core.objectives.minimum import ClosedForm, Finding, Minimum
+from linviz.core.objectives.discrete import DiscreteSpace
+from linviz.core.objectives.minimum import ClosedForm, Finding, Minimum, NormalSystem
 from linviz.core.objectives.slices import Slice
 
 # Row evaluations between two yields: a few milliseconds.
@@ -60,6 +62,11 @@ class Objective:
     def l1(self) -> Array:
         return np.zeros(len(self.names))
 
+    @property
+    def discrete(self) -> DiscreteSpace | None:
+        """Its models and their neighbours, if not every vector is a model."""
+        return None
+
     # Values and derivatives
 
     def value(self, theta: Array) -> float:
@@ -93,6 +100,14 @@ class Objective:
 
     def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
         """For each parameter, the sum that gives `smooth_gradient`, if it is short enough to write out."""
+        return None
+
+    def written_value(self, theta: Array) -> str:
+        """The arithmetic that gives J."""
+        return number(self.value(theta))
+
+    def written_decay(self, parameter: int) -> str | None:
+        """What the L2 penalty adds to a parameter's gradient for each unit of it, as in "λ / m" with their values."""
         return None
 
     def hessian(self, theta: Array) -> Array:
@@ -173,6 +188,10 @@ class Objective:
         """The minimum of the squared error, if the scores are linear."""
         return None
 
+    def normal_system(self) -> NormalSystem | None:
+        """The equations that `closed_form` solves."""
+        return None
+
     def exact_minimum(self) -> Subwork[Minimum | None]:
         """None if it takes a search from many starts."""
         yield
@@ -191,7 +210,7 @@ class Objective:
         """What may be said of a minimum of `restricted`, which is this objective over its `free` parameters."""
         yield
         if minimum.attained:
-            return Finding("optimum" if self.convex else "best found", minimum.theta)
+            return Finding("optimum" if self.convex or minimum.proven else "best found", minimum.theta)
         falling = "the loss keeps falling as the weights grow" if self.rows else "the formula keeps falling"
         return Finding("none", minimum.theta, f"No finite optimum: {falling}.", minimum.floor)
 

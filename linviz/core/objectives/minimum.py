@@ -16,6 +16,8 @@ class Minimum:
     # Then also, if they are known: a direction along which J falls for ever, and what it falls towards.
     escape: Array | None = None
     floor: float | None = None
+    # Whether it is known to be the lowest, although J is not convex.
+    proven: bool = False
 
 
 class Finding(NamedTuple):
@@ -35,3 +37,14 @@ class ClosedForm(NamedTuple):
     unique: bool
     # Whether no other solution is shorter, so that this is the pseudo-inverse's.
     shortest: bool
+
+
+class NormalSystem(NamedTuple):
+    """(XᵀX + diag(ridge))·theta = Xᵀy."""
+
+    matrix: Array
+    targets: Array
+    ridge: Array
+    # XᵀX and Xᵀy.
+    gram: Array
+    moments: Array

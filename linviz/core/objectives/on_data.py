@@ -8,7 +8,7 @@ from typing import Literal, Self
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices, triangle_of
-from linviz.core.base.text import operand
+from linviz.core.base.text import number, operand
 from linviz.core.data.design import Design
 from linviz.core.data.rows import Pointwise, Rows, sample
 from linviz.core.losses import Loss
@@ -99,6 +99,18 @@ class DataObjective(Objective):
             terms = map(operand, slopes) if (inputs == 1).all() else products
             sums.append(f"({' + '.join(terms)}){scaling}{self._written_penalty(theta, index)}")
         return sums
+
+    def written_value(self, theta: Array) -> str:
+        value = self.value(theta)
+        penalty = float(self.penalty.values(theta)) / self.factor
+        total = operand(value / self.factor - penalty, bare=True) + (f" + {operand(penalty)}" if penalty else "")
+        if self.factor != 1:
+            total = f"({total}) / {self.rows}" if penalty else f"{total} / {self.rows}"
+        return f"{total} = {number(value)}" if penalty or self.factor != 1 else total
+
+    def written_decay(self, parameter: int) -> str | None:
+        strength = self.penalty.l2[parameter] / self.factor
+        return operand(strength) + ("" if self.factor == 1 else f" / {self.rows}") if strength else None
 
     def _written_penalty(self, theta: Array, index: int) -> str:
         if strength := self.penalty.l2[index]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.core.base.arrays import Array, Mask
+from linviz.core.base.notation import ClassCoding
 from linviz.core.losses.base import Loss, logit
 
 
@@ -39,7 +40,7 @@ class Target(ABC):
         """The score at which a row is fitted exactly, or changes its class."""
 
     @abstractmethod
-    def worked(self, scores: Array, targets: Array) -> dict[str, Array]:
+    def worked(self, scores: Array, targets: Array, coding: ClassCoding) -> dict[str, Array]:
         """Columns, by their headings, that lead from each row's score to its loss."""
 
 
@@ -48,7 +49,7 @@ class Quantity(Target):
     def critical_score(self, target: float) -> float:
         return self.score_for(target)
 
-    def worked(self, scores: Array, targets: Array) -> dict[str, Array]:
+    def worked(self, scores: Array, targets: Array, coding: ClassCoding) -> dict[str, Array]:
         outputs = self.outputs(scores)
         predicted = {"score z": scores, "ŷ": outputs} if self.loss.squashed else {"ŷ = z": scores}
         return {"y": targets, **predicted, "residual": outputs - targets}
@@ -73,7 +74,12 @@ class TwoClasses(Target):
     def critical_score(self, target: float) -> float:
         return self.cut
 
-    def worked(self, scores: Array, targets: Array) -> dict[str, Array]:
+    def worked(self, scores: Array, targets: Array, coding: ClassCoding) -> dict[str, Array]:
+        if coding == "0/1":
+            predicted = (
+                {"p": self.outputs(scores)} if self.loss.squashed else {"class": np.where(scores >= 0, 1.0, 0.0)}
+            )
+            return {"class y": np.maximum(targets, 0), "score z": scores, **predicted}
         if self.loss.squashed:
             return {"t": targets, "score z": scores, "P(t = 1)": self.outputs(scores)}
         return {"t": targets, "score z": scores, "class": np.where(scores >= 0, 1.0, -1.0)}

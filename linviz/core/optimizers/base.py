@@ -10,7 +10,7 @@ from linviz.core.base.settings import points_field
 from linviz.core.base.text import operand
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.remedy import Cause, Remedy
-from linviz.core.optimizers.step_report import Move, Seen, Working, sums
+from linviz.core.optimizers.step_report import Move, Seen, Words, Working, update
 
 OPTIMIZERS: Registry["Optimizer"] = Registry(
     "optimizer", "linviz.core.optimizers", ("Gradient", "Curvature", "Search", "Mistake-driven")
@@ -55,6 +55,13 @@ class Optimizer(Member):
         """Why it cannot minimize this objective, as the rest of a sentence that starts with its title."""
         return None
 
+    def discrete_refusal(self, models: str) -> str | None:
+        """Likewise, why it cannot run where nothing lies between these models, such as "trees"."""
+        return (
+            f"follows the slope of J, and nothing lies between two {models}, so there is no slope. "
+            "A search needs only neighbours: use random search or annealing"
+        )
+
     def tuned(self, objective: Objective, theta: Array) -> Self:
         """Itself, with settings that were left out chosen for this objective and start."""
         return self
@@ -91,8 +98,11 @@ class Optimizer(Member):
 
     def working(self, objective: Objective, move: Move) -> Working:
         """A step written out with its numbers."""
-        lines = sums(objective.names, move, lambda i: f"+ {operand(move.after[i] - move.before[i])}")
-        return Working([[line] for line in lines])
+        if (space := objective.discrete) is not None:
+            return Working(
+                [[(Words(f"{space.change(move.before, move.after)}:"), f"J = {objective.written_value(move.after)}")]]
+            )
+        return Working([[update(move, i, f"+ {operand(move.after[i] - move.before[i])}")] for i in move.order])
 
     def remark(self, objective: Objective) -> str | None:
         """What to tell the user about a run that took all its steps."""
@@ -108,6 +118,14 @@ class Optimizer(Member):
 
     def held_back(self, objective: Objective, path: Array, ended: bool) -> Cause | None:
         """A setting that kept the run along `path` from arriving. `ended` is if it ended by itself."""
+        return None
+
+    def climbing(self) -> Cause | None:
+        """A whole sentence, if its settings send it uphill."""
+        return None
+
+    def way_out(self) -> Remedy | None:
+        """What may take it past a model that is better than all its neighbours."""
         return None
 
     def steadied(self, objective: Objective, start: Array) -> Remedy | None:

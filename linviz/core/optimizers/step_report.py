@@ -1,10 +1,10 @@
 """What a step tells about itself: what it looked at, and its arithmetic."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from linviz.core.base.arrays import Array, Indices
-from linviz.core.base.text import operand, symbols
+from linviz.core.base.text import number, operand
 
 
 class Seen(NamedTuple):
@@ -32,13 +32,37 @@ class Move(NamedTuple):
     seen: Seen | None
     # Where each training row stands in the table.
     origin: Indices
+    # What the parameters are called, and their positions in the order in which they are listed.
+    symbols: Sequence[str]
+    order: Sequence[int]
+
+
+class Words(str):
+    """A part of a line that is never read as mathematics, as a column's name must not be."""
+
+
+# Arithmetic as one would type it, with brackets, ×, / and √; or that in parts, among words and matrices.
+Line = str | tuple[str | Array, ...]
 
 
 class Working(NamedTuple):
-    # Lines of arithmetic, in blocks that belong together.
-    blocks: Sequence[Sequence[str]]
+    # Lines in blocks that belong together.
+    blocks: Sequence[Sequence[Line]]
     # Named vectors that add up to the step.
     parts: Mapping[str, Array] | None = None
+    # The rule in letters, with # for any parameter.
+    rule: str = ""
+
+
+def plain(line: Line) -> str:
+    """A line as text. A matrix has semicolons between its rows."""
+
+    def part_text(part: str | Array) -> str:
+        if isinstance(part, str):
+            return part
+        return "[" + "; ".join(", ".join(number(value, 6) for value in row) for row in part) + "]"
+
+    return line if isinstance(line, str) else " ".join(map(part_text, line))
 
 
 def equation(template: str, *values: Any) -> str:
@@ -46,9 +70,7 @@ def equation(template: str, *values: Any) -> str:
     return f"{template.format(*map(operand, values[:-1]))} = {operand(values[-1], bare=True)}"
 
 
-def sums(names: Sequence[str], move: Move, change: Callable[[int], str]) -> list[str]:
-    """`w ← before change = after` for each parameter."""
-    return [
-        f"{name} ← {operand(move.before[i], bare=True)} {change(i)} = {operand(move.after[i], bare=True)}"
-        for i, name in enumerate(symbols(names))
-    ]
+def update(move: Move, position: int, change: str) -> str:
+    """`w ← before change = after` for one parameter."""
+    before, after = (operand(theta[position], bare=True) for theta in (move.before, move.after))
+    return f"{move.symbols[position]} ← {before} {change} = {after}"

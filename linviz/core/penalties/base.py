@@ -1,6 +1,7 @@
 """What every penalty provides."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
@@ -47,8 +48,8 @@ class Penalty(Member):
         """The shares (a, b), if R is a·Σ|w| + b·½Σw². Only those have exact zeros, exact optima and fast surfaces."""
         return None
 
-    def latex(self, weights: int) -> str:
-        """R, as a factor after λ."""
+    def latex(self, summed: Callable[[str], str]) -> str:
+        """R, as a factor after λ. `summed("#^2")` gives that term's sum over the penalized parameters."""
         return "R(w)"
 
 
@@ -62,13 +63,9 @@ class Mixture(Penalty):
         l1, l2 = self.mix()
         return np.asarray(l1 * np.abs(w).sum(axis=-1) + l2 / 2 * (w**2).sum(axis=-1))
 
-    def latex(self, weights: int) -> str:
+    def latex(self, summed: Callable[[str], str]) -> str:
         l1, l2 = self.mix()
-        weight = "w" if weights == 1 else "w_j"
-        # With both limits: given only a lower one, the typesetter makes the line 2,000 pixels tall.
-        summed = "" if weights == 1 else rf"\sum_{{j=1}}^{{{weights}}} "
-        terms = ((l1, f"|{weight}|"), (l2 / 2, f"{weight}^2"))
-        parts = [_coefficient(share) + summed + term for share, term in terms if share]
+        parts = [_coefficient(share) + summed(term) for share, term in ((l1, "|#|"), (l2 / 2, "#^2")) if share]
         return parts[0] if len(parts) == 1 else rf"\left({' + '.join(parts)}\right)"
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linviz.core.base.arrays import Array
+from linviz.core.base.errors import InputError
 from linviz.core.base.text import isolated, number, rounded
 from linviz.core.data.features import term_name
 from linviz.core.metrics.base import METRICS, Metric, Trial
@@ -33,6 +34,20 @@ class Fitting:
         self.design = objective.design
         self.parameters: Sequence[Parameter] = model.parameters(len(self.design.feature_map.terms))
         self.metrics: list[Metric] = [metric for kind in METRICS if (metric := kind()).applies(target)]
+        self._check_scores()
+
+    def _check_scores(self) -> None:
+        """A model of the user's own is tried once, since a wrong shape would fail far from its cause."""
+        terms = self.design.train.rows.terms[np.zeros(7, dtype=int)]
+        wanted = (
+            f"{type(self.model).__name__}.scores must take (models, parameters) and (rows, terms) to (models, rows)"
+        )
+        try:
+            shape = np.shape(self.model.scores(np.zeros((3, len(self.parameters))), terms))
+        except (ValueError, IndexError) as error:
+            raise InputError(f"{wanted}. For 3 models and 7 rows it failed: {error}") from error
+        if shape != (3, 7):
+            raise InputError(f"{wanted}. For 3 models and 7 rows it gave the shape {shape}.")
 
     def predictor(self, theta: Array) -> Predictor:
         return lambda terms: self.model.scores(theta[None], terms)[0]
@@ -53,7 +68,11 @@ class Fitting:
 
     def _measure(self, objective: DataObjective, thetas: Array) -> dict[str, Array]:
         trial = Trial(objective, self.target, thetas)
-        return {metric.name: metric.measure(trial) for metric in self.metrics}
+        found = {metric.name: metric.measure(trial) for metric in self.metrics}
+        for metric in self.metrics:
+            if np.shape(found[metric.name]) != (len(thetas),):
+                raise InputError(f"{type(metric).__name__}.measure must return an array with a value for each model.")
+        return found
 
     def metric(self, name: str) -> Metric | None:
         """The metric behind one of the names that `measure` gives; None for a loss."""

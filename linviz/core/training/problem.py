@@ -52,7 +52,9 @@ class Problem:
     def theta(self, values: Mapping[str, float]) -> Array:
         """Parameters that are left out have their first values; pins win."""
         known = {**self._first_values, **values, **self.pins}
-        return np.array([known.get(name, 0.0) for name in self.names], dtype=float)
+        theta = np.array([known.get(name, 0.0) for name in self.names], dtype=float)
+        space = self.objective.discrete
+        return theta if space is None else space.nearest(theta)
 
     def named(self, theta: Array) -> dict[str, float]:
         return dict(zip(self.names, theta.tolist(), strict=True))
@@ -75,7 +77,8 @@ class Problem:
 
     def refusal(self, optimizer: Optimizer, steps: int) -> str | None:
         """Why `optimizer` cannot run here, in the one sentence that the window, the CLI and Python all show."""
-        if reason := optimizer.refusal(self.free_objective):
+        space = self.objective.discrete
+        if reason := (space and optimizer.discrete_refusal(space.plural)) or optimizer.refusal(self.free_objective):
             return f"{optimizer.title} {reason}."
         most = MAX_RECORDED // (len(self.names) + optimizer.recorded(self.free_objective))
         if steps > most:

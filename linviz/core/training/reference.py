@@ -1,5 +1,6 @@
 """The reference optimum of a problem, by whichever method its objective allows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linviz.core.base.arrays import Array
@@ -8,6 +9,7 @@ from linviz.core.objectives.base import SKETCH
 from linviz.core.objectives.minimum import OptimumKind
 from linviz.core.optimum.multistart import lowest
 from linviz.core.training.problem import Problem
+from linviz.core.training.trace import Trace
 
 # With more parameters, even a sketch's optimum is too slow for a first picture.
 MANY = 20
@@ -33,11 +35,15 @@ class Optimum:
 def is_slow(problem: Problem) -> bool:
     """Whether finding the optimum takes too long for a first picture to wait, and a rougher one would not."""
     objective = problem.objective
+    if objective.discrete is not None:
+        return True
     return bool(objective.rows) and (objective.cost > SKETCH or objective.cost * len(problem.free) ** 2 > 2e6)
 
 
 def first_guess(problem: Problem) -> Subwork[Array]:
     """Something to frame a slow problem by: the estimate or, with many parameters, just the least-squares fit."""
+    if problem.objective.discrete is not None:
+        return problem.theta({})
     if len(problem.free) > MANY and (fitted := problem.free_objective.sketch(SKETCH).closed_form()) is not None:
         return problem.expand(fitted.theta)
     return (yield from estimate(problem))
@@ -54,7 +60,22 @@ def find_optimum(problem: Problem) -> Work[Optimum]:
     finding = yield from problem.objective.review(problem.free_objective, problem.free, minimum)
     # Adding zero turns −0 into 0.
     theta = problem.expand(finding.theta) + 0.0
-    metrics = {name: float(values[0]) for name, values in problem.readings(theta[None]).items()}
+    metrics = _readings(problem, theta)
     loss = metrics.pop("loss")
     floor = loss if finding.floor is None and finding.kind != "none" else finding.floor
     return Optimum(finding.kind, theta, loss, metrics, finding.note, floor)
+
+
+def improved(optimum: Optimum, traces: Sequence[Trace]) -> Optimum:
+    """In a discrete space a run can come upon a better model than the best that was found without it."""
+    trace = min(traces, key=lambda each: each.outline.min())
+    if optimum.kind != "best found" or trace.problem.objective.discrete is None or trace.outline.min() >= optimum.loss:
+        return optimum
+    theta = trace.thetas[trace.outline.argmin()]
+    metrics = _readings(trace.problem, theta)
+    loss = metrics.pop("loss")
+    return Optimum(optimum.kind, theta, loss, metrics, optimum.note, loss)
+
+
+def _readings(problem: Problem, theta: Array) -> dict[str, float]:
+    return {name: float(values[0]) for name, values in problem.readings(theta[None]).items()}

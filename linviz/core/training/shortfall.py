@@ -10,6 +10,7 @@ from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.text import rounded
 from linviz.core.objectives.base import SKETCH, Objective
+from linviz.core.objectives.discrete import DiscreteSpace
 from linviz.core.optimizers.curvature.newton import Newton
 from linviz.core.optimizers.remedy import MOST_STEPS, Cause, Remedy
 from linviz.core.optimum.multistart import is_minimum, polish
@@ -75,6 +76,8 @@ class Shortfall:
 
 def cause_of(shortfall: Shortfall) -> Subwork[Cause]:
     objective = shortfall.objective
+    if objective.discrete is not None:
+        return _among_neighbours(shortfall, objective.discrete)
     if not (objective.convex or objective.flat):
         shortfall.trap = yield from _trap(shortfall)
     for test in CAUSES:
@@ -82,6 +85,17 @@ def cause_of(shortfall: Shortfall) -> Subwork[Cause]:
         if (cause := test(shortfall)) is not None:
             return cause
     return _too_few_steps(shortfall)
+
+
+def _among_neighbours(shortfall: Shortfall, space: DiscreteSpace) -> Cause:
+    optimizer = shortfall.trace.optimizer
+    if shortfall.trace.outline.min() <= 1.01 * shortfall.floor:
+        return optimizer.unsettled(shortfall.objective, shortfall.trace.steps) or Cause("it has left its best behind.")
+    if (shortfall.objective.values(space.neighbours(shortfall.path[-1])) < shortfall.loss).any():
+        climbs = (np.diff(shortfall.trace.outline[-20:]) > 0).any()
+        unsettled = optimizer.unsettled(shortfall.objective, shortfall.trace.steps) if climbs else None
+        return unsettled or Cause("too few steps, as a neighbour is still better.", _more_steps(shortfall))
+    return Cause("no neighbour is better, so it is caught in a local minimum.", optimizer.way_out())
 
 
 def _trap(shortfall: Shortfall) -> Subwork[Array | None]:

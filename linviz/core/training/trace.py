@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from linviz.core.base.arrays import Array, Mask
+from linviz.core.base.notation import NOTATIONS, Notation
 from linviz.core.optimizers import Optimizer, Seen
 from linviz.core.optimizers.remedy import Remedy
 from linviz.core.optimizers.step_report import Move, Working
@@ -93,14 +94,19 @@ class Trace:
     def outline(self) -> Array:
         return self.outlines["loss"]
 
-    def working(self, step: int) -> Working | None:
+    def working(self, step: int, notation: Notation = NOTATIONS["w"]) -> Working | None:
         """How it gets from `step` to the next; None at its end."""
         if not 0 <= step < self.steps:
             return None
         before, after = self.thetas[step : step + 2, self.problem.free]
         known = step < len(self.states)
         origin = self.problem.design.train.origin if self.problem.design else np.arange(0)
-        move = Move(step + 1, before, after, self.states[step] if known else None, self.seen[step + 1], origin)
+        names = self.problem.names
+        free = self.problem.free.tolist()
+        symbols = [notation.symbols(names)[index] for index in free]
+        order = [free.index(index) for index in notation.order(names) if index in free]
+        state = self.states[step] if known else None
+        move = Move(step + 1, before, after, state, self.seen[step + 1], origin, symbols, order)
         kind = type(self.optimizer) if known or not self.optimizer.works_from_state else Optimizer
         with np.errstate(all="ignore"):
             return kind.working(self.optimizer, self.problem.free_objective, move)

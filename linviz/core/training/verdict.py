@@ -44,6 +44,8 @@ def judged(trace: Trace, optimum: Optimum) -> Work[Trace]:
     problem = trace.problem
     if trace.status not in ("finished", "converged") or not (trace.steps and optimizer.minimizes):
         return trace
+    if (climbing := optimizer.climbing()) is not None:
+        return replace(trace, note=climbing.reason, remedy=climbing.remedy)
     if (risen := _risen(trace)) is not None:
         return risen
     claimed = trace.status == "converged" and optimizer.claims_minimum

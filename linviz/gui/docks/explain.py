@@ -1,24 +1,21 @@
 """The dock that explains the numbers: the objective, this step's arithmetic, and each row's share."""
 
-import re
 from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
 from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QTabWidget, QWidget
 
 from linviz.core.base.jobs import at_once
-from linviz.core.base.text import number
-from linviz.engine import Results
-from linviz.engine.explanation import Ledger, ledger, objective_latex
+from linviz.engine.explanation import Ledger, WorkedStep, ledger, objective_latex, worked_step
 from linviz.gui.docks.data_editor import DataEditor
 from linviz.gui.faults import guarded
 from linviz.gui.style import label, setup
 from linviz.gui.widgets.form import column
 from linviz.gui.widgets.numerals import computed_number, shown_cell, shown_number
 from linviz.gui.widgets.tables import Sheet, SheetView
-from linviz.render.fonts import font
+from linviz.gui.widgets.worked_step import WorkedStepView
 from linviz.scene import Scene
 from linviz.session.session import Session
 
@@ -27,7 +24,7 @@ TALLEST = 220
 _NO_ROWS = "There are no rows."
 
 # The objective's lines, the worked step, the table of rows and the lines below that.
-Explanation = tuple[list[bytes], str, Sheet, str]
+Explanation = tuple[list[bytes], WorkedStep | None, Sheet, str]
 
 
 @lru_cache(maxsize=32)
@@ -38,21 +35,6 @@ def typeset(latex: str, colour: str) -> bytes:
     # Qt draws nothing from SVG 2's <symbol>.
     config.svg2 = False
     return str(Latex(latex, size=17, color=colour).svg()).encode()
-
-
-def worked_step(results: Results, step: int) -> str:
-    trace = results.trace
-    if (working := trace.working(step)) is None:
-        return trace.note or f"Step {trace.steps:,} is the last."
-    spaced = any(len(block) > 1 for block in working.blocks)
-    body = ("\n\n" if spaced else "\n").join("\n".join(map(_unbroken, block)) for block in working.blocks)
-    losses = " → ".join(number(loss, 6) for loss in trace.readings(slice(step, step + 2))["loss"])
-    return f"Step {step:,} to {step + 1:,}\n\n{body}\n\nJ: {losses}"
-
-
-def _unbroken(line: str) -> str:
-    """With no-break spaces, so that a line wraps before a sign and never inside a product."""
-    return re.sub(r"(?<=[=+−←]) | (?=[×/])|(?<=[×/]) ", "\u00a0", line)
 
 
 @guarded
@@ -90,18 +72,20 @@ class Explain(QWidget):
         self._session = session
         self.formula = Formula()
         self.tabs = setup(QTabWidget(), accessibleName="Explanations")
-        self.step = setup(QPlainTextEdit(readOnly=True), accessibleName="This step, worked out", font=font(13))
+        self.step = WorkedStepView()
+        scrolling = setup(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.TabFocus)
+        scrolling.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scrolling.setWidget(self.step)
         self.points = SheetView("Each row's loss", fitted=True)
         self.totals = label(wrap=True)
-        self.step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.data = DataEditor(session)
         self.copy_step = QPushButton("Copy")
         self.copy_points = QPushButton("Copy")
-        self.copy_step.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.step.toPlainText()))
+        self.copy_step.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.step.text))
         self.copy_points.clicked.connect(
             lambda: QGuiApplication.clipboard().setText(f"{self.points.text()}\n\n{self.totals.text()}")
         )
-        self.tabs.addTab(_page(self.step, label(), self.copy_step), "This step")
+        self.tabs.addTab(_page(scrolling, label(), self.copy_step), "This step")
         self.tabs.addTab(_page(self.points, self.totals, self.copy_points), "Points")
         self.tabs.addTab(self.data, "Data")
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -109,7 +93,7 @@ class Explain(QWidget):
         session.playback.changed.connect(self.refresh)
 
     def set_large(self, large: bool) -> None:
-        self.step.setFont(font(19 if large else 13))
+        self.step.type_size = 19 if large else 13
         self.setMinimumWidth(520 if large else 384)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -122,7 +106,7 @@ class Explain(QWidget):
             return
         if results is None:
             self._session.runner.cancel("explain")
-            self._show(([], "", Sheet(), _NO_ROWS))
+            self._show(([], None, Sheet(), _NO_ROWS))
             return
         colour = self.palette().text().color().name()
 
@@ -137,12 +121,9 @@ class Explain(QWidget):
         self._session.runner.submit("explain", at_once(explanation), self._show, self._session.complain)
 
     def _show(self, explanation: Explanation) -> None:
-        lines, text, rows, totals = explanation
+        lines, worked, rows, totals = explanation
         self.formula.show_lines(lines)
-        if text != self.step.toPlainText():
-            scrolled = self.step.verticalScrollBar().value()
-            self.step.setPlainText(text)
-            self.step.verticalScrollBar().setValue(scrolled)
+        self.step.show_step(worked)
         self.totals.setText(totals)
         self.points.show_sheet(rows)
 

@@ -18,7 +18,18 @@ NOTCHES = 300
 NARROW_FIELD = 108
 _FRAME = 18
 _RESET_BUTTON = 26
-_WORDS = {".": "point (1.5)", ",": "comma (1,5)", "l2": "unit norm (l2)", "optimum": "the optimum", "step": "step"}
+_WORDS = {
+    ".": "point (1.5)",
+    ",": "comma (1,5)",
+    "l2": "unit norm (l2)",
+    "optimum": "the optimum",
+    "step": "step",
+    "w": "w, b and η",
+    "w-alpha": "w, b and α",
+    "theta": "θ₀, θ₁ and α",
+    "-1/1": "−1 and 1",
+    "0/1": "0 and 1",
+}
 
 
 class FieldEditor(QWidget):

@@ -1,13 +1,16 @@
 """Rows of labelled editors, made from a settings class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from linviz.core.base.settings import Settings
-from linviz.gui.style import label, tooltip
+from linviz.gui.faults import guarded
+from linviz.gui.style import icon, label, setup, tooltip
 from linviz.gui.widgets.editors import FieldEditor, editor_for
+from linviz.gui.widgets.inputs import tool_button
 
 LABEL_WIDTH = 76
 
@@ -21,6 +24,7 @@ def column(owner: QWidget, *parts: QWidget, spacing: int = 5, margin: int = 0) -
     return layout
 
 
+@guarded
 class FormRow(QWidget):
     def __init__(self, name: str, *parts: QWidget, tip: str = "", even: bool = False) -> None:
         super().__init__()
@@ -34,6 +38,36 @@ class FormRow(QWidget):
             row.addWidget(part, even or position == 0)
         self.setToolTip(tooltip(tip))
         self.setStatusTip(tip)
+        self.title = name
+        self._compare: QToolButton | None = None
+        self._offered = False
+        self._pinned = False
+
+    def offer_comparing(self, compare: Callable[[], None] | None, pinned: bool = False, on: bool = False) -> None:
+        """A button beside the name. So that the dock stays calm, it shows only under the pointer unless `pinned`."""
+        if compare is not None and self._compare is None:
+            button = self._compare = tool_button("", f"Compare {self.title}", compare, self)
+            setup(button, objectName="compare", checkable=True, icon=icon("compare", "#6f93c0"), iconSize=QSize(12, 12))
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._offered = compare is not None
+        self._pinned = pinned or on
+        if self._compare is not None:
+            self._compare.setChecked(on)
+        self._show_button(self.underMouse())
+
+    def _show_button(self, hovered: bool) -> None:
+        if self._compare is not None:
+            self._compare.setGeometry(LABEL_WIDTH - 13, (self.height() - 20) // 2, 16, 20)
+            self._compare.setVisible(self._offered and (self._pinned or hovered))
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._show_button(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._show_button(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_button(self.underMouse())
 
 
 class Form(QWidget):
@@ -51,11 +85,16 @@ class Form(QWidget):
         self.rows: dict[str, FormRow] = {}
 
     def show_settings(
-        self, settings: Settings | None, advanced: bool = True, automatic: Settings | None = None
+        self,
+        settings: Settings | None,
+        advanced: bool = True,
+        automatic: Settings | None = None,
+        without: Collection[str] = (),
     ) -> None:
         if settings is not None and type(settings) is not self._kind:
             self._build(type(settings))
         shown = [field for field in self.rows if settings is not None and _applies(settings, field, advanced)]
+        shown = [field for field in shown if field not in without]
         for field, row in self.rows.items():
             row.setVisible(field in shown)
         for field in shown:

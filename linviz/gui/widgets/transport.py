@@ -78,8 +78,8 @@ class Transport(QFrame):
         remedy = results.trace.remedy if results is not None and ended and not lesson.hidden else None
         self.remedy.setVisible(remedy is not None)
         if results is not None and remedy is not None:
-            self.remedy.setText(remedy.label)
-            self.remedy.setToolTip(tooltip(f"{results.trace.note} (Ctrl+M)"))
+            self.remedy.setText(results.scene.letters.spelled(remedy.label))
+            self.remedy.setToolTip(tooltip(results.scene.letters.spelled(f"{results.trace.note} (Ctrl+M)")))
 
     def _show_page(self) -> None:
         lesson, position, _ = self._session.document.state

@@ -56,6 +56,8 @@ class Pointer:
     step: int | None = None
     # The ghost's numbers.
     text: str = ""
+    # The results that the ghost belongs to.
+    owner: object = None
 
 
 @dataclass(frozen=True)

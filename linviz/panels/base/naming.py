@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.core.base.text import isolated, number, subscript, symbols
+from linviz.core.base.text import isolated, number, subscript
 from linviz.core.data.features import SCALED, term_name
 from linviz.core.objectives.formula import OWN
 from linviz.engine import Results
@@ -18,7 +18,7 @@ SHORT_FORMULA = 40
 
 def axis_symbol(results: Results, position: int) -> str:
     axes = results.plane.slice.axes
-    return ("along", "across")[position] if axes is None else symbols(results.problem.names)[axes[position]]
+    return ("along", "across")[position] if axes is None else results.scene.symbols[axes[position]]
 
 
 def axis_label(results: Results, position: int) -> str:
@@ -37,7 +37,7 @@ def axis_label(results: Results, position: int) -> str:
 
 def _mixture(results: Results, position: int) -> str:
     shares = results.plane.slice.basis[:, position]
-    names = symbols(results.problem.names)
+    names = results.scene.symbols
     notable = [index for index in np.argsort(-np.abs(shares), kind="stable") if abs(shares[index]) >= FAINT]
     text = ""
     for index in sorted(notable[:MIXED]):

@@ -43,11 +43,11 @@ class Overlay(Named):
         return self.name in scene.view.overlays
 
     def needs(self, request: Request) -> Job[Any] | None:
-        """What it wants computed on the worker."""
+        """What it wants computed on the worker: `request.job(...)`. Until that has a result, it draws nothing."""
         return None
 
     def data(self, panel: Panel) -> Any:
-        """The result of `needs`; None until that is there."""
+        """The result of `needs`. Only `model_legend` is called before that is there, and then gets None."""
         return panel.results.overlay_data.get(self.name)
 
     def model_still(self, space: "ModelSpace") -> Iterable[Shape]:

@@ -1,7 +1,7 @@
 """What every panel provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -15,12 +15,12 @@ from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing, Text
 from linviz.panels.drawing.theme import Theme
-from linviz.scene import Scene
+from linviz.scene import Scene, view
 
 if TYPE_CHECKING:
     from linviz.panels.base.overlay import Overlay
 
-PANELS: Registry["Panel"] = Registry("panel", "linviz.panels")
+PANELS: Registry["Panel"] = view.PANELS
 
 # The height of a line of text.
 LINE = 20
@@ -50,6 +50,10 @@ class Panel(Named, ABC):
     # Whether it is there only when it is named or an overlay brings it along; and whether it draws that overlay's data.
     on_request: ClassVar[bool] = False
     needs_overlay: ClassVar[bool] = False
+    # For one on request: its key, the slots that make room for it, and whether its row must be tall.
+    shortcut: ClassVar[str] = ""
+    displaces: ClassVar[tuple[str, ...]] = ()
+    roomy: ClassVar[bool] = False
     # Whether it needs a painter that can draw meshes.
     solid: ClassVar[bool] = False
     # The view's range that scrolling and the keys move.
@@ -67,6 +71,8 @@ class Panel(Named, ABC):
         self.theme = theme
         self.rect = rect
         self.measure = measure
+        # In a comparison, the same panel of every variant.
+        self.peers: Sequence[Panel] = ()
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
@@ -106,9 +112,21 @@ class Panel(Named, ABC):
             yield from self.draw_settled(chunk)
         yield from self.draw_moving(moment)
 
+    def seen_from(self, moment: Moment) -> Moment:
+        """In a comparison, a model under the pointer is one variant's, and means nothing in the others."""
+        pointer = moment.pointer
+        if pointer.ghost is None or pointer.owner is None or pointer.owner is self.results:
+            return moment
+        return Moment(moment.step)
+
     @cached_property
     def overlays(self) -> list["Overlay"]:
         return self.scene.active_overlays
+
+    @cached_property
+    def ready_overlays(self) -> list["Overlay"]:
+        """Without those whose job has not come up with anything yet."""
+        return [overlay for overlay in self.overlays if self.results.overlay_data.get(overlay.name, ()) is not None]
 
     @property
     def touchable(self) -> Axes | None:

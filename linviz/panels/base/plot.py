@@ -88,7 +88,13 @@ class Plot(Panel):
     @cached_property
     def axes(self) -> Axes:
         x, y = self.make_axes()
-        top = self.rect.top + LINE + 8 + self._legend.height
+        # The spaces get their common ranges from the engine, which computes their pictures for those.
+        for peer in () if self.large else self.peers:
+            if isinstance(peer, Plot):
+                x, y = map(Axis.joined, (x, y), peer.make_axes())
+        # Variants stay level with each other, whatever their legends hold.
+        legends = [plot._legend.height for plot in (self, *self.peers) if isinstance(plot, Plot)]
+        top = self.rect.top + LINE + 8 + max(legends)
         below: float = 2 * LINE + 2 if x.label else LINE + 4
         if x.upright:
             below = 10 + round(self._widest(x.ticks(0), UPRIGHT_SIZE))

@@ -1,7 +1,7 @@
 """Axes, their ticks, and the mapping from data to pixels."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,12 @@ class Axis:
             return Axis(low / margin, high * margin, label, log=True)
         margin = max(0.07 * (high - low), 1e-6 * abs(high)) if high - low > 1e-280 else abs(high) / 2 + 1
         return Axis(low - margin, high + margin, label)
+
+    def joined(self, other: "Axis") -> "Axis":
+        """Wide enough for both, if they measure the same."""
+        if (self.label, self.log, self.named) != (other.label, other.log, other.named):
+            return self
+        return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
 
     def share(self, values: Array) -> Array:
         """0 at `low`, 1 at `high`."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linviz.core.base.arrays import Array, Mask
 from linviz.panels.drawing.rect import Rect
@@ -12,7 +13,7 @@ NOWHERE: Array = np.empty((0, 2))
 SHOWING, WIDEST = 3.6, 7.0
 
 
-def xy(x: Array | float, y: Array | float) -> Array:
+def xy(x: ArrayLike, y: ArrayLike) -> Array:
     return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
 
 
@@ -25,6 +26,12 @@ def strokes(*corners: Array) -> Array:
 def rectangles(first: Array, opposite: Array) -> Array:
     """Outlines, from two opposite corners of each."""
     return strokes(first, xy(first[:, 0], opposite[:, 1]), opposite, xy(opposite[:, 0], first[:, 1]))
+
+
+def outline_of(rect: Rect) -> Array:
+    """Closed, and with the pen lifted after it."""
+    across = (rect.left, rect.right, rect.right, rect.left, rect.left, np.nan)
+    return np.array([across, (rect.top, rect.top, rect.bottom, rect.bottom, rect.top, np.nan)]).T
 
 
 def pieces(line: Array) -> list[Array]:

@@ -27,6 +27,13 @@ class Shape:
     # What it stands for, such as "path". A legend shows these words.
     role: str = field(default="", kw_only=True)
 
+    def __post_init__(self) -> None:
+        points = getattr(self, "points", None)
+        if points is not None and np.shape(points)[1:] != (2,):
+            raise ValueError(
+                f"{type(self).__name__} takes points of shape (n, 2), not {np.shape(points)}; `xy` makes those."
+            )
+
 
 @dataclass(frozen=True, eq=False)
 class Lines(Shape):
@@ -51,12 +58,19 @@ class Arrows(Shape):
     halo: str | None = None
 
 
+class Shade(NamedTuple):
+    """One of a palette's colours."""
+
+    palette: Palette
+    position: int
+
+
 @dataclass(frozen=True, eq=False)
 class Area(Shape):
     """Closed outlines, filled by the even-odd rule; or, with `overlapping`, each on top of the last."""
 
     points: Array
-    fill: str
+    fill: str | Shade
     edge: str | None = None
     overlapping: bool = False
 
@@ -111,6 +125,7 @@ class Text(Shape):
     bold: bool = False
     # Whether it reads from the bottom up.
     turned: bool = False
+    italic: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,5 +96,5 @@ class OneFeature(FeatureSpace):
         yield Marks(
             xy(crossings, threshold), Marker("diamond", 12, theme.paper, self.colour, 2.2), role="boundary point"
         )
-        for x in crossings[:3]:
+        for x in crossings[: 0 if self.scene.discrete else 3]:
             yield Label(np.array([x, box.bottom]), number(x, 4), theme.ink, (0.0, 1.0), role="boundary value")

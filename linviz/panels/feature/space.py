@@ -118,12 +118,12 @@ class FeatureSpace(Plot):
         return (self.drawn,)
 
     def under(self, moment: Moment) -> Iterator[Shape]:
-        for overlay in self.overlays:
+        for overlay in self.ready_overlays:
             yield from overlay.feature_under(self, moment)
 
     def over(self, moment: Moment) -> Iterator[Shape]:
         """What overlays put on top, and rings around the mistakes, the next batch and the row under the pointer."""
-        for overlay in self.overlays:
+        for overlay in self.ready_overlays:
             yield from overlay.feature_over(self, moment)
         predictor = self.predictor(moment.step)
         if self.target.classes:
@@ -161,10 +161,14 @@ class FeatureSpace(Plot):
 
     def ghost(self, moment: Moment) -> Predictor | None:
         """The model that the pointer is on in another panel."""
+        theta = self.ghost_theta(moment)
+        return None if theta is None else self.fitting.predictor(theta)
+
+    def ghost_theta(self, moment: Moment) -> Array | None:
         pointer = moment.pointer
         if pointer.step is not None:
-            return self.predictor(pointer.step)
-        return None if pointer.ghost is None else self.fitting.predictor(pointer.ghost)
+            return self.results.theta(pointer.step)
+        return pointer.ghost
 
     def _mistakes(self, predictor: Predictor) -> Iterator[Shape]:
         for index, part in enumerate(self.drawn.parts):
@@ -193,7 +197,7 @@ class FeatureSpace(Plot):
         drawing = drawing_handle(touch, self.axes, predicted)
         if self.editable and touch.tool != "move":
             return drawing if touch.tool == "draw" else erasing_handle(touch, self.axes)
-        for overlay in self.overlays:
+        for overlay in self.ready_overlays:
             if (handle := overlay.feature_handle(self, touch)) is not None:
                 return handle
         for index, part in enumerate(self.drawn.parts):
@@ -201,7 +205,7 @@ class FeatureSpace(Plot):
                 return row_handle(touch, self.axes, self.scene, part, (index, position), self.editable)
         if not self.editable:
             return Handle()
-        if self.bendable and self._is_on(self.outline(predictor), touch.point):
+        if self.bendable and self.scene.dimensions and self._is_on(self.outline(predictor), touch.point):
             return Handle("Drag the model; the run starts from it.", "open hand", drag=bending(touch, self.results))
         hint = "Double-click to add a point · drag to pan · scroll to zoom · D draws points"
         return Handle(hint, drag=panning(touch, "feature_box", self.axes), double_click=drawing.click)

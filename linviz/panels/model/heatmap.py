@@ -2,17 +2,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linviz.core.base.text import rounded
-from linviz.core.surface.colour_scale import ColourScale
-from linviz.core.surface.heatmap_data import UNDEFINED, HeatmapData, contour_lines
+from linviz.core.surface.heatmap_data import contour_lines
 from linviz.panels.base.naming import axis_label
-from linviz.panels.base.panel import LINE, Moment
-from linviz.panels.base.plot import LABEL_SIZE, TICK_SIZE
-from linviz.panels.drawing.axes import PLAIN_ON_LOG_AXES, Axis, PixelAxes, Tick, labelled
-from linviz.panels.drawing.geometry import NOWHERE, xy
-from linviz.panels.drawing.rect import Rect
-from linviz.panels.drawing.shapes import Border, Drawing, Lines, Marker, Marks, Picture, Shape, Text
+from linviz.panels.base.panel import Moment
+from linviz.panels.drawing.axes import Axis
+from linviz.panels.drawing.geometry import NOWHERE
+from linviz.panels.drawing.shapes import Drawing, Lines, Marker, Marks, Picture, Shape
 from linviz.panels.drawing.theme import PAPER, VIOLET, faded
+from linviz.panels.model import colour_bar
 from linviz.panels.model.space import ModelSpace
 from linviz.scene import Box, Scene
 
@@ -24,12 +21,12 @@ class Heatmap(ModelSpace):
     """Over two parameters, or a plane through more: the loss in colours, with their scale in a bar."""
 
     name, title, rank = "heatmap", ModelSpace.title, 2
-    right_margin = 78
+    right_margin = colour_bar.WIDTH
     spatial = True
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.free_names) > 1
+        return scene.dimensions > 1
 
     def make_axes(self) -> tuple[Axis, Axis]:
         left, right, bottom, top = self.results.plane.box
@@ -73,36 +70,4 @@ class Heatmap(ModelSpace):
     def draw_still(self) -> Iterator[Drawing]:
         yield from super().draw_still()
         if (heatmap := self.results.heatmap) is not None:
-            plot = self.axes.rect
-            bar = Rect(plot.right + 10, plot.top, 11, plot.height)
-            shades = np.arange(UNDEFINED, dtype=np.uint8)[:, None]
-            colours = Picture(shades, self.theme.colour_map, Box(bar.left, bar.right, bar.bottom, bar.top))
-            yield Drawing([colours], PixelAxes.over(bar), bar)
-            yield Drawing.in_pixels(self.rect, self._bar_scale(heatmap, bar))
-
-    def _bar_scale(self, heatmap: HeatmapData, bar: Rect) -> Iterator[Shape]:
-        theme = self.theme
-        room = self.rect.right - bar.right - 5
-        yield Border(bar, theme.rule)
-        yield Text(Rect(bar.left, bar.bottom + LINE + 1, room + 16, LINE), "loss J", theme.ink, LABEL_SIZE)
-        last = np.inf
-        for value, label in _bar_ticks(heatmap.scale, bar.height / 48, heatmap.crisp):
-            y = bar.bottom - bar.height * float(heatmap.scale.position(np.array(value)))
-            if last - y >= LINE:
-                last = y
-                size = min(TICK_SIZE, int(TICK_SIZE * room / self.measure.width(label, TICK_SIZE)))
-                place = Rect(bar.right + 5, min(y, bar.bottom - 4) - LINE / 2, room, LINE)
-                yield Lines(xy(np.array([bar.right, bar.right + 3]), y), theme.muted, 1.0)
-                yield Text(place, label, theme.muted, size, role="bar tick")
-
-
-def _bar_ticks(scale: ColourScale, most: float, level: bool) -> list[Tick]:
-    """Round losses along the bar. `level` is for plateaus, whose heights are evenly spaced."""
-    if scale.low >= 0 and not level:
-        ticks = Axis(max(scale.low, scale.floor / 2), scale.high, log=True).ticks(1.3 * most)
-    else:
-        ticks = Axis(scale.low, scale.high).ticks(most * (0.8 if level else 2))
-    # The bar has less room for its labels than an axis has.
-    values = [value for value, _ in ticks]
-    digits = next(n for n in range(1, 18) if all(rounded(value, n) == rounded(value, 12) for value in values))
-    return labelled(values, digits, PLAIN_ON_LOG_AXES)
+            yield from colour_bar.colour_bar(self, self.axes.rect, heatmap.scale, heatmap.crisp)

@@ -28,7 +28,7 @@ class Landscape(Solid):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.free_names) > 1
+        return scene.dimensions > 1
 
     def make_axes(self) -> tuple[Axis, Axis, Axis]:
         box = self.results.plane.box

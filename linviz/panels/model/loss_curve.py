@@ -22,7 +22,7 @@ class LossCurve(ModelSpace):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.free_names) == 1
+        return scene.dimensions == 1
 
     def place(self, thetas: Array, losses: Array | None = None) -> Array:
         heights = self.problem.objective.values(thetas) if losses is None else losses

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.base.text import number, symbols
+from linviz.core.base.text import number
 from linviz.core.training.trace import Trace
 from linviz.engine.report import objective_words
 from linviz.panels.base.handles import Handle, Touch
@@ -44,7 +44,7 @@ class ModelSpace(Plot):
         return self.results.plane.slice.points(thetas)
 
     def subtitle(self) -> str:
-        names = dict(zip(self.problem.names, symbols(self.problem.names), strict=True))
+        names = dict(zip(self.problem.names, self.scene.symbols, strict=True))
         pins = [f"{names[name]} pinned at {number(value)}" for name, value in self.scene.pins.items()]
         words = objective_words(self.scene) or [formula_title(self.scene)]
         return " · ".join([*words, *pins])
@@ -63,13 +63,13 @@ class ModelSpace(Plot):
         return []
 
     def handle(self, touch: Touch) -> Handle:
-        for overlay in self.overlays:
+        for overlay in self.ready_overlays:
             if (handle := overlay.model_handle(self, touch)) is not None:
                 return handle
         return model_handle(self.results, self.axes, self.place, touch)
 
     def still(self) -> Iterator[Shape]:
-        for overlay in self.overlays:
+        for overlay in self.ready_overlays:
             yield from overlay.model_still(self)
 
     def still_depends_on(self) -> tuple[Any, ...]:
@@ -103,7 +103,7 @@ class ModelSpace(Plot):
             yield Label(point, moment.pointer.text, PAPER, anchor, faded(INK, 0.85), role="hover")
 
     def over_the_paths(self, moment: Moment) -> Iterator[Shape]:
-        for overlay in self.overlays:
+        for overlay in self.ready_overlays:
             yield from overlay.model_moving(self, moment)
 
     def landmarks(self) -> list[Shape]:

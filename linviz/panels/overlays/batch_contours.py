@@ -27,7 +27,7 @@ class BatchContours(Overlay):
     shortcut = "B"
 
     def applies(self, scene: Scene) -> bool:
-        return scene.formula is None and len(scene.free_names) > 1
+        return scene.formula is None and scene.dimensions > 1
 
     def model_legend(self, space: ModelSpace) -> Sequence[Shape]:
         return [STYLE]

@@ -14,6 +14,7 @@ from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.shapes import Lines, Marker, Marks, Shape
 from linviz.panels.drawing.theme import PAPER, VIOLET
 from linviz.panels.model.space import ModelSpace
+from linviz.scene import Scene
 from linviz.scene.edits import with_view
 
 POINTS = 201
@@ -33,6 +34,9 @@ class Chord(Overlay):
     name, title, rank = "chord", "Loss Along a Chord", 102
     brings = ("chord",)
     displaces = ("weights",)
+
+    def applies(self, scene: Scene) -> bool:
+        return not scene.discrete
 
     def needs(self, request: Request) -> Job[Cut]:
         plane = request.plane.slice

@@ -24,7 +24,7 @@ class EqualPenalty(Overlay):
     replaces_contours = True
 
     def applies(self, scene: Scene) -> bool:
-        return scene.formula is None and len(scene.free_names) > 1
+        return scene.formula is None and scene.dimensions > 1
 
     def needs(self, request: Request) -> Job[HeatmapData] | None:
         scene = request.solution.scene

@@ -21,7 +21,7 @@ class GradientField(Overlay):
     shortcut = "Shift+G"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.free_names) > 1
+        return scene.dimensions > 1
 
     def model_still(self, space: ModelSpace) -> Iterator[Shape]:
         if (heatmap := space.results.heatmap) is None:

@@ -23,7 +23,7 @@ class Gradient(Overlay):
     shortcut = "G"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.free_names) > 1
+        return scene.dimensions > 1
 
     def model_legend(self, space: ModelSpace) -> Sequence[Shape]:
         return [STYLE]

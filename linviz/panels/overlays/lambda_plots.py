@@ -13,7 +13,7 @@ class LambdaPlots(Overlay):
     displaces = ("curve", "weights")
 
     def applies(self, scene: Scene) -> bool:
-        return scene.formula is None
+        return scene.formula is None and not scene.discrete
 
     def needs(self, request: Request) -> Job[Sweep]:
         return sweep_job(request)

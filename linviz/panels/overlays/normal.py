@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from linviz.core.base.arrays import Array
+from linviz.core.training.fitting import Predictor
 from linviz.panels.base.overlay import Overlay
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.shapes import Arrows, Label, Shape
@@ -24,11 +26,17 @@ class Normal(Overlay):
     def feature_over(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         predictor = space.predictor(moment.step)
         ends = space.outline(predictor)[:-1]
-        # What one unit more of each feature adds to the score is w in the data's units.
-        origin, *units = predictor(np.vstack([np.zeros(2), np.eye(2)]))
-        weights = (np.array(units) - origin) / space.design.feature_map.spread
+        weights = weights_of(space, predictor)
         if len(ends) > 1 and weights.any():
             foot = (ends[0] + ends[-1]) / 2
             arrow = LENGTH * weights / np.hypot(*(weights * space.axes.scale))
             yield Arrows(foot[None], foot[None] + arrow, space.theme.ink, 2.2, space.theme.paper, role="normal")
-            yield Label(foot + 1.22 * arrow, "w", space.theme.ink, size=15, role="normal")
+            yield Label(
+                foot + 1.22 * arrow, "θ" if space.scene.letters.theta else "w", space.theme.ink, size=15, role="normal"
+            )
+
+
+def weights_of(space: FeatureSpace, predictor: Predictor) -> Array:
+    """In the data's units: what one more of each feature adds to the score."""
+    origin, *units = predictor(np.vstack([np.zeros(2), np.eye(2)]))
+    return np.asarray((np.array(units) - origin) / space.design.feature_map.spread)

@@ -25,7 +25,7 @@ class UpdateParts(Overlay):
     shortcut = "U"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.free_names) > 1
+        return scene.dimensions > 1
 
     def model_legend(self, space: ModelSpace) -> Sequence[Shape]:
         # The first step has no momentum yet, so the second says which parts the run has.

@@ -20,7 +20,7 @@ class PenaltyPath(Overlay):
     name, title, rank = "penalty-path", "Optimum as λ Grows", 202
 
     def applies(self, scene: Scene) -> bool:
-        return scene.formula is None and len(scene.free_names) > 1
+        return scene.formula is None and scene.dimensions > 1
 
     def needs(self, request: Request) -> Job[Sweep]:
         return sweep_job(request)

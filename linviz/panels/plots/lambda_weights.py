@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linviz.core.base.text import symbols
 from linviz.panels.base.naming import parameter_terms
 from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import xy
@@ -21,7 +20,7 @@ class LambdaWeights(AgainstLambda):
 
     @property
     def _penalized(self) -> list[int]:
-        return [index for index, parameter in enumerate(self.problem.parameters) if parameter.penalized]
+        return [index for index, covered in enumerate(self.scene.covered) if covered]
 
     def make_axes(self) -> tuple[Axis, Axis]:
         weights = self.sweep.thetas[:, self._penalized] if self.sweep else np.empty(0)
@@ -31,7 +30,7 @@ class LambdaWeights(AgainstLambda):
         yield from self.grid()
         if (sweep := self.sweep) is None:
             return
-        names = symbols(self.problem.names)
+        names = self.scene.symbols
         terms, _ = parameter_terms(self.results, self.rect.width / 3, self.measure)
         palette = self.theme.runs[1:]
         for turn, index in enumerate(self._penalized):

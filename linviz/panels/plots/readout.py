@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.base.text import number, symbols
+from linviz.core.base.text import number
 from linviz.core.training.fitting import HELD_OUT
 from linviz.panels.base.panel import LINE, Moment, Panel
 from linviz.panels.drawing.geometry import xy
@@ -46,7 +46,7 @@ class Readout(Panel):
         return 118 + 20 * runs
 
     def headings(self) -> list[str]:
-        names = symbols(self.problem.names)
+        names = self.scene.symbols
         return [*(names[index] for index in self._parameters), "loss J", *(each.heading for each in self._measured)]
 
     def rows(self, step: int) -> list[TableLine]:
@@ -56,7 +56,7 @@ class Readout(Panel):
             reading = trace.reading(step)
             cells = self._cells(trace.thetas[trace.at(step)], reading["loss"], reading)
             dot = Marker("circle", 10, self.theme.runs[self.scene.runs[index].colour])
-            rows.append(TableLine(dot, self._labels[index], cells))
+            rows.append(TableLine(dot, self.scene.letters.spelled(self._labels[index]), cells))
         optimum = self.results.optimum
         if optimum is not None and optimum.exists:
             cells = self._cells(optimum.theta, optimum.loss, optimum.metrics)
@@ -78,6 +78,9 @@ class Readout(Panel):
                 notes.append((who + trace.note, theme.ink))
         # Feature space's heading counts the dropped rows.
         about = [(remark, theme.muted) for remark in results.remarks if "dropped" not in remark]
+        alarms, notes = (
+            [(self.scene.letters.spelled(text), colour) for text, colour in each] for each in (alarms, notes)
+        )
         return [*alarms, *notes[:1], *self._equation(step), *notes[1:], *about]
 
     def draw_moving(self, moment: Moment) -> Iterator[Drawing]:
@@ -118,7 +121,9 @@ class Readout(Panel):
     @cached_property
     def _parameters(self) -> list[int]:
         """The free ones if they fit. Else the weights are left to their own panel, and a bias stays if it can."""
-        free: list[int] = self.problem.free.tolist()
+        free = [index for index in self.scene.letters.order(self.problem.names) if index in self.problem.free]
+        if self.scene.discrete:
+            return []
         taken = NAME_WIDTH + sum(each.width for each in self._measured)
         room = max((self.rect.width - taken) // (NUMBER_WIDTH + GAP) - 1, 0)
         biases = [index for index in free if self.problem.parameters[index].role == "bias"]
@@ -167,7 +172,7 @@ class Readout(Panel):
         """The weights' panel leaves out a bias that would dwarf them, so it must be somewhere here."""
         theta = self.results.theta(step)
         return [
-            (f"{parameter.name} = {_plain(theta[index], 5)}", self.theme.muted)
+            (f"{self.scene.symbols[index]} = {_plain(theta[index], 5)}", self.theme.muted)
             for index, parameter in enumerate(self.problem.parameters)
             if parameter.role == "bias" and index not in self._parameters
         ]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices
-from linviz.core.base.text import listing, symbols
+from linviz.core.base.text import listing
 from linviz.panels.base.naming import parameter_terms
 from linviz.panels.base.panel import Moment
 from linviz.panels.base.plot import Plot
@@ -26,15 +26,15 @@ class Weights(Plot):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.free_names) > 2
+        return scene.dimensions > 2
 
     def subtitle(self) -> str:
-        left_out = [name for index, name in enumerate(symbols(self.problem.names)) if index not in self._shown]
+        left_out = [name for index, name in enumerate(self.scene.symbols) if index not in self._shown]
         return " · ".join(filter(None, [f"without {listing(left_out, 3)}" if left_out else "", self._terms[1]]))
 
     def make_axes(self) -> tuple[Axis, Axis]:
         sizes = Axis.around(self._extremes[:, self._shown], "", False)
-        every = list(zip(self._terms[0], symbols(self.problem.names), strict=True))
+        every = list(zip(self._terms[0], self.scene.symbols, strict=True))
         named = [every[index] for index in self._shown]
         if self._lying:
             ticks = tuple((-float(at), f"{term}  {symbol}".strip()) for at, (term, symbol) in enumerate(named))

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linviz.core.base.arrays import Array
+from linviz.core.base.notation import Notation
 from linviz.core.data.design import Design
 from linviz.core.data.features import FeatureMap
 from linviz.core.losses import Loss
@@ -34,9 +35,9 @@ class Linear(Model):
         return np.column_stack([terms, np.ones(len(terms))])
 
     def objective(
-        self, design: Design, loss: Loss, reduction: Reduction, penalty: Penalty, lam: float
+        self, design: Design, loss: Loss, reduction: Reduction, penalty: Penalty, lam: float, covered: Sequence[bool]
     ) -> DataObjective:
-        general = super().objective(design, loss, reduction, penalty, lam)
+        general = super().objective(design, loss, reduction, penalty, lam, covered)
         # The fast methods know L1 and L2 only.
         return general if general.penalty.other is not None else SolvedObjective.of(general)
 
@@ -56,7 +57,13 @@ class Linear(Model):
             after[-1] = 0.0
         return after
 
-    def latex(self, inputs: str, terms: int) -> str:
+    def latex(self, inputs: str, terms: int, notation: Notation) -> str:
+        if notation.theta:
+            return (
+                rf"z_i = \theta_0 + \theta_1 {inputs}"
+                if terms == 1
+                else rf"z_i = \theta_0 + \theta_{{1:{terms}}} \cdot {inputs}"
+            )
         return f"z_i = w {inputs} + b" if terms == 1 else rf"z_i = w \cdot {inputs} + b"
 
     def equation(self, raw: Sequence[str], terms: Sequence[str]) -> str | None:

@@ -16,7 +16,7 @@ from linviz.core.models.linear.surface.piecewise import piecewise
 from linviz.core.models.linear.surface.quadratic import quadratic
 from linviz.core.models.linear.surface.smooth import smooth
 from linviz.core.objectives.base import Objective
-from linviz.core.objectives.minimum import ClosedForm, Finding, Minimum
+from linviz.core.objectives.minimum import ClosedForm, Finding, Minimum, NormalSystem
 from linviz.core.objectives.penalty_term import PenaltyTerm
 from linviz.core.objectives.slices import Slice
 
@@ -42,6 +42,13 @@ class SolvedObjective(LinearObjective):
 
     def closed_form(self) -> ClosedForm:
         return least_squares(self)
+
+    def normal_system(self) -> NormalSystem:
+        data = self.data
+        summary = self.summary
+        targets, summed = (each.targets - (0.0 if each.offset is None else each.offset) for each in (data, summary))
+        moments = summary.weighted(summed) @ summary.matrix
+        return NormalSystem(data.matrix, targets, self.penalty.l2 / self.loss_stiffness, self._gram, moments)
 
     def exact_minimum(self) -> Subwork[Minimum | None]:
         if not self.convex:

@@ -8,21 +8,31 @@ from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from linviz.core.base.arrays import Array, Indices, Random
+from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_ROWS, MAX_STEPS
 from linviz.core.base.settings import Hint
-from linviz.core.base.text import count, number, operand, rounded, symbols
+from linviz.core.base.text import count, number, operand, rounded
 from linviz.core.objectives.base import Objective, shrink
 from linviz.core.optimizers.base import Optimizer, Step
 from linviz.core.optimizers.remedy import MOST_STEPS, Cause, Remedy
-from linviz.core.optimizers.step_report import Move, Seen, Working, sums
+from linviz.core.optimizers.step_report import Move, Seen, Working, update
 
 ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
 
+
+def _not_zero(eta: float | None) -> float | None:
+    if eta == 0:
+        raise InputError("η must not be 0, or no step would move.")
+    return eta
+
+
 Eta = Annotated[
-    float | None, Field(gt=0), Hint("η", "The learning rate: how far each step goes.", (1e-5, 10), has_units=True)
+    float | None,
+    AfterValidator(_not_zero),
+    Hint("η", "The learning rate: how far each step goes. A negative one climbs.", (1e-5, 10), has_units=True),
 ]
 BATCH = Hint("Batch", "Rows per step. They are reshuffled every epoch.", (1, 256), unset="all rows")
 Batch = Annotated[int | None, Field(ge=1, le=MAX_ROWS)]
@@ -171,7 +181,8 @@ class Descent(Optimizer):
         direction, gain, memory = self.update(objective.smooth_gradient(theta, rows), memory, taken + 1)
         theta = self.decayed(theta, eta) - eta * direction
         if objective.sparse:
-            theta = shrink(theta, eta * gain * objective.l1)
+            pull = eta * gain * objective.l1
+            theta = shrink(theta, pull) if eta >= 0 else theta - pull * np.sign(theta)
         if self.patience or self.stop_loss is not None or self.stop_gradient is not None:
             loss = objective.value(theta)
             lowest, stalled = (loss, 0) if loss < lowest else (lowest, stalled + 1)
@@ -195,22 +206,19 @@ class Descent(Optimizer):
         smooth = decayed - eta * direction
         pull = eta * gain * objective.l1
         shrinking = "" if (decayed == theta).all() else f"× {operand(self.decayed(np.ones(1), eta)[0])} "
-        updates = sums(
-            objective.names,
-            move._replace(after=smooth),
-            lambda i: f"{shrinking}− {operand(eta)} × {operand(direction[i])}",
-        )
         blocks = []
-        for i, name in enumerate(symbols(objective.names)):
+        for i in move.order:
+            name = move.symbols[i]
             own = deepcopy(_own_numbers(memory, i, len(theta)))
             source = f"{written[i]} = " if written else ""
             lines = [
                 f"∂J/∂{name} = {source}{operand(gradient[i], bare=True)}",
                 *self.worked(gradient[i], own, t),
-                updates[i],
+                update(move._replace(after=smooth), i, f"{shrinking}− {operand(eta)} × {operand(direction[i])}"),
+                *self.as_decay(objective, move._replace(after=smooth), i, gradient[i]),
             ]
             if pull[i]:
-                towards = f"{operand(smooth[i])} towards 0 by {operand(pull[i])}"
+                towards = f"{operand(smooth[i])} {'towards' if eta > 0 else 'away from'} 0 by {operand(abs(pull[i]))}"
                 lines.append(f"{name} ← {towards} = {operand(move.after[i], bare=True)}")
             blocks.append(lines)
         # This step's gradient enters the direction in proportion; the rest of it comes from earlier steps.
@@ -218,7 +226,16 @@ class Descent(Optimizer):
         weight = self.immediate(t) * gain
         data = -eta * weight * (gradient - ridge)
         penalty = -eta * weight * ridge + decayed - theta + move.after - smooth
-        return Working(blocks, {"data": data, "penalty": penalty, "momentum": move.after - theta - data - penalty})
+        parts = {"data": data, "penalty": penalty, "momentum": move.after - theta - data - penalty}
+        return Working(blocks, parts, self.rule(objective))
+
+    def rule(self, objective: Objective) -> str:
+        """The step in letters, with # for any parameter."""
+        return ""
+
+    def as_decay(self, objective: Objective, move: Move, position: int, gradient: float) -> list[str]:
+        """One parameter's update once more, with the L2 penalty as a factor that shrinks it."""
+        return []
 
     def immediate(self, t: int) -> float:
         """The share of the gain that is due to this step's gradient."""
@@ -246,8 +263,15 @@ class Descent(Optimizer):
         """The η above which it diverges, where that is known exactly."""
         return None
 
+    def climbing(self) -> Cause | None:
+        if self.eta is None or self.eta > 0:
+            return None
+        return Cause(f"η = {number(self.eta)} is negative, so each step goes up the slope.", self._with_eta(-self.eta))
+
     def advice(self, objective: Objective, start: Array) -> str:
         assert self.eta is not None
+        if (climbing := self.climbing()) is not None:
+            return climbing.reason
         limit = self.limit(objective, start)
         if limit is not None and self.eta > limit:
             return f"η = {number(self.eta)} overshoots further each step; it must be below {number(limit, 3)} here."
@@ -292,7 +316,7 @@ class Descent(Optimizer):
 
     def steadied(self, objective: Objective, start: Array) -> Remedy:
         assert self.eta is not None
-        return self._with_eta(min(self._automatic_eta(objective, start), rounded(self.eta / 4)))
+        return self._with_eta(min(self._automatic_eta(objective, start), rounded(max(self.eta / 4, -self.eta))))
 
     def label(self) -> str:
         eta = "" if self.eta is None else f", η = {number(self.eta)}"

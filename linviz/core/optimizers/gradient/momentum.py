@@ -5,6 +5,7 @@ from pydantic import Field
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.settings import Hint
+from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.gradient.descent import Descent
 from linviz.core.optimizers.step_report import equation
 
@@ -25,6 +26,9 @@ class Momentum(Descent):
 
     def immediate(self, t: int) -> float:
         return (1 - self.momentum) / (1 - self.momentum**t)
+
+    def rule(self, objective: Objective) -> str:
+        return "v ← μ × v + ∂J/∂#;  # ← # − η × v"
 
     def worked(self, g: float, memory: Any, t: int) -> list[str]:
         velocity = self.update(np.array(g), memory, t)[2]

@@ -3,6 +3,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.base.arrays import Array
+from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.gradient.momentum import Momentum
 from linviz.core.optimizers.step_report import equation
 
@@ -18,6 +19,9 @@ class Nesterov(Momentum):
 
     def immediate(self, t: int) -> float:
         return (1 + self.momentum) * super().immediate(t + 1)
+
+    def rule(self, objective: Objective) -> str:
+        return "v ← μ × v + ∂J/∂#;  # ← # − η × (∂J/∂# + μ × v)"
 
     def worked(self, g: float, memory: Any, t: int) -> list[str]:
         direction, _, velocity = self.update(np.array(g), memory, t)

@@ -8,7 +8,7 @@ from linviz.core.base.settings import Hint
 from linviz.core.base.text import operand
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Optimizer, Step
-from linviz.core.optimizers.step_report import Move, Seen, Working, sums
+from linviz.core.optimizers.step_report import Move, Seen, Working, update
 
 
 class Round(NamedTuple):
@@ -32,6 +32,9 @@ class Perceptron(Optimizer):
         if objective.rows and not objective.linear:
             return "has a rule for linear models only; use gradient descent"
         return "needs two classes; choose a classification loss" if objective.labelled_rows() is None else None
+
+    def discrete_refusal(self, models: str) -> str:
+        return f"adds a row to the weights, and {models} have no weights. Use random search or annealing"
 
     def init(self, objective: Objective, theta: Array, rng: Random) -> Round:
         return Round(theta, 0, np.zeros_like(theta))
@@ -68,5 +71,5 @@ class Perceptron(Optimizer):
         row = data[move.seen.rows]
         label = operand(row.targets[0])
         score = operand(row.scores(move.before)[0], bare=True)
-        lines = sums(objective.names, move, lambda i: f"+ {operand(self.eta)} × {label} × {operand(row.matrix[0, i])}")
+        lines = [update(move, i, f"+ {operand(self.eta)} × {label} × {operand(row.matrix[0, i])}") for i in move.order]
         return Working([[f"row {move.origin[move.seen.rows[0]] + 1} has class {label} but score {score}"], lines])

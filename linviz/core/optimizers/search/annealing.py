@@ -5,12 +5,12 @@ from pydantic import Field
 
 from linviz.core.base.arrays import Array, Random
 from linviz.core.base.settings import Hint
-from linviz.core.base.text import rounded
+from linviz.core.base.text import number, operand, rounded
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Step
 from linviz.core.optimizers.remedy import Cause, Remedy
 from linviz.core.optimizers.search.base import Search, losses, segments
-from linviz.core.optimizers.step_report import Seen
+from linviz.core.optimizers.step_report import Move, Seen, Words, Working
 
 
 class Walk(NamedTuple):
@@ -56,7 +56,7 @@ class Annealing(Search):
         return Walk(loss, theta, loss, 0)
 
     def step(self, objective: Objective, theta: Array, state: Walk, rng: Random) -> Step:
-        point = self.propose(theta[None], rng)
+        point = self.propose(objective, theta[None], rng)
         loss = float(losses(objective, point)[0])
         state = state._replace(taken=state.taken + 1)
         if loss < state.best_loss:
@@ -64,6 +64,16 @@ class Annealing(Search):
         if loss < state.loss or rng.uniform() < self._chance(loss - state.loss, state.taken):
             return Step(point[0], state._replace(loss=loss), Seen(best=state.best[None]))
         return Step(theta, state, Seen(rejected=segments(theta, point), best=state.best[None]))
+
+    def working(self, objective: Objective, move: Move) -> Working:
+        trials, *rest = super().working(objective, move).blocks
+        rejected = move.seen.rejected if move.seen else None
+        rise = objective.value(move.after if rejected is None else rejected[0, 1]) - objective.value(move.before)
+        if not 0 <= rise < math.inf:
+            return Working([trials, *rest])
+        rule = f"exp(−{operand(rise)} / {operand(self._temperature(move.t))}) = " if _cools(self) else ""
+        chance = Words("chance of going uphill:"), rule + number(self._chance(rise, move.t), 3)
+        return Working([[*trials, chance], *rest])
 
     def unsettled(self, objective: Objective, steps: int) -> Cause:
         # By the last step, T is a millionth of what it was.
@@ -74,6 +84,9 @@ class Annealing(Search):
     def _chance(self, rise: float, t: int) -> float:
         if not _cools(self):
             return self.probability if math.isfinite(rise) else 0.0
-        assert self.temperature is not None
-        temperature = self.temperature * self.cooling ** (t - 1)
+        temperature = self._temperature(t)
         return math.exp(-rise / temperature) if temperature else 0.0
+
+    def _temperature(self, t: int) -> float:
+        assert self.temperature is not None
+        return self.temperature * self.cooling ** (t - 1)

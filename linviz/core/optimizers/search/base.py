@@ -1,4 +1,4 @@
-"""What the black-box searches share: random moves of a given size."""
+"""What the black-box searches share: random moves, of a given size or else to a neighbour."""
 
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -12,7 +12,10 @@ from linviz.core.base.text import listing, number, rounded
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.optimizers.remedy import Cause, Remedy
-from linviz.core.optimizers.step_report import Move, Working
+from linviz.core.optimizers.step_report import Line, Move, Seen, Words, Working
+
+# In a discrete space, so many random moves take the first models of a population away from the start.
+WANDER = 4
 
 
 class Search(Optimizer):
@@ -20,11 +23,13 @@ class Search(Optimizer):
     pace: ClassVar[float] = 0.1
 
     radius: Annotated[
-        float | None, Field(gt=0), Hint("Radius", "The size of a random move.", (1e-3, 1e3), has_units=True)
+        float | None,
+        Field(gt=0),
+        Hint("Radius", "The size of a random move.", (1e-3, 1e3), has_units=True, continuous=True),
     ] = None
     moves: Annotated[
         Literal["fixed", "bounded", "normal"],
-        Hint("Moves", "Exactly the radius, anywhere within it, or normal with that deviation."),
+        Hint("Moves", "Exactly the radius, anywhere within it, or normal with that deviation.", continuous=True),
     ] = "fixed"
 
     @property
@@ -37,11 +42,21 @@ class Search(Optimizer):
             return f"can try at most {MAX_STEP_ROWS // objective.cost:,} models at once on this many rows"
         return None
 
-    def tuned(self, objective: Objective, theta: Array) -> Self:
-        return self if self.radius is not None else self.edit(radius=rounded(self.pace * objective.reach(theta)))
+    def discrete_refusal(self, models: str) -> str | None:
+        for name, field in type(self).model_fields.items():
+            if self.hint(name).continuous and getattr(self, name) != field.default:
+                return f"moves to a neighbour among {models}, so it takes no {name}"
+        return None
 
-    def propose(self, points: Array, rng: Random) -> Array:
+    def tuned(self, objective: Objective, theta: Array) -> Self:
+        if self.radius is not None or objective.discrete is not None:
+            return self
+        return self.edit(radius=rounded(self.pace * objective.reach(theta)))
+
+    def propose(self, objective: Objective, points: Array, rng: Random) -> Array:
         """Each of (n, parameters) points after one random move."""
+        if (space := objective.discrete) is not None:
+            return np.array([space.random_neighbour(point, rng) for point in points])
         assert self.radius is not None
         moves = rng.normal(size=points.shape)
         if self.moves != "normal":
@@ -54,13 +69,23 @@ class Search(Optimizer):
         return 3 * self.proposals * len(objective.names)
 
     def working(self, objective: Objective, move: Move) -> Working:
-        def line(verdict: str, point: Array) -> str:
-            return f"{verdict}: J({listing(map(number, point), 4)}) = {number(objective.value(point))}"
+        space = objective.discrete
 
-        rejected = move.seen.rejected[:8, 1] if move.seen and move.seen.rejected is not None else np.empty(0)
-        taken = [] if (move.after == move.before).all() else [line("taken", move.after)]
-        trials = [line("now", move.before), *(line("rejected", point) for point in rejected), *taken]
-        return Working([trials, *super().working(objective, move).blocks])
+        def line(verdict: str, origin: Array, point: Array) -> Line:
+            if space is None:
+                return f"{verdict}: J({listing(map(number, point), 4)}) = {number(objective.value(point))}"
+            what = space.size(point) if origin is point else space.change(origin, point)
+            return Words(f"{verdict}: {what},"), f"J = {objective.written_value(point)}"
+
+        seen = move.seen or Seen()
+        lines = [line("now", move.before, move.before)]
+        lines += [line("rejected", *segment) for segment in (() if seen.rejected is None else seen.rejected[:8])]
+        if (move.after != move.before).any():
+            lines.append(line("taken", move.before, move.after))
+        return Working([lines] if space is not None else [lines, *super().working(objective, move).blocks])
+
+    def way_out(self) -> Remedy | None:
+        return Remedy("Search from fifty starts", optimizer={"name": "parallel-search", "starts": 50})
 
     def held_back(self, objective: Objective, path: Array, ended: bool) -> Cause | None:
         assert self.radius is not None
@@ -80,15 +105,23 @@ class PopulationSearch(Search):
     spread: Annotated[
         float | None,
         Field(gt=0),
-        Hint("Spread", "How far from the start the first models lie.", (1e-2, 1e4), has_units=True),
+        Hint("Spread", "How far from the start the first models lie.", (1e-2, 1e4), has_units=True, continuous=True),
     ] = None
 
     def tuned(self, objective: Objective, theta: Array) -> Self:
         tuned = super().tuned(objective, theta)
-        return tuned if self.spread is not None else tuned.edit(spread=rounded(objective.reach(theta)))
+        if self.spread is not None or objective.discrete is not None:
+            return tuned
+        return tuned.edit(spread=rounded(objective.reach(theta)))
 
     def scatter(self, objective: Objective, theta: Array, size: int, rng: Random) -> tuple[Array, Array]:
-        """The start and size − 1 uniform points around it, with their losses."""
+        """The start and size − 1 points around it, with their losses."""
+        if objective.discrete is not None:
+            others = np.tile(theta, (size - 1, 1))
+            for _ in range(WANDER):
+                others = self.propose(objective, others, rng)
+            points = np.vstack([theta, others])
+            return points, losses(objective, points)
         assert self.spread is not None
         points = np.vstack([theta, theta + self.spread * rng.uniform(-1, 1, (size - 1, len(theta)))])
         return points, losses(objective, points)
@@ -101,4 +134,7 @@ def losses(objective: Objective, points: Array) -> Array:
 
 
 def segments(origins: Array, ends: Array) -> Array:
-    return np.stack([np.broadcast_to(origins, ends.shape), ends], axis=1)
+    both = np.empty((len(ends), 2, ends.shape[1]))
+    both[:, 0] = origins
+    both[:, 1] = ends
+    return both

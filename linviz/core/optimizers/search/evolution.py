@@ -18,6 +18,9 @@ class Evolution(PopulationSearch):
 
     population: Annotated[int, Field(ge=4, le=1000), Hint("Population", "How many models live at once.", (4, 200))] = 50
 
+    def discrete_refusal(self, models: str) -> str:
+        return f"breeds each child between its parents, and nothing lies between two {models}. Use parallel search"
+
     def init(self, objective: Objective, theta: Array, rng: Random) -> tuple[Array, Array]:
         return self.scatter(objective, theta, self.population, rng)
 
@@ -31,7 +34,7 @@ class Evolution(PopulationSearch):
         dropped = points[worse]
         first = rng.randint(len(kept), size=len(dropped))
         second = (first + rng.randint(1, len(kept), size=len(dropped))) % len(kept)
-        children = self.propose((kept[first] + kept[second]) / 2, rng)
+        children = self.propose(objective, (kept[first] + kept[second]) / 2, rng)
         points = np.vstack([kept, children])
         values = np.append(values[better], losses(objective, children))
         best = points[values.argmin()].copy()

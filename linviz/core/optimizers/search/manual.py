@@ -33,6 +33,9 @@ class Manual(Optimizer):
             return f"needs a value for each of {listing(objective.names)} in every guess"
         return None
 
+    def discrete_refusal(self, models: str) -> None:
+        return None
+
     def planned(self) -> int:
         return len(self.guesses)
 
@@ -44,9 +47,13 @@ class Manual(Optimizer):
 
     def step(self, objective: Objective, theta: Array, state: int | None, rng: Random) -> Step:
         taken = state or 0
-        return Step(np.array(self.guesses[taken]), taken + 1)
+        guess = np.array(self.guesses[taken])
+        space = objective.discrete
+        return Step(guess if space is None else space.nearest(guess), taken + 1)
 
     def remark(self, objective: Objective) -> str | None:
+        if objective.discrete is not None and not self.guesses:
+            return "Click on a neighbour in model space to make a guess."
         return None if self.guesses else "Click in model space, or type in the table, to make a guess."
 
     def advice(self, objective: Objective, start: Array) -> str:

@@ -7,8 +7,11 @@ from linviz.core.base.arrays import Array, Random
 from linviz.core.base.settings import Hint
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Step
+from linviz.core.optimizers.remedy import Remedy
 from linviz.core.optimizers.search.base import PopulationSearch, losses, segments
 from linviz.core.optimizers.step_report import Seen
+
+MOST_STARTS = 1000
 
 
 class ParallelSearch(PopulationSearch):
@@ -16,7 +19,7 @@ class ParallelSearch(PopulationSearch):
 
     name, title, rank = "parallel-search", "Parallel search", 205
 
-    starts: Annotated[int, Field(ge=2, le=1000), Hint("Searches", "How many run side by side.", (2, 50))] = 6
+    starts: Annotated[int, Field(ge=2, le=MOST_STARTS), Hint("Searches", "How many run side by side.", (2, 50))] = 6
 
     def init(self, objective: Objective, theta: Array, rng: Random) -> tuple[Array, Array]:
         return self.scatter(objective, theta, self.starts, rng)
@@ -26,7 +29,7 @@ class ParallelSearch(PopulationSearch):
 
     def step(self, objective: Objective, theta: Array, state: tuple[Array, Array], rng: Random) -> Step:
         points, values = state
-        proposals = self.propose(points, rng)
+        proposals = self.propose(objective, points, rng)
         tried = losses(objective, proposals)
         moves = segments(points, proposals)
         better = tried < values
@@ -35,6 +38,10 @@ class ParallelSearch(PopulationSearch):
         best = points[values.argmin()]
         seen = Seen(rejected=moves[~better], walked=moves[better], kept=points, best=best[None])
         return Step(best, (points, values), seen, self.starts)
+
+    def way_out(self) -> Remedy | None:
+        more = min(4 * self.starts, MOST_STARTS)
+        return Remedy(f"Search from {more:,} starts", optimizer={"starts": more}) if more > self.starts else None
 
     @property
     def proposals(self) -> int:

@@ -16,7 +16,7 @@ class RandomSearch(Search):
         return objective.value(theta)
 
     def step(self, objective: Objective, theta: Array, state: float, rng: Random) -> Step:
-        points = self.propose(np.tile(theta, (self.proposals, 1)), rng)
+        points = self.propose(objective, theta[None].repeat(self.proposals, axis=0), rng)
         values = losses(objective, points)
         best = int(values.argmin())
         if values[best] >= state:

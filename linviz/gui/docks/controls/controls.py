@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from linviz.gui.docks.controls.comparison_bar import ComparisonBar
 from linviz.gui.docks.controls.data_section import DataSection
 from linviz.gui.docks.controls.model_section import ModelSection
 from linviz.gui.docks.controls.runs_section import RunsSection
@@ -16,11 +17,12 @@ class Controls(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.comparison = ComparisonBar(session)
         self.data = DataSection(session)
         self.model = ModelSection(session)
         self.runs = RunsSection(session)
         content = self._content = QWidget()
-        column(content, self.data, self.model, self.runs, spacing=12, margin=10).addStretch()
+        column(content, self.comparison, self.data, self.model, self.runs, spacing=12, margin=10).addStretch()
         self.setWidget(content)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -37,6 +39,7 @@ class Controls(QScrollArea):
             self.pending.start()
 
     def refresh(self) -> None:
+        self.comparison.refresh()
         for section in (self.data, self.model, self.runs):
             section.refresh()
 

@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from linviz.core.base.text import symbols
 from linviz.core.losses import LOSSES, Loss
 from linviz.core.models import MODELS
 from linviz.core.penalties import PENALTIES
 from linviz.engine.plane import plane_axes
 from linviz.gui.docks.controls.section import Section, members
 from linviz.gui.widgets.form import FormRow
-from linviz.gui.widgets.inputs import Choice
+from linviz.gui.widgets.inputs import Choice, Entry
 from linviz.scene import Scene, View
+from linviz.scene.conventions import CONVENTIONS, convention_of, with_convention
 from linviz.scene.edits import rescaled, revise, with_view
-from linviz.scene.scene import comparable, target_objection
+from linviz.scene.options import with_penalized
+from linviz.scene.scene import classifies, comparable, target_objection
 from linviz.session.session import Session
 
 
@@ -46,18 +47,36 @@ class ModelSection(Section):
         self._plane_row = FormRow(
             "Plane", self.across, self.up, tip="The plane through the run, or that of two parameters.", even=True
         )
+        self.penalize = Entry("Penalize")
+        self.penalize.entered.connect(lambda text: session.edit("Penalize", lambda scene: with_penalized(scene, text)))
+        self._penalize_row = FormRow("Penalize", self.penalize, tip=Scene.hint("penalize").help)
+        self.convention = Choice("Convention")
+        self.convention.setPlaceholderText("A mixture")
+        self.convention.chosen.connect(lambda name: session.edit("Convention", lambda s: with_convention(s, name)))
+        self._convention_row = FormRow("Convention", self.convention, tip="A course's notation, halving and reduction.")
+        self.notation = self.scene_form("notation", "classes_as")
+        self.sheet = self.form(lambda scene: scene.view, lambda scene, view: scene.edit(view=view), ["sheet"])
+        self.setting_rows = {"model": self._model_row, "loss": self._loss_row, "penalty": self._penalty_row}
         self.add("features", self._model_row, self.model_form, self.terms)
-        self.add("loss", self._loss_row, self.loss_form, self.objective)
-        self.add("penalty", self.strength, self._penalty_row, self.penalty_form)
-        self.add("view", self._plane_row, self.slice, self._second_row)
+        self.add("loss", self._loss_row, self._convention_row, self.loss_form, self.objective, self.notation)
+        self.add("penalty", self.strength, self._penalty_row, self.penalty_form, self._penalize_row)
+        self.add("view", self._plane_row, self.slice, self.sheet, self._second_row)
 
     def show_scene(self, scene: Scene, advanced: bool) -> None:
         has_data = scene.formula is None
-        sliced = len(scene.free_names) > 2
-        penalized = has_data and (advanced or scene.lam > 0)
-        for form in (self.terms, self.objective, self.strength):
-            form.show_settings(scene if has_data else None, advanced)
-        self.loss_form.show_settings(scene.loss if has_data else None, advanced)
+        sliced = scene.dimensions > 2
+        continuous = has_data and not scene.discrete
+        penalized = continuous and (advanced or scene.lam > 0)
+        # What a convention has set goes without saying.
+        implied = ("half", "reduction", "notation", "classes_as") if convention_of(scene) and not advanced else ()
+        self.terms.show_settings(scene if continuous else None, advanced)
+        for form in (self.objective, self.strength):
+            form.show_settings(scene if has_data else None, advanced, without=implied)
+        self.notation.show_settings(scene, advanced, without=implied if has_data else ())
+        self.loss_form.show_settings(scene.loss if has_data else None, advanced, without=implied)
+        self.sheet.show_settings(scene.view if "feature" in scene.view.solid and scene.probabilistic else None)
+        self._convention_row.setVisible(has_data)
+        self._penalize_row.setVisible(penalized and (advanced or scene.penalize is not None))
         self.penalty_form.show_settings(scene.penalty if penalized else None, advanced)
         self.slice.show_settings(scene.view if sliced and not scene.along_path else None)
         self.model_form.show_settings(scene.model if has_data else None, advanced)
@@ -65,18 +84,31 @@ class ModelSection(Section):
         self._loss_row.setVisible(has_data)
         self._penalty_row.setVisible(penalized)
         self._plane_row.setVisible(sliced)
-        self._second_row.setVisible(has_data and (advanced or scene.view.second_loss is not None))
+        self._second_row.setVisible(continuous and (advanced or scene.view.second_loss is not None))
         if has_data:
             self.model.fill(members(MODELS))
             self.model.select(type(scene.model))
             self._show_losses(scene)
+            self._show_convention(scene)
+            self._show_penalized(scene)
             self.penalty.fill(members(PENALTIES))
             self.penalty.select(type(scene.penalty))
         if sliced:
             self._show_plane(scene)
 
+    def _show_convention(self, scene: Scene) -> None:
+        self.convention.fill([(each.title, name) for name, each in CONVENTIONS.items()])
+        self.convention.select(convention_of(scene))
+        for index, each in enumerate(CONVENTIONS.values()):
+            self.convention.describe(index, each.summary)
+
+    def _show_penalized(self, scene: Scene) -> None:
+        covered = [symbol for symbol, is_covered in zip(scene.symbols, scene.covered, strict=True) if is_covered]
+        self.penalize.show_text("" if scene.penalize is None else ", ".join(covered))
+        self.penalize.setPlaceholderText("the weights")
+
     def _show_plane(self, scene: Scene) -> None:
-        names = dict(zip(scene.names, symbols(scene.names), strict=True))
+        names = dict(zip(scene.names, scene.symbols, strict=True))
         parameters = [(names[name], name) for name in scene.free_names]
         self.across.fill([("along the path", None), *parameters])
         self.up.fill(parameters)
@@ -90,6 +122,7 @@ class ModelSection(Section):
         for index, kind in enumerate(self.loss.values()):
             if kind is not ...:
                 objection = target_objection(kind(), scene.table[scene.target], scene.positive)
+                objection = objection or scene.model.objection(kind(), classifies(kind(), scene.table[scene.target]))
                 self.loss.describe(index, objection or kind.summary(), enabled=objection is None)
         second: Loss | None = scene.view.second_loss
         self.second.fill([("nothing", None), *((kind.title, kind) for kind in LOSSES if comparable(kind(), scene))])

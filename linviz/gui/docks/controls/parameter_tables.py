@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QWidget
 
 from linviz.core.base.limits import MAX_STEPS
 from linviz.core.base.settings import points_field
-from linviz.core.base.text import number, symbols
+from linviz.core.base.text import number
 from linviz.gui.style import setup
 from linviz.gui.widgets.form import column
 from linviz.gui.widgets.numerals import shown_number, typed_number
@@ -29,9 +29,12 @@ class StartTable(QWidget):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        names = scene.names
-        shown = symbols(scene.names)
-        values = {**scene.start_of(scene.run), **scene.pins}
+        self.setVisible(not scene.discrete)
+        order = scene.letters.order(scene.names)
+        names = [scene.names[index] for index in order]
+        symbols = scene.symbols
+        shown = [symbols[index] for index in order]
+        values = {**scene.first_values, **scene.start_of(scene.run), **scene.pins}
 
         def cell(row: int, column: int) -> str | bool:
             return names[row] in scene.pins if column else shown_number(values.get(names[row], 0.0))
@@ -48,7 +51,9 @@ class StartTable(QWidget):
 
 def _pin(scene: Scene, name: str, pinned: bool) -> Scene:
     if pinned:
-        return revise(scene, pins={**scene.pins, name: scene.start_of(scene.run).get(name, 0.0)})
+        return revise(
+            scene, pins={**scene.pins, name: {**scene.first_values, **scene.start_of(scene.run)}.get(name, 0.0)}
+        )
     others = {other: value for other, value in scene.pins.items() if other != name}
     return with_start(revise(scene, pins=others), {name: scene.pins[name]})
 
@@ -77,8 +82,9 @@ class GuessTable(SheetView):
         scene = self._session.scene
         results = self._session.current
         field = points_field(scene.run.optimizer)
-        self.setVisible(field is not None)
-        if field is None:
+        # A discrete model's numbers say nothing; its guesses are the walk in model space.
+        self.setVisible(field is not None and not scene.discrete)
+        if field is None or scene.discrete:
             return
         guesses = getattr(scene.run.optimizer, field)
         free = scene.free_names
@@ -101,7 +107,7 @@ class GuessTable(SheetView):
             self._session.playback.seek(MAX_STEPS)
             return self._session.edit("Guess", lambda scene: change(scene, row, column, typed_number(text)))
 
-        names = [symbol for name, symbol in zip(scene.names, symbols(scene.names), strict=True) if name in free]
+        names = [symbol for name, symbol in zip(scene.names, scene.symbols, strict=True) if name in free]
         grew = len(guesses) + 1 > self.sheet.rows
         self.show_sheet(Sheet((*names, "loss J"), len(guesses) + 1, cell, editable=range(len(free)), edit=edit))
         if grew:

@@ -38,6 +38,7 @@ class RunsSection(Section):
         self.length, self.seed = self.scene_form("steps"), self.scene_form("seed")
         self.curve = self.form(lambda s: s.view, lambda s, view: s.edit(view=view), ["curve_axis", "curve_log"])
         method = FormRow("Optimizer", self.optimizer, tip="How the next parameters are chosen.")
+        self.setting_rows = {"optimizer": method}
         self.add("optimizer", self._race, method, self.refusal, self.settings, self.limit, self.guesses)
         self.add("steps", self.length, self.seed)
         self.add("start", self.start)
@@ -74,7 +75,8 @@ class RunsSection(Section):
         # Until this scene's results arrive, the last automatic values stand, so that nothing flickers in a drag.
         latest = self.session.results
         tuned = latest.trace.optimizer if latest and type(latest.trace.optimizer) is type(optimizer) else None
-        self.settings.show_settings(optimizer, advanced, tuned)
+        distances = [name for name, _ in optimizer if scene.discrete and optimizer.hint(name).continuous]
+        self.settings.show_settings(optimizer, advanced, tuned, without=distances)
         self.length.show_settings(scene)
         self.seed.show_settings(scene if advanced or scene.seed or (latest and latest.trace.seen[-1]) else None)
         self.curve.show_settings(scene.view if advanced or len(scene.runs) > 1 else None)
@@ -104,7 +106,7 @@ class RunsSection(Section):
         results = self.session.results
         eta = self.settings.editors.get("eta")
         stability = results.stability if results and optimizer.scales_gradient() else None
-        self.limit.setText("\n".join(stability.sentences()) if stability else "")
+        self.limit.setText(self.session.scene.letters.spelled("\n".join(stability.sentences())) if stability else "")
         self.limit.setVisible(bool(self.limit.text()))
         if isinstance(eta, NumberEditor):
             edges = ((stability.safe, self.theme.caution), (stability.limit, self.theme.alarm)) if stability else ()

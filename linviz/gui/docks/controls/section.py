@@ -1,6 +1,7 @@
 """What the dock's sections share."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -8,11 +9,13 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from linviz.core.base.registry import Member
 from linviz.core.base.settings import Settings
 from linviz.gui.style import label
-from linviz.gui.widgets.form import Form, column
+from linviz.gui.widgets.form import Form, FormRow, column
 from linviz.gui.widgets.inputs import tool_button
 from linviz.scene import Scene
 from linviz.scene.edits import revise
 from linviz.scene.lesson import Control
+from linviz.scene.variants import comparable_settings
+from linviz.session.run_commands import toggle_comparison
 from linviz.session.session import Session
 
 
@@ -23,6 +26,9 @@ class Section(QWidget):
         super().__init__()
         self.session = session
         self._groups = dict[Control, QWidget]()
+        self._forms: list[Form] = []
+        # The rows outside its forms that stand for a setting, by that setting.
+        self.setting_rows: dict[str, FormRow] = {}
         self.more = tool_button("More", f"More {title.lower()} settings", self.refresh)
         self.more.setObjectName("more")
         self.more.setCheckable(True)
@@ -40,10 +46,21 @@ class Section(QWidget):
     def refresh(self) -> None:
         self.more.setText("Less" if self.more.isChecked() else "More")
         self.show_scene(self.session.scene, self.more.isChecked())
+        self._dress_rows(self.session.scene)
         for control, group in self._groups.items():
             filled = any(not part.isHidden() for part in group.children() if isinstance(part, QWidget))
             group.setVisible(filled and control not in self.session.document.lesson.hidden)
         self.setVisible(not all(group.isHidden() for group in self._groups.values()))
+
+    def _dress_rows(self, scene: Scene) -> None:
+        """With the scene's letters, and each with its way to compare."""
+        comparable = comparable_settings(scene)
+        compared = None if scene.vary is None else scene.vary.setting
+        for rows in (self.setting_rows, *(form.rows for form in self._forms)):
+            for setting, row in rows.items():
+                row.name.setText(scene.letters.spelled(row.title))
+                compare = partial(toggle_comparison, self.session, setting) if setting in comparable else None
+                row.offer_comparing(compare, self.more.isChecked(), setting == compared)
 
     def show_scene(self, scene: Scene, advanced: bool) -> None:
         raise NotImplementedError
@@ -60,12 +77,14 @@ class Section(QWidget):
             self.session.edit(name, lambda scene: put(scene, get(scene).edit(**{field: value})), gesture)
 
         form.edited.connect(edit)
+        self._forms.append(form)
         return form
 
     def scene_form(self, *fields: str) -> Form:
         """A form for the scene's own fields."""
         form = Form(fields)
         form.edited.connect(self.edit_field)
+        self._forms.append(form)
         return form
 
     def edit_field(self, field: str, value: Any, gesture: object = None) -> None:

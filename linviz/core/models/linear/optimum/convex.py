@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from linviz.core.base.arrays import Array, triangle_of
+from linviz.core.base.arrays import Array, Mask, triangle_of
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.roots import downhill_root
 from linviz.core.data.rows import BLOCK
@@ -137,7 +137,10 @@ def _radius(u: Array, mu: float) -> Array:
 
 
 def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:
-    if objective.classifies or objective.loss.squashed or objective.names[-1] != "b":
+    covered = (objective.penalty.l1 > 0) | (objective.penalty.l2 > 0)
+    if (escaping := (yield from _escape_from_the_penalty(objective, covered))) is not None:
+        return escaping
+    if objective.classifies or objective.loss.squashed or objective.names[-1] != "b" or covered[-1]:
         return (yield from _minimum(objective, float(np.abs(objective.data.targets).mean()) or 1.0))
     # The targets' level goes into the bias beforehand, or tolerances would follow it and not the targets' spread.
     level = np.zeros(len(objective.names))
@@ -148,6 +151,22 @@ def convex_minimum(objective: LinearObjective) -> Subwork[Minimum]:
     spread = float(np.abs(left_over - level[-1]).mean()) or abs(float(level[-1])) or 1.0
     found = yield from _minimum(replace(objective, data=data, summary=summary), spread)
     return Minimum(found.theta + level)
+
+
+def _escape_from_the_penalty(objective: LinearObjective, covered: Mask) -> Subwork[Minimum | None]:
+    """If the weights that the penalty leaves out can separate some rows by themselves, J falls for ever."""
+    spared = np.flatnonzero(~covered)
+    has_weights = any(objective.names[index] != "b" for index in spared.tolist())
+    if not (covered.any() and has_weights and objective.classifies and _only_fades(objective)):
+        return None
+    found = yield from _minimum(objective.fix(spared, np.zeros(len(covered))), 1.0)
+    if found.attained or found.escape is None:
+        return None
+    theta, escape = np.zeros((2, len(covered)))
+    theta[spared] = found.theta
+    escape[spared] = found.escape
+    # Where some rows are left over, the covered weights could still help with those.
+    return Minimum(theta, False, escape, found.floor if found.floor == objective.penalty.constant else None)
 
 
 def _minimum(objective: LinearObjective, scale: float) -> Subwork[Minimum]:

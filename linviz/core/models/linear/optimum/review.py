@@ -18,13 +18,14 @@ NEGLIGIBLE = 1e-6
 DEPENDENT = "The features are linearly dependent, so many models are optimal."
 BLURRED = "Precision runs out: these terms look alike in float64"
 UNBLUR = "Lower the degree, or subtract a typical value from each feature first."
-FALLING = "loss keeps falling as the weights grow. Any λ > 0 gives one."
+FALLING = "loss keeps falling as the weights grow."
 
 
 def reviewed(whole: LinearObjective, restricted: LinearObjective, free: Indices, minimum: Minimum) -> Subwork[Finding]:
     """`restricted` is `whole` over its `free` parameters."""
     if not minimum.attained:
-        note = f"No finite optimum: {_why_none(restricted, free, minimum.escape)}"
+        cure = "The penalty must cover them to give one." if whole.penalty.acts else "Any λ > 0 gives one."
+        note = f"No finite optimum: {_why_none(restricted, free, minimum.escape)} {cure}"
         return Finding("none", minimum.theta, note, minimum.floor)
     theta = yield from _no_worse_than_a_line(restricted, free, minimum.theta)
     lost = lost_directions(whole)

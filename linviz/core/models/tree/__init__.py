@@ -1,0 +1,1 @@
+"""Decision trees: the model, its neighbours, and the best tree."""

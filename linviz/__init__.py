@@ -13,7 +13,7 @@ from linviz.core.surface.grid import Surface
 from linviz.core.training.trace import Trace
 from linviz.scene import Lesson, Run, Scene
 
-__version__ = "0.1.0.dev0"
+__version__ = "0.2.0.dev0"
 
 __all__ = [
     "Hint",

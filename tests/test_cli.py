@@ -53,7 +53,7 @@ def test_a_saved_scene_runs_the_same_and_options_override_it(command):
         ("run iris --loss squared", "needs numbers"),
         ("run iris --positive rose", "no class"),
         ("run penguins --loss log", "more than two"),
-        ("run iris --optimizer gd:eta=-1", "η must be greater than 0"),
+        ("run iris --optimizer gd:eta=0", "η must not be 0"),
         ("run iris --optimizer gd:eta=nan", "finite"),
         ("run iris --optimizer gd:rate=1", "no setting “rate”"),
         ("run iris --optimizer normal-equation", "squared losses"),
@@ -104,7 +104,18 @@ def test_extreme_numbers_give_the_right_fit_and_strict_json(command, x, y, optio
     assert strict(out)["optimum"]["metrics"]["r2"] == approx(3 / 28, rel=1e-6)
 
 
-@pytest.mark.parametrize(("kind", "amount"), [("lessons", 25), ("losses", 9), ("penalties", 3), ("datasets", 17)])
+@pytest.mark.parametrize(
+    ("kind", "amount"),
+    [
+        ("lessons", 28),
+        ("models", 2),
+        ("metrics", 3),
+        ("conventions", 5),
+        ("losses", 9),
+        ("penalties", 3),
+        ("datasets", 17),
+    ],
+)
 def test_list(command, kind, amount):
     names = [entry["name"] for entry in strict(command("list", kind, "--json")[1])]
     assert len(set(names)) == amount

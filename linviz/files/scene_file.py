@@ -161,7 +161,7 @@ def _from_format_1(scene: Scene) -> Scene:
         # A plane of null meant the first two free parameters.
         scene = with_view(scene, plane=scene.free_names[:2])
     if "feature" in scene.view.solid and scene.probabilistic:
-        scene = with_view(scene, sheet="probability")
+        scene = with_view(scene, height="probability")
     return _with_positive_of_format_1(scene)
 
 

@@ -44,7 +44,7 @@ QPushButton:default:focus {{ border-color: {ink}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; }}
 QToolButton:hover, QToolButton:checked {{ background: {wash}; }}
 QToolButton#more {{ color: {accent}; font-size: 11px; padding: 0 3px; }}
-QToolButton#compare {{ padding: 0; }}
+QToolButton#compare {{ color: {accent}; font-size: 10px; padding: 0; }}
 QToolButton#more:checked {{ background: transparent; }}
 QToolButton#play {{ background: {accent}; color: {paper}; padding: 4px 10px; font-weight: bold; }}
 QCheckBox::indicator, QTableView::indicator, QListView::indicator {{
@@ -115,7 +115,6 @@ _ICONS: dict[str, tuple[tuple[float, ...], ...]] = {
     "forward": ((6, 3.5, 10.5, 8), (10.5, 8, 6, 12.5)),
     "add": ((8, 3, 8, 13), (3, 8, 13, 8)),
     "remove": ((4.5, 4.5, 11.5, 11.5), (11.5, 4.5, 4.5, 11.5)),
-    "compare": ((3, 4, 6, 4, 6, 12, 3, 12), (10, 4, 13, 4, 13, 12, 10, 12)),
     "dot": ((8, 8),),
 }
 

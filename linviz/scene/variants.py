@@ -110,7 +110,7 @@ def variant_label(scene: Scene, setting: str) -> str:
 
 def with_value(scene: Scene, setting: str, text: str) -> Scene:
     if setting not in comparable_settings(scene):
-        if scene.vary is None and setting == "eta":
+        if setting == "eta":
             raise InputError(f"{scene.run.optimizer.title} has no η to compare.")
         raise InputError(no_such("setting to compare called", setting, comparable_settings(scene)))
     value: Any = None if text == _UNSET else text

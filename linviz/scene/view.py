@@ -93,7 +93,7 @@ class View(Settings):
     # The spaces that the window shows in three dimensions, and the azimuth and elevation, in degrees, of the eye.
     solid: tuple[Literal["model", "feature"], ...] = ()
     eye: tuple[float, Annotated[float, Field(ge=0, le=89)]] = (305.0, 30.0)
-    sheet: Annotated[
+    height: Annotated[
         Literal["score", "probability"], Hint("3D shows", "The height of a classifier's sheet in three dimensions.")
     ] = "score"
     # The panels that this page shows; none leaves the choice to linviz. And the one, if any, that is enlarged.

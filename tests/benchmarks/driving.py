@@ -42,7 +42,8 @@ class Driver:
                 same_loss = (
                     before.problem.objective is results.problem.objective and before.plane.box == results.plane.box
                 )
-                if results.scene is self.session.scene and (same_loss or results.heatmap is not before.heatmap):
+                own_surface = same_loss or results.heatmap is not before.heatmap or results.scene.discrete
+                if results.scene is self.session.scene and own_surface:
                     return ended
             return None
 

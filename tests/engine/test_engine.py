@@ -9,6 +9,7 @@ from pytest import approx
 import linviz
 from linviz.core.base.jobs import finish
 from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.optimizers.step_report import plain
 from linviz.engine import Engine, Results
 from linviz.engine.explanation import ledger
 from linviz.files.datasets import datasets
@@ -74,7 +75,9 @@ def test_descent_converges_just_below_the_limit_and_diverges_just_above(options,
 
 
 @pytest.mark.parametrize(
-    "name", [kind.name for kind in OPTIMIZERS if kind.name != "manual"] + ["adam:batch=7,schedule=cosine"]
+    "name",
+    [kind.name for kind in OPTIMIZERS if kind.name not in ("manual", "normal-equation")]
+    + ["adam:batch=7,schedule=cosine"],
 )
 def test_the_printed_arithmetic_is_right_and_ends_at_the_next_step(name):
     lam = 0 if "perceptron" in name else 4
@@ -83,12 +86,12 @@ def test_the_printed_arithmetic_is_right_and_ends_at_the_next_step(name):
     )
     trace = linviz.run(scene).runs[0]
     for step in range(trace.steps):
-        working, reached = trace.working(step), []
-        for line in (line for block in working.blocks for line in block):
+        working, reached = trace.working(step), {}
+        for line in (plain(line) for block in working.blocks for line in block):
             if found := re.fullmatch(r"(\S+) [←=] (.*) = (\S+)", line):
                 assert arithmetic(found[2]) == approx(arithmetic(found[3]), rel=1e-4, abs=2e-5), line
-                reached += [arithmetic(found[3])] if found[1] in ("w₁", "w₂", "b") else []
-        assert reached == approx(trace.thetas[step + 1], rel=1e-5)
+                reached[found[1]] = arithmetic(found[3])
+        assert [reached[name] for name in ("w₁", "w₂", "b")] == approx(trace.thetas[step + 1], rel=1e-5)
         assert working.parts is None or sum(working.parts.values()) == approx(np.diff(trace.thetas, axis=0)[step])
 
 

@@ -103,6 +103,57 @@ WALKS = {
         {"data": ["line"], "features": [["x"]], "target": ["y"], "model": ["linear", "growth", "growth:rate=2"]},
         {},
     ),
+    "trees": (
+        {
+            **CLASSES,
+            "features": [["a", "b"], ["a"]],
+            "loss": ["zero-one", "log"],
+            "model": ["tree", "tree:depth=2", "tree:cuts=3"],
+            "lam": [0, 2],
+            "runs": [[{"optimizer": "annealing"}], [{"optimizer": "branching"}]],
+            "seed": [0, 1],
+        },
+        {"feature_box": [None, [-2, 2, -1, 3]]},
+    ),
+    "the blackboard": (
+        {
+            **CLASSES,
+            "features": [["a", "b"]],
+            "loss": ["log"],
+            "lam": [2],
+            "steps": [12],
+            "penalize": [None, ["w1", "b"]],
+            "notation": ["w", "theta"],
+            "classes_as": ["-1/1", "0/1"],
+        },
+        {
+            "overlays": [["dot-product", "loss-shape"]],
+            "probe": [None, [1, 1]],
+            "panels": [[], ["step", "feature"]],
+            "alone": [None, "model", None],
+        },
+    ),
+    "sheets": (
+        {**CLASSES, "features": [["a", "b"]], "loss": ["log"], "steps": [12]},
+        {"solid": [["feature"]], "height": ["score", "probability"]},
+    ),
+    "comparisons": (
+        {
+            "data": ["line", "line:seed=2"],
+            "features": [["x"]],
+            "target": ["y"],
+            "steps": [12],
+            "lam": [0, 9],
+            "vary": [
+                None,
+                *(
+                    {"setting": name, "others": others}
+                    for name, others in (("lam", ["1"]), ("lam", ["1", "50"]), ("degree", ["2", "3"]))
+                ),
+            ],
+        },
+        {"panels": [[], ["curve", "numbers"]]},
+    ),
     "formulas": (
         {
             "formula": ["x^2 + 3*y^2", "(x-1)^2 + y^2"],

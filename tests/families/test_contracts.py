@@ -2,7 +2,6 @@
 
 import itertools
 import pickle
-import sys
 from dataclasses import fields
 from functools import cache
 
@@ -15,6 +14,7 @@ from linviz.core.metrics import METRICS
 from linviz.core.models import MODELS
 from linviz.core.penalties import PENALTIES
 from linviz.engine import Engine
+from linviz.panels import Overlay, Panel
 from linviz.panels.base.handles import Pointer, Touch
 from linviz.panels.base.panel import PANELS, Moment
 from linviz.panels.drawing.measure import FontFileMeasure
@@ -40,8 +40,18 @@ def names(family, toy):
 def test_each_built_in_member_has_a_file_of_its_own_and_says_what_it_is(family):
     built_in = [kind for kind in family if kind.__module__.startswith("linviz.")]
     assert len({kind.__module__ for kind in built_in}) == len(built_in) > 0
-    assert len({kind.rank for kind in built_in}) == len(built_in)
-    assert all(kind.__doc__ and vars(sys.modules[kind.__module__])[kind.__name__] is kind for kind in built_in)
+    ranks = [kind.rank for kind in built_in]
+    assert [kind.name for kind in built_in if ranks.count(kind.rank) > 1] == [], "these share a rank"
+    assert [kind.name for kind in built_in if not kind.__doc__] == [], "these have no docstring"
+
+
+@pytest.mark.parametrize("base", [linviz.Model, linviz.Metric, Panel, Overlay])
+def test_no_built_in_class_has_forgotten_its_name(base):
+    def ends(kind):
+        return [end for each in kind.__subclasses__() for end in ends(each)] or [kind]
+
+    built_in = [kind for kind in ends(base) if kind.__module__.startswith("linviz.")]
+    assert [kind.__name__ for kind in built_in if "name" not in vars(kind)] == ["VariantHeading"] * (base is Panel)
 
 
 # Models
@@ -53,20 +63,35 @@ def slopes(function, theta, step=1e-6):
     )
 
 
-@names(MODELS, "growth")
-class TestAModel:
+class ModelTests:
     def scene(self, name, loss="squared", **more):
         return linviz.make_scene(*sample(loss, 25), model=name, loss=loss, **more)
 
     def somewhere(self, scene, models=4):
-        return np.random.default_rng(0).uniform(-0.5, 0.5, (models, len(scene.names)))
+        thetas = np.random.default_rng(0).uniform(-0.5, 0.5, (models, len(scene.names)))
+        if scene.discrete:
+            walk = linviz.run(linviz.make_scene(scene, optimizers="annealing:probability=1")).runs[0].thetas
+            return walk[-10 * models :: 10]
+        return thetas
 
+
+@names(MODELS, "growth")
+class TestAnyModel(ModelTests):
     def test_scores_many_models_and_rows_as_it_scores_each(self, name):
         scene = self.scene(name)
         thetas, terms = self.somewhere(scene), sample(rows=7)[0]
         one_by_one = [[scene.model.scores(theta[None], row[None])[0, 0] for row in terms] for theta in thetas]
         assert scene.model.scores(thetas, terms) == approx(np.array(one_by_one))
 
+    def test_survives_a_scene_file_with_its_first_values(self, name, tmp_path):
+        linviz.save(scene := self.scene(name, seed=3, steps=5), tmp_path / "a.linviz")
+        again = linviz.load(tmp_path / "a.linviz")
+        assert again.model == scene.model
+        assert np.array_equal(linviz.run(again).runs[0].thetas, linviz.run(scene).runs[0].thetas)
+
+
+@names([kind for kind in MODELS if not kind.discrete], "growth")
+class TestAContinuousModel(ModelTests):
     def test_has_the_derivatives_of_its_scores(self, name):
         scene = self.scene(name)
         theta, terms, pull = self.somewhere(scene)[0], sample(rows=7)[0], np.arange(7.0)
@@ -114,11 +139,27 @@ class TestAModel:
         )
         assert adds_up == scene.model.linear
 
-    def test_survives_a_scene_file_with_its_first_values(self, name, tmp_path):
-        linviz.save(scene := self.scene(name, seed=3, steps=5), tmp_path / "a.linviz")
-        again = linviz.load(tmp_path / "a.linviz")
-        assert again.model == scene.model
-        assert np.array_equal(linviz.run(again).runs[0].thetas, linviz.run(scene).runs[0].thetas)
+
+@pytest.mark.parametrize("name", [kind.name for kind in MODELS if kind.discrete])
+@pytest.mark.parametrize("loss", ["squared", "zero-one"])
+class TestADiscreteModel(ModelTests):
+    def test_j_is_the_mean_loss_of_its_scores_and_its_cells_have_those_scores(self, name, loss):
+        scene, (X, y) = self.scene(name, loss), sample(loss, 25)
+        objective = Engine().problem(scene).objective
+        for theta in self.somewhere(scene):
+            scores, cells = scene.model.scores(theta[None], X)[0], objective.discrete.cells(theta)
+            inside = ((cells.lows[:, None] <= X) & (cells.highs[:, None] > X)).all(axis=2)
+            assert objective.value(theta) == approx(DEFINITIONS[loss](scores, y).mean())
+            assert (inside.sum(axis=0) == 1).all() and cells.scores @ inside == approx(scores)
+
+    def test_neighbours_are_mutual_and_a_random_one_is_among_them(self, name, loss):
+        scene = self.scene(name, loss)
+        space, rng = Engine().problem(scene).objective.discrete, np.random.RandomState(0)
+        for theta in self.somewhere(scene):
+            neighbours = space.neighbours(theta).tolist()
+            assert all(space.nearest(np.array(each)).tolist() == each for each in neighbours)
+            assert all(theta.tolist() in space.neighbours(np.array(each)).tolist() for each in neighbours)
+            assert all(space.random_neighbour(theta, rng).tolist() in neighbours for _ in range(20))
 
 
 # Metrics
@@ -155,7 +196,8 @@ def situations():
     ]
     resampled = linviz.make_scene("line", steps=6, view={"earlier": [4], "second_loss": "absolute"})
     formulas = [linviz.make_scene(formula=text, start="x=1", steps=6) for text in ("x^2", "x^2 + 3*y^2")]
-    return [*fitted, resampled, *formulas]
+    trees = [linviz.make_scene(*sample(loss, 30), loss=loss, model="tree", steps=6) for loss in ("squared", "log")]
+    return [*fitted, resampled, *formulas, *trees, linviz.make_scene(fitted[1], classes_as="0/1")]
 
 
 def shapes_of(panel, moment):

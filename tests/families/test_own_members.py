@@ -9,6 +9,7 @@ from pytest import approx
 from scipy.optimize import curve_fit, minimize
 
 import linviz
+from linviz.panels import Lines
 from tests.helpers import sample
 
 X = np.linspace(0, 2, 12)
@@ -94,3 +95,28 @@ def test_an_objective_can_be_run_saved_and_drawn(own_members, tmp_path):
     assert result.runs[0].thetas[-1] == approx([1, 2, 0], abs=1e-6) == result.optimum.theta
     assert result.optimum.loss == approx(2 + np.cosh(1))
     assert ">bowl · t pinned at 0<" in linviz.export(scene, tmp_path / "a.svg")[0].read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("method", "mistake", "words"),
+    [
+        ("scores", lambda self, thetas, terms: terms @ thetas[:, 2:].T, r"Growth.scores .* the shape \(7, 3\)"),
+        ("scores", lambda self, theta, terms: theta[0] + theta[1] * terms[:, 0], "Growth.scores .* failed"),
+        ("parameters", lambda self, terms: ["a", "b"], "Growth.parameters must return"),
+        ("first_values", lambda self, terms, rng: np.zeros(2), "Growth.first_values must return 3 numbers"),
+        ("measure", lambda self, trial: 0.5, "Bias.measure must return"),
+        ("needs", lambda self, request: np.zeros(3), "Centre.needs must return"),
+        ("needs", lambda self, request: request.job(np.zeros, 3), "zeros has no `yield`"),
+        ("feature_over", lambda self, space, moment: [Lines(np.zeros((2, 5)), "#000000")], r"not \(2, 5\)"),
+    ],
+)
+def test_a_beginners_mistake_is_named(toys, tmp_path, method, mistake, words):
+    (owner,) = [kind for kind in (toys.model, toys.metric, toys.overlay) if hasattr(kind, method)]
+    setattr(owner, method, mistake)
+    with pytest.raises(ValueError, match=words):
+        linviz.export(linviz.make_scene("line", model="growth", view={"overlays": ["centre"]}), tmp_path / "a.png")
+
+
+def test_a_metric_cannot_take_the_place_of_j(own_members):
+    with pytest.raises(linviz.InputError, match="another name"):
+        type("Mine", (linviz.Metric,), {"name": "loss"})

@@ -3,6 +3,8 @@
 import numpy as np
 from pytest import approx
 
+from linviz.panels import Lines
+
 
 def test_a_toy_model_is_chosen_set_dragged_and_explained(toys, open_window):
     user = open_window("six-points")
@@ -31,3 +33,30 @@ def test_a_toy_overlay_has_its_menu_entry_and_key_and_brings_its_panel(toys, ope
     table = user.scene.table
     assert user.drawn("feature", "centre")[0].points[0] == approx([table[name].values.mean() for name in "xy"])
     assert len(user.drawn("strides", "strides")[0].points) == user.step > 0
+
+
+def test_a_parameter_is_listed_and_pinned_at_its_first_value(toys, open_window):
+    user = open_window("six-points", model="growth")
+    sheet = user.window.controls.runs.start.view.sheet
+    assert sheet.cell(1, 0) == "1"
+    sheet.edit(1, 1, True)
+    assert user.scene.pins == {"size": 1}
+
+
+def test_an_overlay_is_not_asked_to_draw_until_its_job_has_a_result(toys, open_window):
+    ready = []
+
+    def slow():
+        while not ready:
+            yield None
+        return np.array([[3.0, 3.0]])
+
+    toys.overlay.needs = lambda self, request: request.job(slow)
+    toys.overlay.feature_over = lambda self, space, moment: [Lines(self.data(space) * 1, "#00ff00", role="late")]
+    user = open_window("six-points")
+    user.window.menus.actions["overlay-centre"].trigger()
+    user.until(lambda: user.session.current is not None)
+    assert user.drawn("feature", "late") == [] and user.drawn("feature", "model")
+    ready.append(True)
+    user.settle()
+    assert user.drawn("feature", "late")[0].points.tolist() == [[3, 3]]

@@ -62,9 +62,7 @@ def test_a_slider_drag_is_one_undo_step_and_lambda_reaches_zero(open_window):
     assert user.scene.lam == 0
 
 
-@pytest.mark.parametrize(
-    ("name", "text"), [("η", "-1"), ("η", "fast"), ("Steps", "1,000"), ("Degree", "99"), ("λ", "")]
-)
+@pytest.mark.parametrize(("name", "text"), [("η", "0"), ("η", "fast"), ("Steps", "1,000"), ("Degree", "99"), ("λ", "")])
 def test_a_wrong_entry_is_refused_and_put_back(open_window, name, text):
     user = open_window()
     before = user.scene, user.find(name).text()

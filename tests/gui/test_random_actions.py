@@ -26,7 +26,7 @@ LAUNCHES = int(os.environ.get("LINVIZ_LAUNCHES", 4))
 SEED = int(os.environ.get("LINVIZ_SEED", 0))
 # A window takes this many actions, and is then closed in the middle of whatever it is doing.
 LIFE = 500
-TEXTS = ["", "0", "1", "2", "3", "0.3", "7", "40", "-1", "1e-9", "1e9", "x", "x^2 + sin(3*y)", "log(x)"]
+TEXTS = ["", "0", "1", "2", "3", "0.3", "7", "40", "-1", "1e-9", "1e9", "x", "x^2 + sin(3*y)", "log(x)", "1, 2", "w1 b"]
 # Commands that open a dialog, close the window or take long are driven apart.
 APART = {"open", "save", "save-as", "frames", "export", "trace", "data", "quit", "paste", "table", "gallery", "about"}
 
@@ -45,7 +45,7 @@ class Monkey:
             panel = self.user.panel(name)
             with np.errstate(all="ignore"):
                 if hasattr(panel, "positions"):
-                    points = panel.positions(panel.train, results.theta(0))
+                    points = panel.positions(panel.train, panel.predictor(0))
                 elif hasattr(panel, "histories"):
                     points = panel.place(results.trace.thetas[:1], results.trace.outline[:1])
                 else:

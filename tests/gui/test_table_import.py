@@ -48,7 +48,7 @@ def test_the_preview_opens_with_what_was_given(show, command):
     [
         ("missing.csv", "Cannot read"),
         ("t.csv --loss nope", "no loss"),
-        ("t.csv --optimizer gd:eta=-1", "greater than 0"),
+        ("t.csv --optimizer gd:eta=0", "must not be 0"),
         ("t.csv --x nope", "no column"),
         ("t.csv --encoding nope", "no encoding"),
     ],

@@ -153,7 +153,7 @@ def everything(panel, step=0, **pointer):
     """A panel's shapes from the bottom up. The pointer may be on a `ghost` model, a `row` or a `hovered` step."""
     moment = Moment(step, Pointer(pointer.get("ghost"), pointer.get("row"), pointer.get("hovered")))
     with np.errstate(all="ignore"):
-        if panel.solid:
+        if not hasattr(panel, "still"):
             return [shape for drawing in panel.draw_moving(moment) for shape in drawing.shapes]
         history = [shape for chunk in range(panel.chunks(step)) for shape in panel.settled(chunk)]
         return [*panel.still(), *history, *panel.moving(moment)]

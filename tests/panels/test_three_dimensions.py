@@ -10,8 +10,8 @@ from tests.panels import drawing
 from tests.panels.by_hand import Fit, correlated, in_order, sigmoid, unit
 
 
-def solid(fit, name, eye=(305, 30), **options):
-    view = {"solid": [name], "eye": eye}
+def solid(fit, name, eye=(305, 30), height="score", **options):
+    view = {"solid": [name], "eye": eye, "height": height}
     scene = linviz.make_scene(fit.X, fit.y, optimizers="gd:eta=0.1", steps=20, view=view, **options)
     return drawing.panel(scene, name), fit.descent(np.zeros(fit.X.shape[1] + 1), 0.1, 20)
 
@@ -77,7 +77,7 @@ class TestLandscape:
 @pytest.mark.parametrize("loss", ["squared", "log"])
 class TestSheet:
     def test_the_mesh_is_as_high_as_the_prediction(self, loss):
-        panel, path = solid(Fit(*sample(loss), loss), "feature")
+        panel, path = solid(Fit(*sample(loss), loss), "feature", height="probability")
         vertices, _ = drawing.mesh(panel, 5)
         points = floor(panel, vertices.shape)
         z = points @ path[5, :2] + path[5, 2]
@@ -85,7 +85,7 @@ class TestSheet:
         assert np.abs(vertices.reshape(-1, 2) - expected).max() < 1e-6
 
     def test_each_row_is_at_its_target_with_a_line_to_the_sheet(self, loss):
-        panel, path = solid(fit := Fit(*sample(loss), loss), "feature")
+        panel, path = solid(fit := Fit(*sample(loss), loss), "feature", height="probability")
         heights = (fit.y > 0, sigmoid(fit.scores(path[5]))) if loss == "log" else (fit.y, fit.scores(path[5]))
         rows, feet = (drawing.pixels(panel, np.column_stack([fit.X, each])) for each in heights)
         assert in_order(drawing.points(panel, "points", 5)) == approx(in_order(rows))
@@ -95,7 +95,7 @@ class TestSheet:
 
 
 def test_the_rows_over_a_sheet_have_the_colours_of_their_classes():
-    panel, _ = solid(fit := Fit(*sample("log"), "log"), "feature")
+    panel, _ = solid(fit := Fit(*sample("log"), "log"), "feature", height="probability")
     positive = drawing.colour(drawing.key(drawing.panel(linviz.make_scene(fit.X, fit.y), "feature"))["y = 1"])
     drawn = [drawing.corners(shape) for shape in drawing.shapes(panel, "points") if drawing.colour(shape) == positive]
     assert in_order(np.vstack(drawn)) == approx(in_order(drawing.pixels(panel, fit.terms[fit.y > 0])))
@@ -107,3 +107,19 @@ def test_held_out_rows_over_a_sheet_are_hollow():
     panel, rows = drawing.panel(scene, "feature"), np.column_stack([X, y])[drawing.held_out(scene)]
     hollow = [drawing.corners(each) for each in drawing.shapes(panel, "points") if drawing.colour(each) == (255,) * 3]
     assert in_order(np.vstack(hollow)) == approx(in_order(drawing.pixels(panel, rows)))
+
+
+def test_a_classifiers_plane_cuts_the_floor_along_its_boundary():
+    panel, path = solid(fit := Fit(*sample("log"), "log"), "feature")
+    (left, right), (bottom, top), _ = drawing.cube(panel)
+    w1, w2, b = path[5]
+    vertices, _ = drawing.mesh(panel, 5)
+    points = floor(panel, vertices.shape)
+    assert vertices.reshape(-1, 2) == approx(drawing.pixels(panel, np.c_[points, points @ (w1, w2) + b]))
+    corners = drawing.pixels(panel, [[left, bottom, 0], [right, bottom, 0], [right, top, 0], [left, top, 0]])
+    assert drawing.points(panel, "floor", 5) == approx(corners)
+    assert in_order(drawing.points(panel, "points", 5)) == approx(
+        in_order(drawing.pixels(panel, np.c_[fit.X, 0 * fit.y]))
+    )
+    ends = drawing.pixels(panel, [[-(b + w2 * x2) / w1, x2, 0] for x2 in (bottom, top)])
+    assert in_order(drawing.points(panel, "boundary", 5)[[0, -1]]) == approx(in_order(ends))

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from linviz.core.base.settings import Settings
 from linviz.gui.faults import guarded
-from linviz.gui.style import icon, label, setup, tooltip
+from linviz.gui.style import label, setup, tooltip
 from linviz.gui.widgets.editors import FieldEditor, editor_for
 from linviz.gui.widgets.inputs import tool_button
 
@@ -46,8 +46,8 @@ class FormRow(QWidget):
     def offer_comparing(self, compare: Callable[[], None] | None, pinned: bool = False, on: bool = False) -> None:
         """A button beside the name. So that the dock stays calm, it shows only under the pointer unless `pinned`."""
         if compare is not None and self._compare is None:
-            button = self._compare = tool_button("", f"Compare {self.title}", compare, self)
-            setup(button, objectName="compare", checkable=True, icon=icon("compare", "#6f93c0"), iconSize=QSize(12, 12))
+            button = self._compare = tool_button("vs", f"Compare {self.title}", compare, self)
+            setup(button, objectName="compare", checkable=True)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._offered = compare is not None
         self._pinned = pinned or on
@@ -57,7 +57,7 @@ class FormRow(QWidget):
 
     def _show_button(self, hovered: bool) -> None:
         if self._compare is not None:
-            self._compare.setGeometry(LABEL_WIDTH - 13, (self.height() - 20) // 2, 16, 20)
+            self._compare.setGeometry(LABEL_WIDTH - 15, (self.height() - 18) // 2, 19, 18)
             self._compare.setVisible(self._offered and (self._pinned or hovered))
 
     def enterEvent(self, event: QEnterEvent) -> None:

@@ -53,7 +53,7 @@ class Canopy(Solid):
     @property
     def _squashed(self) -> bool:
         """Whether the sheet is σ of the score."""
-        return self._target.loss.squashed and (not self._target.classes or self.scene.view.sheet == "probability")
+        return self._target.loss.squashed and (not self._target.classes or self.scene.view.height == "probability")
 
     @cached_property
     def _reach(self) -> float:

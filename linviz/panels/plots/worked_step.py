@@ -61,11 +61,14 @@ class WorkedStepPanel(Panel):
         room = self._room
         size, rows = self._fitted(worked, self._size)
         y = room.top
+        complete = len(worked.blocks) <= MOST_BLOCKS
         for row in rows:
-            is_last = row is rows[-1] and len(worked.blocks) <= MOST_BLOCKS
-            if y + row.height > room.bottom - (0 if is_last else LINE):
-                more = "There is more than fits here. The explanations (X) have all of it."
-                yield Text(Rect(room.left, y, room.width, LINE), more, self.theme.muted, 12, role="more")
-                return
+            if y + row.height > room.bottom - (0 if complete and row is rows[-1] else LINE):
+                complete = False
+                break
             yield from row.shapes(room.left, y + row.above)
             y += row.height + BLOCK_GAP * size
+        if not complete:
+            more = "There is more than fits here. The explanations (X) have all of it."
+            place = Rect(room.left, min(y, room.bottom - LINE), room.width, LINE)
+            yield Text(place, more, self.theme.muted, 12, role="more")

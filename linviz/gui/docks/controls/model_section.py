@@ -55,12 +55,12 @@ class ModelSection(Section):
         self.convention.chosen.connect(lambda name: session.edit("Convention", lambda s: with_convention(s, name)))
         self._convention_row = FormRow("Convention", self.convention, tip="A course's notation, halving and reduction.")
         self.notation = self.scene_form("notation", "classes_as")
-        self.sheet = self.form(lambda scene: scene.view, lambda scene, view: scene.edit(view=view), ["sheet"])
+        self.solid_height = self.form(lambda scene: scene.view, lambda scene, view: scene.edit(view=view), ["height"])
         self.setting_rows = {"model": self._model_row, "loss": self._loss_row, "penalty": self._penalty_row}
         self.add("features", self._model_row, self.model_form, self.terms)
         self.add("loss", self._loss_row, self._convention_row, self.loss_form, self.objective, self.notation)
         self.add("penalty", self.strength, self._penalty_row, self.penalty_form, self._penalize_row)
-        self.add("view", self._plane_row, self.slice, self.sheet, self._second_row)
+        self.add("view", self._plane_row, self.slice, self.solid_height, self._second_row)
 
     def show_scene(self, scene: Scene, advanced: bool) -> None:
         has_data = scene.formula is None
@@ -74,7 +74,7 @@ class ModelSection(Section):
             form.show_settings(scene if has_data else None, advanced, without=implied)
         self.notation.show_settings(scene, advanced, without=implied if has_data else ())
         self.loss_form.show_settings(scene.loss if has_data else None, advanced, without=implied)
-        self.sheet.show_settings(scene.view if "feature" in scene.view.solid and scene.probabilistic else None)
+        self.solid_height.show_settings(scene.view if "feature" in scene.view.solid and scene.probabilistic else None)
         self._convention_row.setVisible(has_data)
         self._penalize_row.setVisible(penalized and (advanced or scene.penalize is not None))
         self.penalty_form.show_settings(scene.penalty if penalized else None, advanced)

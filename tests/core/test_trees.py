@@ -79,8 +79,9 @@ def test_with_many_features_it_is_only_the_best_found_but_no_worse_than_greedy_o
 
 def test_a_run_that_beats_the_best_found_takes_its_place(monkeypatch):
     monkeypatch.setattr("linviz.core.models.tree.optimum.MOST_SUMS", 1)
+    X, _ = table(1, 3, True, rows=80)
     result = solve(
-        *table(1, 3, True, rows=80), model="tree:depth=2", optimizers="parallel-search:starts=200", steps=100
+        X, (X[:, 0] > 0) != (X[:, 1] > 0), model="tree:depth=2", optimizers="parallel-search:starts=200", steps=100
     )
     alone = linviz.run(linviz.make_scene(result.scene, steps=0)).optimum
     assert result.optimum.loss == result.runs[0].losses.min() < alone.loss and result.runs[0].note is None

@@ -7,15 +7,15 @@ from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QTabWidget, QWidget
 
-from linviz.core.base.jobs import at_once
-from linviz.engine.explanation import Ledger, WorkedStep, ledger, objective_latex, worked_step
+from linviz.core.base.jobs import Work
+from linviz.engine.explanation import Ledger, ledger, objective_latex, worked_step
 from linviz.gui.docks.data_editor import DataEditor
 from linviz.gui.faults import guarded
 from linviz.gui.style import label, setup
 from linviz.gui.widgets.form import column
 from linviz.gui.widgets.numerals import computed_number, shown_cell, shown_number
 from linviz.gui.widgets.tables import Sheet, SheetView
-from linviz.gui.widgets.worked_step import WorkedStepView
+from linviz.gui.widgets.worked_step import SetStep, WorkedStepView, set_step
 from linviz.scene import Scene
 from linviz.session.session import Session
 
@@ -24,7 +24,7 @@ TALLEST = 220
 _NO_ROWS = "There are no rows."
 
 # The objective's lines, the worked step, the table of rows and the lines below that.
-Explanation = tuple[list[bytes], WorkedStep | None, Sheet, str]
+Explanation = tuple[list[bytes], SetStep, Sheet, str]
 
 
 @lru_cache(maxsize=32)
@@ -73,8 +73,12 @@ class Explain(QWidget):
         self.formula = Formula()
         self.tabs = setup(QTabWidget(), accessibleName="Explanations")
         self.step = WorkedStepView()
+        self.step.width_changed.connect(self.refresh)
+        self._type_size = 13
         scrolling = setup(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.TabFocus)
         scrolling.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Or its coming and going would change the width, and so what needs it.
+        scrolling.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         scrolling.setWidget(self.step)
         self.points = SheetView("Each row's loss", fitted=True)
         self.totals = label(wrap=True)
@@ -93,7 +97,7 @@ class Explain(QWidget):
         session.playback.changed.connect(self.refresh)
 
     def set_large(self, large: bool) -> None:
-        self.step.type_size = 19 if large else 13
+        self._type_size = 19 if large else 13
         self.setMinimumWidth(520 if large else 384)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -106,19 +110,21 @@ class Explain(QWidget):
             return
         if results is None:
             self._session.runner.cancel("explain")
-            self._show(([], None, Sheet(), _NO_ROWS))
+            self._show(([], SetStep(), Sheet(), _NO_ROWS))
             return
         colour = self.palette().text().color().name()
+        width = self.step.width()
+        size = self._type_size
 
-        def explanation() -> Explanation:
+        def explanation() -> Work[Explanation]:
             lines = [typeset(line, colour) for line in objective_latex(results.scene)]
-            worked = worked_step(results, step)
+            worked = yield from set_step(worked_step(results, step), width, size, colour)
             found = ledger(results, step)
             if found is None:
                 return lines, worked, Sheet(), _NO_ROWS
             return lines, worked, _sheet(found, results.scene), "\n".join(found.lines)
 
-        self._session.runner.submit("explain", at_once(explanation), self._show, self._session.complain)
+        self._session.runner.submit("explain", explanation(), self._show, self._session.complain)
 
     def _show(self, explanation: Explanation) -> None:
         lines, worked, rows, totals = explanation

@@ -1,10 +1,13 @@
 """A worked step, typeset at one size and as long as it takes."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from linviz.core.base.jobs import Subwork
 from linviz.core.optimizers.step_report import Line, Words
 from linviz.engine.explanation import WorkedStep
 from linviz.gui.faults import guarded
@@ -17,43 +20,47 @@ from linviz.render.shapes import ShapePainter
 MARGIN = 8
 
 
+class SetStep(NamedTuple):
+    # As it is copied, and read out.
+    text: str = ""
+    # Each with its top.
+    rows: Sequence[tuple[Piece, float]] = ()
+    height: float = 0.0
+
+
+def set_step(step: WorkedStep, width: float, size: int, colour: str) -> Subwork[SetStep]:
+    """For the worker, since many parameters take longer than a frame."""
+    typesetter = Typesetter(MEASURE, size, colour)
+    rule = [[step.rule]] if step.rule else []
+    parts: list[Sequence[Sequence[Line]]] = [[[(Words(step.title),)]], rule, step.blocks, [[(Words(step.subtitle),)]]]
+    rows = []
+    y = float(MARGIN)
+    for row in (row for blocks in parts for row in typesetter.blocks(blocks, width - 2 * MARGIN)):
+        rows.append((row, y))
+        y += row.height + 0.7 * size
+        yield
+    return SetStep(step.text, rows, y)
+
+
 @guarded
 class WorkedStepView(QWidget):
+    width_changed = Signal()
+
     def __init__(self) -> None:
         super().__init__(accessibleName="This step, worked out")
-        self.type_size = 13
-        # As it is copied, and read out.
         self.text = ""
-        self._step: WorkedStep | None = None
-        # Each with its top.
-        self._rows: list[tuple[Piece, float]] = []
+        self._rows: Sequence[tuple[Piece, float]] = ()
 
-    def show_step(self, step: WorkedStep | None) -> None:
-        self._step = step
-        self.text = "" if step is None else step.text
-        self.setAccessibleDescription(self.text)
-        self._lay_out()
+    def show_step(self, step: SetStep) -> None:
+        self.text = step.text
+        self._rows = step.rows
+        self.setAccessibleDescription(step.text)
+        self.setMinimumHeight(round(step.height))
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._lay_out()
-
-    def _lay_out(self) -> None:
-        self._rows = []
-        y = float(MARGIN)
-        if (step := self._step) is not None:
-            typesetter = Typesetter(MEASURE, self.type_size, self.palette().text().color().name())
-            parts: list[Sequence[Sequence[Line]]] = [
-                [[(Words(step.title),)]],
-                [[step.rule]] if step.rule else [],
-                step.blocks,
-                [[(Words(step.subtitle),)]],
-            ]
-            for row in (row for blocks in parts for row in typesetter.blocks(blocks, self.width() - 2 * MARGIN)):
-                self._rows.append((row, y))
-                y += row.height + 0.7 * self.type_size
-        self.setMinimumHeight(round(y))
-        self.update()
+            self.width_changed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         seen = event.rect()

@@ -62,16 +62,18 @@ class Typesetter:
         self._size = size
         self._colour = colour
 
-    def blocks(self, blocks: Sequence[Sequence[Line]], width: float) -> list[Piece]:
-        """Rows of blocks, from the top down. Narrow blocks stand side by side."""
+    def blocks(self, blocks: Sequence[Sequence[Line]], width: float) -> Iterator[Piece]:
+        """Rows of blocks, from the top down, set only as they are asked for. Narrow blocks stand side by side."""
         gap = 1.6 * self._size
-        rows: list[list[Piece]] = [[]]
+        row: list[Piece] = []
         for block in blocks:
             piece = stacked([part for line in block for part in self.line(line, width)], 0.15 * self._size)
-            if rows[-1] and beside([*rows[-1], piece], gap).width > width:
-                rows.append([])
-            rows[-1].append(piece)
-        return [beside(row, gap) for row in rows if row]
+            if row and beside([*row, piece], gap).width > width:
+                yield beside(row, gap)
+                row = []
+            row.append(piece)
+        if row:
+            yield beside(row, gap)
 
     def line(self, line: Line, width: float) -> list[Piece]:
         """In as many parts as it takes to fit."""

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from linviz.engine.explanation import WorkedStep, worked_step
 from linviz.panels.base.panel import LINE, Moment, Panel
@@ -12,8 +13,6 @@ from linviz.scene import Scene
 SIZES = (26, 22, 19, 17, 15, 13, 12, 11)
 # As a share of the type's size, between two blocks.
 BLOCK_GAP = 0.55
-# More than fit in any panel are not set at all.
-MOST_BLOCKS = 24
 
 
 class WorkedStepPanel(Panel):
@@ -39,18 +38,28 @@ class WorkedStepPanel(Panel):
         rect = self.rect
         return Rect(rect.left + 6, rect.top + LINE + 10, rect.width - 16, rect.height - LINE - 12)
 
-    def _rows(self, worked: WorkedStep, size: int) -> list[Piece]:
-        width = self._room.width
-        rule = Typesetter(self.measure, size, self.theme.muted).blocks([[worked.rule]] if worked.rule else [], width)
-        return rule + Typesetter(self.measure, size, self.theme.ink).blocks(worked.blocks[:MOST_BLOCKS], width)
+    def _rows(self, worked: WorkedStep, size: int) -> tuple[list[Piece], bool]:
+        """As many as fit, and whether those are all."""
+        room = self._room
+        rule = Typesetter(self.measure, size, self.theme.muted).blocks(
+            [[worked.rule]] if worked.rule else [], room.width
+        )
+        rows: list[Piece] = []
+        height = 0.0
+        for row in chain(rule, Typesetter(self.measure, size, self.theme.ink).blocks(worked.blocks, room.width)):
+            height += row.height
+            if height > room.height or row.width > room.width:
+                return rows, False
+            rows.append(row)
+            height += BLOCK_GAP * size
+        return rows, True
 
-    def _fitted(self, worked: WorkedStep, largest: int) -> tuple[int, list[Piece]]:
+    def _fitted(self, worked: WorkedStep, largest: int) -> tuple[int, list[Piece], bool]:
         for size in (size for size in SIZES if size <= largest):
-            rows = self._rows(worked, size)
-            height = sum(row.height + BLOCK_GAP * size for row in rows) - BLOCK_GAP * size
-            if height <= self._room.height and all(row.width <= self._room.width for row in rows):
+            rows, complete = self._rows(worked, size)
+            if complete:
                 break
-        return size, rows
+        return size, rows, complete
 
     @cached_property
     def _size(self) -> int:
@@ -59,12 +68,10 @@ class WorkedStepPanel(Panel):
 
     def _body(self, worked: WorkedStep) -> Iterator[Shape]:
         room = self._room
-        size, rows = self._fitted(worked, self._size)
+        size, rows, complete = self._fitted(worked, self._size)
         y = room.top
-        complete = len(worked.blocks) <= MOST_BLOCKS
         for row in rows:
-            if y + row.height > room.bottom - (0 if complete and row is rows[-1] else LINE):
-                complete = False
+            if not complete and y + row.height > room.bottom - LINE:
                 break
             yield from row.shapes(room.left, y + row.above)
             y += row.height + BLOCK_GAP * size

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import finish
 from linviz.core.base.limits import MAX_SURFACE_SIDE
@@ -17,12 +18,15 @@ from linviz.core.base.text import no_such
 from linviz.core.objectives.formula import is_objective
 from linviz.core.objectives.slices import Slice
 from linviz.core.surface.grid import Surface, compute_surface
+from linviz.core.training.fitting import Fitting
 from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
 from linviz.engine import Engine
+from linviz.engine.prediction import new_rows, predictions
 from linviz.engine.report import report, report_text, run_notes
 from linviz.engine.solution import Solution
-from linviz.files.arrays import column_name, has_named_columns, table_from
+from linviz.engine.validation import CrossValidation
+from linviz.files.arrays import column_name, has_named_columns, table_from, table_of_new_rows
 from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
 from linviz.files.sources import check_nothing_to_read, is_scene_file, open_source, split_words
@@ -117,6 +121,46 @@ class Result:
     def notes(self) -> list[str]:
         """What was assumed about the table, dropped rows, and other things to know about the data and the optimum."""
         return self._solution.notes
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """In the order of `probabilities` and of confusion matrices; with two, the negative first."""
+        return self.scene.class_names
+
+    @property
+    def held_out(self) -> Indices:
+        """The positions, from 0, of the rows that are held out: in the data, or in the test table if there is one."""
+        design = self._solution.problem.design
+        return np.arange(0) if design is None or design.test is None else design.test.origin.copy()
+
+    @property
+    def cross_validation(self) -> CrossValidation | None:
+        """With `folds`. It has `loss`, `metrics`, `fold_losses`, and `fold_of`: the fold of each training row."""
+        return self._solution.validation
+
+    def predict(self, X: Any, run: int | None = None) -> np.ndarray[Any, Any]:
+        """A number or a label for each row of X, which is in the data's units.
+
+        The model is the optimum or, without one, the first run's last. `run` takes another run's, by its position.
+        """
+        return predictions(*self._scores(X, run))
+
+    def probabilities(self, X: Any, run: int | None = None) -> Array:
+        """(rows, classes), likewise."""
+        fitting, scores = self._scores(X, run)
+        if (chances := fitting.target.probabilities(scores)) is None:
+            raise InputError(f"{self.scene.loss.title} gives no probabilities of classes. Use “log” or “softmax”.")
+        return chances.T
+
+    def _scores(self, X: Any, run: int | None) -> tuple[Fitting, Array]:
+        fitting = self._solution.problem.fitting
+        if fitting is None:
+            raise InputError("A formula has no data, so it predicts nothing.")
+        if run is not None and run not in range(len(self.runs)):
+            raise InputError(f"There is no run {run!r}: they are numbered from 0 to {len(self.runs) - 1}.")
+        theta = self.optimum.theta if run is None and self.optimum else self.runs[run or 0].thetas[-1]
+        _, terms = new_rows(fitting, table_of_new_rows(X, self.scene.column_names))
+        return fitting, fitting.predictor(theta)(terms)
 
     def report(self) -> dict[str, Any]:
         """What `linviz run --json` prints."""

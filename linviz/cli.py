@@ -40,7 +40,12 @@ Handler = Callable[..., None]
 _MEMBER = "NAME[:key=value,...]"
 _SCENE_OPTIONS = (
     click.argument("source", required=False),
-    click.option("--x", multiple=True, metavar="COLUMN", help="A feature, by name or by number from 1. Repeatable."),
+    click.option(
+        "--x",
+        multiple=True,
+        metavar="COLUMN",
+        help="A feature: a column's name or number, a formula, or `all`. Repeatable.",
+    ),
     click.option("--y", metavar="COLUMN", help="The target."),
     click.option("--positive", metavar="LABEL", help="The positive class; all others are negative."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet, or a MATLAB file's variable."),
@@ -67,6 +72,11 @@ _SCENE_OPTIONS = (
     click.option("--degree", metavar="N", help="The degree of the polynomial terms."),
     click.option("--scale", metavar="none|standard|min-max|l2", help="How the terms are scaled."),
     click.option("--test-fraction", metavar="F", help="The share of rows that is held out."),
+    click.option("--test", metavar="TABLE", help="A table of held-out rows, with the same columns."),
+    click.option("--folds", metavar="K", help="Cross-validate the optimum in so many folds."),
+    click.option("--gaps", metavar="drop|fill", help="Drop rows with a gap, or fill it from the training rows."),
+    click.option("--class-weight", metavar="balanced|LABEL=W,...", help="How much each class's rows count in J."),
+    click.option("--predict", metavar="a=1,b=2", help="A new row to predict."),
     click.option("--threshold", metavar="P", help="The probability from which on a row is called positive."),
     click.option("--optimizer", "optimizers", multiple=True, metavar=_MEMBER, help="Repeat it for a race."),
     click.option("--start", metavar="w1=3,b=-1", help="Where runs start. A linear model's default is zero."),
@@ -242,7 +252,7 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
             and Path(source).is_file()
             and not is_scene_file(Path(source))
         )
-        one_of_many = scene.classifies and scene.positive is None and len(scene.table[scene.target].classes) > 2
+        one_of_many = scene.two_classes and scene.positive is None and len(scene.table[scene.target].classes) > 2
         _notify([f"Fitting {describe(scene)}."] if guessed or one_of_many else [])
     return lesson
 

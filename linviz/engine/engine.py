@@ -21,11 +21,13 @@ from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
 from linviz.engine.feature_grid import FeatureGrid, make_feature_grid
 from linviz.engine.plane import Plane, choose_plane
+from linviz.engine.prediction import asked_row, new_rows
 from linviz.engine.requests import Demands, Request
 from linviz.engine.results import Results
 from linviz.engine.solution import Solution
+from linviz.engine.validation import CrossValidation, cross_validate, fold_numbers
 from linviz.scene import Box, Scene
-from linviz.scene.variants import same_feature_axes, same_parameters, variant_label, variants
+from linviz.scene.variants import same_feature_axes, same_parameters, variant_labels, variants
 
 # Seconds that one job may run before the others, and a newer request, get their turn.
 TURN = 0.01
@@ -48,6 +50,7 @@ class Engine:
 
     def __init__(self) -> None:
         self._cache = Cache()
+        self._checked: Scene | None = None
         # The last results, one for each variant.
         self._previous: tuple[Results, ...] = ()
         self._variants: tuple[Scene | None, list[Scene]] = (None, [])
@@ -60,15 +63,34 @@ class Engine:
         """Raise InputError if a run cannot start. The window shows the same sentence beside the run instead."""
         for variant in self._scenes(scene):
             problem = self.problem(variant)
+            self.check_data(variant)
             for run in variant.runs:
                 if refusal := problem.refusal(run.optimizer, variant.steps):
                     raise InputError(refusal)
 
+    def check_data(self, scene: Scene) -> None:
+        """Raise InputError for what a scene cannot know before its rows are made ready."""
+        problem = self.problem(scene)
+        self._validation(scene, problem)
+        if (row := asked_row(scene)) is not None and problem.fitting is not None:
+            new_rows(problem.fitting, row)
+
+    def _validation(self, scene: Scene, problem: Problem) -> Job[CrossValidation] | None:
+        design = problem.design
+        if design is None or (folds := scene.folds) is None:
+            return None
+
+        def start() -> Job[CrossValidation]:
+            return Job(cross_validate(scene, design, fold_numbers(scene, design.train.origin, folds)))
+
+        return self._cache.value(("validation", problem, folds, scene.seed), start)
+
     def solve(self, scene: Scene) -> Work[Solution]:
         """The runs and the optimum."""
         solutions = []
-        for variant in self._scenes(scene):
-            solutions.append(replace((yield from self._solve(variant)), label=_label(scene, variant)))
+        scenes = self._scenes(scene)
+        for variant, label in zip(scenes, variant_labels(scenes), strict=True):
+            solutions.append(replace((yield from self._solve(variant)), label=label))
         return replace(solutions[0], others=tuple(solutions[1:]))
 
     def _solve(self, scene: Scene) -> Work[Solution]:
@@ -80,9 +102,11 @@ class Engine:
             yield Progress(taken / max(1, scene.steps * len(runs)))
         optimum = improved(found.result, [run.result for run in runs])
         verdicts = [self._cache.job(judged, run.result, optimum) for run in runs]
-        while not _advance(verdicts):
+        validation = self._validation(scene, problem)
+        while not _advance([*verdicts, *([validation] if validation else [])]):
             yield None
-        return Solution(scene, problem, tuple(verdict.result for verdict in verdicts), optimum)
+        traces = tuple(verdict.result for verdict in verdicts)
+        return Solution(scene, problem, traces, optimum, validation=None if validation is None else validation.result)
 
     def _scenes(self, scene: Scene) -> list[Scene]:
         """It, and its variants."""
@@ -105,6 +129,9 @@ class Engine:
     def _turn(self, scene: Scene, step: int, held: Plane | None) -> Results | None:
         """Give every job one turn. None while there is nothing to draw."""
         scenes = self._scenes(scene)
+        if scene is not self._checked:
+            self.check_data(scene)
+            self._checked = scene
         progressed = [self._advance_solution(each, self.problem(each)) for each in scenes]
         ready = [each for each in progressed if each is not None]
         if len(ready) < len(scenes):
@@ -115,8 +142,8 @@ class Engine:
             box = reduce(Box.joined, [grid.box for grid in grids if grid is not None])
             grids = [self._feature_grid(each.solution, box) for each in ready]
         columns = [
-            self._drawn(*parts, _label(scene, parts[0].solution.scene), at)
-            for at, parts in enumerate(zip(ready, planes, grids, strict=True))
+            self._drawn(*parts, at)
+            for at, parts in enumerate(zip(ready, planes, grids, variant_labels(scenes), strict=True))
         ]
         self._previous = tuple(columns)
         if len(columns) == 1:
@@ -145,7 +172,13 @@ class Engine:
         heatmap = request.heatmap(problem.objective, lowest) if scene.dimensions else None
         limits = self._stability(solution, goal)
         wanted = {overlay.name: job for overlay in overlays if (job := request.asked_by(overlay)) is not None}
-        drawn = _advance([job for job in (heatmap, limits, *wanted.values()) if job is not None])
+        validation = self._validation(scene, problem)
+        later = [job for job in (validation, *wanted.values()) if job is not None]
+        # What only adds to a picture waits until there is one.
+        first = column >= len(self._previous) or self._previous[column].problem is not problem
+        drawn = _advance([job for job in (heatmap, limits) if job is not None]) & _advance(
+            later, TURN / 5 if first else TURN
+        )
         return Results(
             scene=scene,
             problem=problem,
@@ -158,6 +191,7 @@ class Engine:
             overlay_data={name: job.latest for name, job in wanted.items()},
             complete=solved and drawn,
             label=label,
+            validation=None if validation is None else validation.latest,
         )
 
     def _advance_solution(self, scene: Scene, problem: Problem) -> _Progressed | None:
@@ -205,7 +239,14 @@ class Engine:
         problem = solution.problem
         if problem.design is None:
             return None
-        arguments = (problem.design, box, scene.loss.squashed, _equal_aspect(scene), problem.objective.discrete)
+        arguments = (
+            problem.design,
+            scene.showing,
+            box,
+            scene.loss.squashed,
+            _equal_aspect(scene),
+            problem.objective.discrete,
+        )
         return self._cache.value(("feature grid", *arguments), lambda: make_feature_grid(*arguments))
 
     def _stability(self, solution: Solution, goal: Array) -> Job[Stability] | None:
@@ -222,10 +263,6 @@ class Engine:
         if last is None or last.problem.names != problem.names:
             return None
         return last.heatmap if last.plane.slice.resembles(plane.slice) else None
-
-
-def _label(scene: Scene, variant: Scene) -> str:
-    return "" if scene.vary is None else variant_label(variant, scene.vary.setting)
 
 
 def _equal_aspect(scene: Scene) -> bool:

@@ -9,7 +9,7 @@ from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.text import number
 from linviz.core.objectives.formula import OWN
 from linviz.core.objectives.typesetting import formula_lines
-from linviz.core.optimizers.step_report import Line, Words, plain
+from linviz.core.optimizers.step_report import Prose, WorkedLine, plain
 from linviz.engine.solution import Solution
 from linviz.scene import Scene
 
@@ -18,10 +18,10 @@ def objective_latex(scene: Scene) -> list[str]:
     """Lines of LaTeX. They hold symbols and numbers only, never a column's name."""
     if scene.formula is not None:
         return [r"J(\theta)"] if scene.formula.startswith(OWN) else formula_lines(scene.formula)
-    binary = scene.classifies and scene.classes_as == "0/1"
+    binary = scene.two_classes and scene.classes_as == "0/1"
     by_probability = scene.loss.latex_for_0_and_1() if binary else None
     loss = by_probability or scene.loss.latex()
-    body = rf"\sum_{{i=1}}^m {loss}"
+    body = rf"\sum_{{i=1}}^m {'' if scene.class_weight is None else 's_i '}{loss}"
     if scene.lam:
         price = (
             rf"\cdot \mathrm{{{scene.model.penalizes}}}"
@@ -32,7 +32,10 @@ def objective_latex(scene: Scene) -> list[str]:
     if scene.reduction == "mean":
         body = r"\frac{1}{m}" + (rf"\left({body}\right)" if scene.lam else body)
     unchanged = scene.degree == 1 and scene.scale == "none"
-    lines = [f"J = {body}", scene.model.latex("x_i" if unchanged else r"\varphi(x_i)", scene.terms, scene.letters)]
+    lines = [
+        f"J = {body}",
+        scene.whole_model.latex("x_i" if unchanged else r"\varphi(x_i)", scene.terms, scene.letters),
+    ]
     if by_probability:
         lines[-1] = rf"p_i = \sigma(z_i), \quad {lines[-1]}"
     elif binary and "t_i" in loss:
@@ -59,7 +62,7 @@ class WorkedStep(NamedTuple):
     # How J changes.
     subtitle: str
     rule: str
-    blocks: Sequence[Sequence[Line]]
+    blocks: Sequence[Sequence[WorkedLine]]
 
     @property
     def text(self) -> str:
@@ -76,7 +79,7 @@ def worked_step(solution: Solution, step: int) -> WorkedStep:
     working = trace.working(step, letters)
     if working is None:
         words = letters.spelled(trace.note or "This run has taken no step.").split()
-        return WorkedStep("Worked step", "", "", [[tuple(map(Words, words))]])
+        return WorkedStep("Worked step", "", "", [[tuple(map(Prose, words))]])
     losses = " → ".join(number(loss, 6) for loss in trace.readings(slice(step, step + 2))["loss"])
     rule = letters.spelled(working.rule).replace("#", "θ" if letters.theta else "w")
     return WorkedStep(f"Step {step:,} to {step + 1:,}", f"J: {losses}", rule, working.blocks)
@@ -104,14 +107,16 @@ def ledger(solution: Solution, step: int) -> Ledger | None:
     losses = objective.loss.value(scores, targets)
     features = train.x.shape[1]
     inputs = {"x": train.x[:, 0]} if features == 1 else {"x1": train.x[:, 0], "x2": train.x[:, 1]}
+    weights = {} if train.rows.weights is None else {"weight s": train.rows.weights}
     columns = {
         **(inputs if features <= 2 else {}),
         **fitting.target.worked(scores, targets, solution.scene.classes_as),
         "loss ℓ": losses,
-        **({} if solution.scene.discrete else {"∂ℓ/∂z": objective.loss.slope(scores, targets)}),
+        **weights,
+        **({} if solution.scene.discrete or solution.scene.many else {"∂ℓ/∂z": objective.loss.slope(scores, targets)}),
     }
     total = number(float(train.rows.weighted(losses).sum()), 7)
-    lines = [f"Σ ℓ = {total}"]
+    lines = [f"Σ {'s·' if weights else ''}ℓ = {total}"]
     if solution.scene.lam:
         penalty = number(float(objective.penalty.values(theta)) / objective.factor, 7)
         lines.append(f"λ·{solution.scene.model.penalizes or 'R(w)'} = {penalty}")

@@ -1,6 +1,8 @@
 """What feature space needs so that drawing any model takes one call of its predictor."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from linviz.core.data.rows import sample
 from linviz.core.objectives.discrete import DiscreteSpace
 from linviz.core.training.fitting import Predictor
 from linviz.scene import Box
+from linviz.scene.showing import Showing
 
 # Points drawn for each of the training and held-out rows. All numbers still use every row.
 MOST_DRAWN = 3000
@@ -17,44 +20,75 @@ MOST_DRAWN = 3000
 
 @dataclass(frozen=True, eq=False)
 class FeatureGrid:
-    # The rows that are drawn: training, then held-out if there are any.
+    design: Design
+    showing: Showing
+    # The rows that are drawn: training, then held-out if there are any. Their x is on the axes.
     parts: tuple[Part, ...]
     # Which training rows those are.
     drawn: Indices
+    # For each part, its rows' values of the variable that has a line for each label.
+    groups: tuple[Array, ...]
+    # The values of the variables that are not on an axis.
+    held: Mapping[str, float]
     box: Box
-    # A grid over the box (y is empty with one feature), and the terms of its points.
+    # A grid over the box; y is empty with one axis.
     x: Array
     y: Array
-    terms: Array
+
+    @cached_property
+    def terms(self) -> Array:
+        """Of the grid's points."""
+        return self.terms_at(
+            np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2) if len(self.y) else self.x[:, None]
+        )
+
+    def terms_at(self, points: Array, group: float | None = None) -> Array:
+        """Of points on the plot. Where a formula is undefined, they are NaN."""
+        values = {name: np.full(len(points), value) for name, value in self.held.items()}
+        values |= zip(self.showing.axes, points.T, strict=False)
+        if self.showing.groups is not None and group is not None:
+            values[self.showing.groups] = np.full(len(points), group)
+        features = self.design.recipe.features
+        columns = [feature.values(values) if self.showing.by_column else values[feature.name] for feature in features]
+        with np.errstate(all="ignore"):
+            return self.design.feature_map(np.array(columns).T)[:, :-1]
 
     def scores(self, predictor: Predictor, stride: int = 1) -> Array:
-        """With two features: (y, x), at every nth point of the grid."""
-        if stride == 1:
-            return predictor(self.terms).reshape(len(self.y), len(self.x))
+        """With two axes: (y, x), at every nth point of the grid; for many classes, that for each."""
         chosen = np.arange(len(self.terms)).reshape(len(self.y), len(self.x))[::stride, ::stride]
-        return predictor(self.terms[chosen.ravel()]).reshape(chosen.shape)
+        scores = predictor(self.terms if stride == 1 else self.terms[chosen.ravel()])
+        return scores.reshape(*scores.shape[:-1], *chosen.shape)
 
 
 def make_feature_grid(
-    design: Design, box: Box | None, squashed: bool, square: bool, space: DiscreteSpace | None
+    design: Design, showing: Showing, box: Box | None, squashed: bool, square: bool, space: DiscreteSpace | None
 ) -> FeatureGrid:
     picks = [sample(len(part.x), MOST_DRAWN) for part in design.parts]
-    parts = tuple(
-        Part(part.x[rows], part.rows[rows], part.origin[rows]) for part, rows in zip(design.parts, picks, strict=True)
-    )
-    box = box or _fitted(design, parts, squashed)
-    x = np.empty(0)
-    y = np.empty(0)
-    points = np.empty((0, len(design.features)))
-    if len(design.features) == 1:
+    parts = []
+    groups = []
+    for part, rows in zip(design.parts, picks, strict=True):
+        values = dict(zip(design.features, part.x[rows].T, strict=True))
+        values = design.columns_at(part.origin[rows], part.foreign) if showing.by_column else values
+        on_axes = np.column_stack([values[name] for name in showing.axes]) if showing.axes else part.x[rows]
+        parts.append(replace(part, x=on_axes, rows=part.rows[rows], origin=part.origin[rows]))
+        groups.append(values[showing.groups] if showing.groups else np.zeros(len(rows)))
+    held = {name: _typical(design, name) for name in showing.variables if showing.axes and name not in showing.axes}
+    box = box or _fitted(design, parts, len(showing.axes), squashed)
+    space = space if showing.direct else None
+    x = y = np.empty(0)
+    if len(showing.axes) == 1:
         x = _places(box.left, box.right, 400, space, 0)
-        points = x[:, None]
-    elif len(design.features) == 2:
+    elif len(showing.axes) == 2:
         box = box.squared() if square else box
         x = _places(box.left, box.right, 101, space, 0)
         y = _places(box.bottom, box.top, 101, space, 1)
-        points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    return FeatureGrid(parts, picks[0], box, x, y, design.feature_map(points)[:, :-1])
+    return FeatureGrid(design, showing, tuple(parts), picks[0], tuple(groups), held, box, x, y)
+
+
+def _typical(design: Design, variable: str) -> float:
+    if any(column.name == variable for column in design.recipe.columns):
+        return design.typical[variable]
+    return float(design.train.x[:, design.features.index(variable)].mean())
 
 
 def _places(low: float, high: float, count: int, space: DiscreteSpace | None, feature: int) -> Array:
@@ -67,16 +101,19 @@ def _places(low: float, high: float, count: int, space: DiscreteSpace | None, fe
     return np.unique(np.concatenate([[low, high], before, edges]))
 
 
-def _fitted(design: Design, parts: tuple[Part, ...], squashed: bool) -> Box:
+def _fitted(design: Design, parts: list[Part], axes: int, squashed: bool) -> Box:
     x = np.vstack([part.x for part in parts])
     targets = padded(np.concatenate([part.rows.targets for part in parts]), 0.12)
-    if squashed:
+    if design.recipe.many:
+        # Below zero there is a line of points for each class.
+        targets = (-0.1 - 0.06 * len(design.classes or ()), 1.06)
+    elif squashed:
         targets = (-0.12, 1.12)
     elif design.classes is not None:
         targets = (-2.5, 2.5)
-    if len(design.features) > 2:
+    if not axes:
         return Box(*targets, *targets)
-    return Box(*padded(x[:, 0]), *(targets if len(design.features) == 1 else padded(x[:, 1])))
+    return Box(*padded(x[:, 0]), *(targets if axes == 1 else padded(x[:, 1])))
 
 
 def padded(values: Array, share: float = 0.08) -> tuple[float, float]:

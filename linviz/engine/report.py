@@ -1,15 +1,19 @@
 """A scene's numbers as strict JSON and as text."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.text import count, listing, number
 from linviz.core.data.features import SCALED
 from linviz.core.objectives.discrete import outline
 from linviz.core.training.fitting import HELD_OUT, Fitting
+from linviz.core.training.judging import baseline
 from linviz.core.training.trace import Trace
+from linviz.engine.prediction import prediction_report
 from linviz.engine.solution import Solution
 from linviz.scene import Scene
 from linviz.scene.variants import compared_values
@@ -22,9 +26,12 @@ def _strict(values: Mapping[str, float]) -> dict[str, float | None]:
     return {name: float(value) if math.isfinite(value) else None for name, value in values.items()}
 
 
-def _metrics(fitting: Fitting | None, values: Mapping[str, float]) -> dict[str, float | None]:
-    counted = [name for name in values if fitting and (metric := fitting.metric(name)) and metric.counts]
-    return {**_strict(values), **{name: int(values[name]) for name in counted}}
+def _metrics(fitting: Fitting | None, values: Mapping[str, Any]) -> dict[str, Any]:
+    def plain(name: str, value: Any) -> Any:
+        metric = fitting and fitting.metric(name)
+        return np.array(value, dtype=int).tolist() if metric and metric.counts else _strict({name: value})[name]
+
+    return {name: plain(name, value) for name, value in values.items()}
 
 
 def _metric_title(fitting: Fitting | None, name: str) -> str:
@@ -41,12 +48,32 @@ def _model(solution: Solution, theta: Array, loss: float, metrics: Mapping[str, 
         **_strict({"loss": loss}),
         "metrics": _metrics(problem.fitting, metrics),
         **({} if problem.objective.discrete is None else problem.objective.discrete.report(theta)),
+        **_prediction(solution, theta),
     }
 
 
+def _prediction(solution: Solution, theta: Array) -> dict[str, Any]:
+    fitting = solution.problem.fitting
+    if fitting is None or solution.asked_terms is None:
+        return {}
+    return {"prediction": prediction_report(fitting, fitting.predictor(theta)(solution.asked_terms))}
+
+
+def _evaluation(solution: Solution) -> dict[str, Any]:
+    fitting = solution.problem.fitting
+    if fitting is None:
+        return {}
+    found: dict[str, Any] = {"baseline": _metrics(fitting, baseline(fitting))}
+    if (validation := solution.validation) is not None:
+        measured = {"loss": math.nan if validation.loss is None else validation.loss, **validation.metrics}
+        found["cross_validation"] = {"folds": validation.folds, **_metrics(fitting, measured), "note": validation.note}
+    return found
+
+
 def _step(solution: Solution, trace: Trace, step: int) -> dict[str, Any]:
-    metrics = trace.reading(step)
-    return _model(solution, trace.thetas[step], metrics.pop("loss"), metrics)
+    theta = trace.thetas[step]
+    fitting = solution.problem.fitting
+    return _model(solution, theta, trace.reading(step)["loss"], fitting.evaluate(theta) if fitting else {})
 
 
 def report(solution: Solution) -> dict[str, Any]:
@@ -59,6 +86,7 @@ def report(solution: Solution) -> dict[str, Any]:
     return {**_report(solution), "vary": {"setting": scene.vary.setting, "variants": variants}}
 
 
+@np.errstate(all="ignore")
 def _report(solution: Solution) -> dict[str, Any]:
     scene = solution.scene
     design = solution.problem.design
@@ -87,16 +115,17 @@ def _report(solution: Solution) -> dict[str, Any]:
             "features": list(scene.features),
             "target": scene.target,
             "positive": scene.positive_label,
+            **({"classes": list(scene.class_names)} if scene.classifies else {}),
             "terms": {each.name: design.term_names[each.term] for each in scene.parameters if each.term is not None},
         }
-    return {**about, "optimum": best, "runs": runs}
+    return {**about, "optimum": best, "runs": runs, **_evaluation(solution)}
 
 
 def describe(scene: Scene) -> str:
     """What is being fitted, in a line."""
     if scene.formula is not None:
         return f"J = {scene.formula}"
-    target = scene.target + (f" = {scene.positive_label}" if scene.classifies else "")
+    target = scene.target + (f" = {scene.positive_label}" if scene.two_classes else "")
     return f"{target} from {listing(scene.features, 4)}"
 
 
@@ -110,6 +139,7 @@ def objective_words(scene: Scene) -> list[str]:
         scene.loss.title,
         *settings,
         *(["halved"] if getattr(scene.loss, "half", False) else []),
+        "" if scene.class_weight is None else "classes weighted",
         "summed" if scene.reduction == "sum" else "",
         _penalty_words(scene) if scene.lam else "",
         f"degree {scene.degree}" if scene.degree > 1 else "",
@@ -122,7 +152,7 @@ def _penalty_words(scene: Scene) -> str:
     if scene.model.penalizes:
         return f"λ = {number(scene.lam)} on {scene.model.penalizes}"
     covered = [symbol for symbol, is_covered in zip(scene.symbols, scene.covered, strict=True) if is_covered]
-    on = "" if scene.penalize is None else f" on {listing(covered, 4)}"
+    on = "" if scene.penalize is None else f" on {listing(covered, 4) if covered else 'no parameter'}"
     return f"{scene.penalty.title}{on}, λ = {number(scene.lam)}"
 
 
@@ -162,18 +192,41 @@ def _table_rows(solution: Solution, content: Mapping[str, Any]) -> list[list[str
     thetas = [trace.thetas[-1] for trace in solution.traces] + ([solution.optimum.theta] if solution.optimum else [])
     digits = max([DIGITS, *(fitting.faithful_digits(theta) for theta in thetas if fitting is not None)])
     names = () if solution.scene.discrete else solution.scene.names
-    terms = content.get("terms", {})
+    terms = (
+        {each.name: fitting.term_of(each, fitting.design.term_names) for each in fitting.parameters} if fitting else {}
+    )
     rows = [["", *models]]
     rows += [_row(key, [model.get(key) for model in columns]) for key in ("status", "steps")]
     for name in names:
-        label = f"{name} ({terms[name]})" if name in terms else name
+        label = f"{name} ({terms[name]})" if terms.get(name) else name
         rows.append(_row(label, [model["theta"][name] for model in columns], digits))
     if solution.scene.scale != "none" and columns[0]["raw"] is not None:
         rows += [_row(f"{name} in data units", [model["raw"][name] for model in columns], digits) for name in names]
     rows.append(_row("loss J", [model["loss"] for model in columns]))
+    columns_besides = {
+        "baseline": content.get("baseline"),
+        f"{solution.scene.folds} folds": content.get("cross_validation"),
+    }
+    others = {heading: values for heading, values in columns_besides.items() if values is not None}
+    rows[0] += others
+    rows[-1] += _row("", [values.get("loss") for values in others.values()])[1:]
     for name in columns[0]["metrics"]:
-        rows.append(_row(_metric_title(fitting, name), [model["metrics"][name] for model in columns]))
-    return rows
+        values = [*(model["metrics"][name] for model in columns), *(other.get(name) for other in others.values())]
+        rows += _metric_rows(_metric_title(fitting, name), values, content.get("classes", ()))
+    if "prediction" in columns[0]:
+        predicted = [model["prediction"] for model in columns]
+        rows.append(_row("prediction", [each["value"] for each in predicted]))
+        for name in predicted[0].get("probabilities", ()):
+            rows.append(_row(f"P({name})", [each.get("probabilities", {}).get(name) for each in predicted]))
+    return [row + [""] * (len(rows[0]) - len(row)) for row in rows]
+
+
+def _metric_rows(title: str, values: list[Any], classes: Sequence[str]) -> list[list[str]]:
+    """A matrix takes a row for each true class."""
+    if not isinstance(values[0], list):
+        return [_row(title, values)]
+    lines = [[matrix and " ".join(map(str, matrix[label])) for matrix in values] for label in range(len(classes))]
+    return [_row(f"{title}, true {name}", line) for name, line in zip(classes, lines, strict=True)]
 
 
 def _row(label: str, values: list[Any], digits: int = DIGITS) -> list[str]:

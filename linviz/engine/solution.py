@@ -1,12 +1,17 @@
 """The runs and the optimum of a scene."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from linviz.core.base.arrays import Array, Indices
+from linviz.core.base.text import listing
+from linviz.core.data.classes import may_be_classes
 from linviz.core.training.problem import Problem
 from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
+from linviz.engine.prediction import asked_row, new_rows
+from linviz.engine.validation import CrossValidation
 from linviz.scene import Scene
 from linviz.scene.arrival import guess_notes
 
@@ -20,6 +25,8 @@ class Solution:
     traces: tuple[Trace, ...]
     # None while it is being found.
     optimum: Optimum | None
+    # With folds; None while they are being fitted.
+    validation: CrossValidation | None = field(default=None, kw_only=True)
     # In a comparison: what sets this one apart; and, for the first, those beside it.
     label: str = field(default="", kw_only=True)
     others: tuple[Self, ...] = field(default=(), kw_only=True)
@@ -27,6 +34,26 @@ class Solution:
     @property
     def variants(self) -> tuple[Self, ...]:
         return self, *self.others
+
+    @cached_property
+    def _asked(self) -> tuple[dict[str, Array], Array | None]:
+        row = asked_row(self.scene)
+        return ({}, None) if row is None or self.problem.fitting is None else new_rows(self.problem.fitting, row)
+
+    @property
+    def asked_terms(self) -> Array | None:
+        """Those of the row that the scene asks about."""
+        return self._asked[1]
+
+    @property
+    def asked_values(self) -> dict[str, float]:
+        """Its columns and features."""
+        return {name: float(values[0]) for name, values in self._asked[0].items()}
+
+    def fold_at(self, step: int) -> int:
+        """The one whose turn it is."""
+        folds = self.scene.folds or 1
+        return min(step * folds // (self.last_step + 1), folds - 1)
 
     @property
     def traces_by_label(self) -> dict[str, tuple[Trace, ...]]:
@@ -58,7 +85,8 @@ class Solution:
         """Where the longest visible run ends, or is due to."""
         traces = [self.traces[index] for index in self.shown] or self.traces
         own = max(self.scene.steps if trace.status == "running" else trace.steps for trace in traces)
-        return max([own, *(other.last_step for other in self.others)])
+        # The folds take turns along the timeline, so it has a step for each.
+        return max([own, (self.scene.folds or 1) - 1, *(other.last_step for other in self.others)])
 
     @property
     def ready_step(self) -> int:
@@ -81,12 +109,22 @@ class Solution:
     def remarks(self) -> list[str]:
         """What the user should know about the chosen columns and the optimum."""
         about_data = self.problem.design.notes if self.problem.design else ()
-        return [*about_data, *([self.optimum.note] if self.optimum and self.optimum.note else [])]
+        others = [found.note for found in (self.optimum, self.validation) if found is not None and found.note]
+        return [*_reading_of_target(self.scene), *about_data, *others]
 
     @property
     def notes(self) -> list[str]:
         """The remarks, after what was assumed in opening the table."""
         return [*opening_notes(self.scene), *self.remarks]
+
+
+def _reading_of_target(scene: Scene) -> list[str]:
+    if scene.formula is not None or scene.two_classes or not may_be_classes(column := scene.table[scene.target]):
+        return []
+    values = f"“{column.name}” holds only {listing(column.classes)}"
+    if scene.many:
+        return [f"{values}, and these are taken as classes. The loss “squared” fits them as numbers."]
+    return [f"{values}, and is fitted as a number. If these are classes, choose the loss “softmax”."]
 
 
 def opening_notes(scene: Scene) -> list[str]:

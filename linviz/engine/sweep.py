@@ -1,12 +1,12 @@
 """The optimum at each of many λ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linviz.core.base.arrays import Array, Mask
-from linviz.core.base.jobs import Job, Work
+from linviz.core.base.jobs import Job, Work, quietly
 from linviz.core.models import Model
 from linviz.core.objectives.base import SKETCH
 from linviz.core.objectives.on_data import DataObjective, Reduction
@@ -14,6 +14,9 @@ from linviz.core.penalties import Penalty
 from linviz.core.training.problem import Problem
 from linviz.core.training.reference import estimate
 from linviz.engine.requests import Request
+from linviz.engine.validation import against_setting
+from linviz.engine.validation import bare as bare_scene
+from linviz.scene import Scene
 
 POINTS = 41
 
@@ -31,9 +34,22 @@ class Sweep:
 def sweep_job(request: Request) -> Job[Sweep]:
     scene = request.solution.scene
     bare = request.unpenalized(scene.loss)
-    return request.job(
-        _sweep, bare, scene.model, scene.reduction, scene.penalty, scene.covered, scene.pins, scene.first_values
+    sweep = request.job(
+        _sweep, bare, scene.whole_model, scene.reduction, scene.penalty, scene.covered, scene.pins, scene.first_values
     )
+    return sweep if scene.folds is None else request.job(_validated, sweep, bare_scene(scene.edit(lam=0.0)))
+
+
+def _validated(job: Job[Sweep], scene: Scene) -> Work[Sweep]:
+    """With the folds' loss in place of that of the held-out rows."""
+    while not job.done:
+        job.advance(0.003)
+        yield None
+    sweep = job.result
+    yield replace(sweep, test=None)
+    curve = yield from quietly(against_setting(scene, "lam", sweep.lams.tolist()))
+    rows = len(scene.recipe.split()[0])
+    return replace(sweep, test=curve.validation * (rows if scene.reduction == "sum" else 1))
 
 
 def _sweep(
@@ -62,7 +78,7 @@ def _lambdas(bare: DataObjective, penalized: Mask, penalty: Penalty, start: Arra
     l1, l2 = penalty.mix() or (0.0, 1.0)
     # L1 takes all the weights once it outweighs the gradient at a model that predicts the mean.
     level = start
-    if bare.linear_scores:
+    if bare.linear_scores and not bare.design.recipe.many:
         level = np.zeros(len(start))
         level[-1] = 0.0 if penalized[-1] else bare.data.targets.mean()
     pull = np.abs(bare.smooth_gradient(level)[penalized]).max(initial=0)

@@ -1,6 +1,6 @@
 """Tables from Python's arrays, lists, dictionaries and data frames."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import finish
-from linviz.core.base.text import no_such
+from linviz.core.base.text import listing, no_such
 from linviz.core.data.table import Column, Table, as_borrowed, check_rows, distinct_names
 
 
@@ -50,6 +50,30 @@ def table_from(features: Any, target: Any = None) -> Table:
     names = distinct_names(given.name for given in named)
     renamed = [replace(given, name=name) for name, given in zip(names, named, strict=True)]
     return Table("Data", as_borrowed(map(_column, renamed)))
+
+
+def table_of_row(row: Mapping[str, Any]) -> Table:
+    """Text is read as a file's cell is, so that a date can be typed. None is a gap."""
+    cells = {name: np.array([np.nan if cell is None else cell]) for name, cell in row.items()}
+    return table_from(cells)
+
+
+def table_of_new_rows(data: Any, names: Sequence[str]) -> Table:
+    """Columns that have no names are these, in order."""
+    if isinstance(data, list) and data and all(isinstance(row, Mapping) for row in data):
+        data = {name: [row.get(name) for row in data] for name in data[0]}
+    elif hasattr(data, "iloc") and data.ndim == 1 and set(names) <= set(data.index):
+        # One row of a data frame.
+        data = dict(data.items())
+    if isinstance(data, Mapping) and not any(np.ndim(cell) for cell in data.values()):
+        return table_of_row(data)
+    if has_named_columns(data):
+        return table_from(data)
+    array = _array([data] if np.isscalar(data) else data, 2)
+    array = array.reshape(-1, 1) if array.ndim == 1 and len(names) == 1 else np.atleast_2d(array)
+    if array.shape[1] != len(names):
+        raise InputError(f"Give a value for each of {listing(names)} in every row, not {array.shape[1]}.")
+    return table_from(dict(zip(names, array.T, strict=True)))
 
 
 def _named_columns(data: Any, letter: str = "x") -> list[_Given]:

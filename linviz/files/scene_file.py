@@ -3,6 +3,7 @@
 import base64
 import binascii
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -88,26 +89,30 @@ class _SavedTable(Settings):
     columns: tuple[_SavedColumn, ...]
 
 
-def _table_to_save(scene: Scene) -> Table:
+def _table_to_save(scene: Scene, table: Table) -> Table:
     """A file that is handed out must not carry the rest of a spreadsheet, but it may be the only home of other data."""
-    chosen = (*scene.features, scene.target)
-    kept = tuple(column for column in scene.table.columns if column.name in chosen or not column.borrowed)
-    return replace(scene.table, columns=kept)
+    chosen = set()
+    for name in (*scene.column_names, scene.target):
+        with suppress(InputError):
+            chosen.add(name if name in table.names else table.find(name).name)
+    kept = tuple(column for column in table.columns if column.name in chosen or not column.borrowed)
+    return replace(table, columns=kept or table.columns[:1])
 
 
 def write_lesson(lesson: Lesson, path: Path) -> None:
     tables: list[Table] = []
     scenes = []
+
+    def position(scene: Scene, whole: Table) -> int:
+        table = _table_to_save(scene, whole)
+        if table not in tables:
+            tables.append(table)
+        return tables.index(table)
+
     for scene in lesson.scenes:
-        data: Any = None
-        if isinstance(scene.data, Table):
-            table = _table_to_save(scene)
-            if table not in tables:
-                tables.append(table)
-            data = tables.index(table)
-        elif scene.data is not None:
-            data = scene.data.as_dict()
-        scenes.append({"data": data, **scene.model_dump(mode="json")})
+        data = position(scene, scene.data) if isinstance(scene.data, Table) else scene.data and scene.data.as_dict()
+        test = None if scene.test is None else position(scene, scene.test)
+        scenes.append({"data": data, "test": test, **scene.model_dump(mode="json")})
     saved = [
         _SavedTable(title=table.title, credit=table.credit, columns=tuple(map(_SavedColumn.of, table.columns)))
         for table in tables
@@ -144,10 +149,11 @@ def _lesson(content: dict[str, Any], version: int) -> Lesson:
     tables = [Table(t.title, tuple(column.column() for column in t.columns), t.credit) for t in body.tables]
     scenes = []
     for saved in body.scenes:
-        if isinstance(position := saved.get("data"), int):
-            if not 0 <= position < len(tables):
-                raise InputError("A scene's table is missing.")
-            saved = {**saved, "data": tables[position]}
+        for field in ("data", "test"):
+            if isinstance(position := saved.get(field), int):
+                if not 0 <= position < len(tables):
+                    raise InputError("A scene's table is missing.")
+                saved = {**saved, field: tables[position]}
         scene = Scene.make(saved)
         variants(scene)
         if scene.step > scene.steps:
@@ -157,6 +163,11 @@ def _lesson(content: dict[str, Any], version: int) -> Lesson:
 
 
 def _from_format_1(scene: Scene) -> Scene:
+    if scene.classifies and scene.test_fraction:
+        scene = scene.edit(stratified=False)
+    if scene.showing.groups is not None:
+        # Two labels were an axis of 0 and 1.
+        scene = with_view(scene, axes=scene.features) if len(scene.features) == 2 else scene
     if scene.along_path:
         # A plane of null meant the first two free parameters.
         scene = with_view(scene, plane=scene.free_names[:2])

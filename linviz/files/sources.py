@@ -9,6 +9,7 @@ from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import finish
 from linviz.core.base.text import no_such
 from linviz.core.data.table import Table
+from linviz.files.arrays import table_from
 from linviz.files.datasets import dataset_scene, datasets, is_dataset, welcome_scene
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.files.reading import Reading
@@ -26,7 +27,21 @@ def split_words(words: Mapping[str, Any]) -> tuple[Reading, dict[str, Any]]:
     """How to read a table, and the other words that are given."""
     given = {word: value for word, value in words.items() if value is not None}
     reading = Reading.make({word: given.pop(word) for word in Reading.model_fields if word in given})
+    if "test" in given:
+        given["test"] = _test_table(given["test"], reading)
     return reading, given
+
+
+def _test_table(given: Any, reading: Reading) -> Table:
+    """A file is read as the training table is, apart from its sheet."""
+    if isinstance(given, Table):
+        return given
+    if isinstance(given, str | os.PathLike):
+        from linviz.files.tables import read_table
+
+        return finish(read_table(Path(given), reading.edit(sheet=None))).table
+    is_pair = isinstance(given, tuple) and len(given) == 2
+    return table_from(*given) if is_pair else table_from(given)
 
 
 def check_nothing_to_read(reading: Reading) -> None:

@@ -36,7 +36,7 @@ class Shell(Protocol):
     preferences: Preferences
 
     def close(self) -> bool: ...
-    def start_blank(self, classes: bool) -> None: ...
+    def start_blank(self, classes: int) -> None: ...
     def edit_data(self) -> None: ...
     def in_front(self, name: str) -> bool: ...
     def toggle_dock(self, name: str) -> None: ...
@@ -65,8 +65,8 @@ def commands(window: Shell) -> Iterator[Command]:
 
 def _file(window: Shell) -> Iterator[Command]:
     files = window.files
-    yield Command("new-points", "&File/New &Points to Fit", partial(window.start_blank, False), (f"{STANDARD}New",))
-    yield Command("new-classes", "&File/New &Classes to Separate", partial(window.start_blank, True), ("Ctrl+Shift+N",))
+    yield Command("new-points", "&File/New &Points to Fit", partial(window.start_blank, 0), (f"{STANDARD}New",))
+    yield Command("new-classes", "&File/New &Classes to Separate", partial(window.start_blank, 2), ("Ctrl+Shift+N",))
     yield Command("open", "&File/&Open…", files.open, (f"{STANDARD}Open",), "A scene, a lesson or a table.")
     yield Command("save", "-&File/&Save", files.save, (f"{STANDARD}Save",), "The file holds the data too.")
     yield Command("save-as", "&File/Save &As…", files.save_as, ("Ctrl+Shift+S",))
@@ -86,6 +86,13 @@ def _edit(window: Shell) -> Iterator[Command]:
 
 def _data(window: Shell) -> Iterator[Command]:
     yield Command("table", "&Data/Use a &Table…", window.files.use_table, tip="Your own data in this scene.")
+    yield Command(
+        "test-table",
+        "&Data/Use a Te&st Table…",
+        window.files.use_test_table,
+        tip="Held-out rows from a file of their own.",
+        applies=has_data,
+    )
     yield from tool_commands(window.stage)
     yield Command("edit-data", "&Data/Edit as a Ta&ble", window.edit_data, ("Ctrl+T",), applies=has_data)
     yield from sample_commands(window.session)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Work, at_once, quietly
+from linviz.core.data.table import Table
 from linviz.engine import Engine
 from linviz.files.csv_out import write_columns, write_traces
 from linviz.files.disk import Stamp, stamp_of
 from linviz.files.lessons import built_in_lesson
+from linviz.files.reading import Reading
 from linviz.files.scene_file import SUFFIX, read_lesson, write_lesson
 from linviz.files.sources import is_scene_file
 from linviz.gui.dialogs.messages import ask, tell
@@ -24,6 +27,7 @@ from linviz.gui.recovery import Recovery
 from linviz.gui.widgets.typed import enter_typed
 from linviz.render.mesh import Renderer
 from linviz.scene import Lesson, Scene
+from linviz.scene.edits import revise
 from linviz.session.document import Document
 from linviz.session.session import Session
 
@@ -131,10 +135,28 @@ class FileCommands:
 
     def use_table(self) -> None:
         """Another table in this scene, where Open would start a new document."""
-        kinds = f"Tables ({_table_patterns()});;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a Table", str(self._suggestion("").parent), kinds)
-        if name:
+        if name := self._ask_for_table("Open a Table"):
             self._import(Path(name), lambda scene: self._session.replace("Data set", scene, own=True))
+
+    def use_test_table(self) -> None:
+        from linviz.files.tables import read_table
+
+        session = self._session
+
+        def read(path: Path, scene: Scene) -> Work[Table]:
+            table = (yield from quietly(read_table(path, Reading()))).table
+            Engine().problem(revise(scene, test=table))
+            return table
+
+        def take(table: Table) -> None:
+            session.edit("Test table", partial(revise, test=table), own=True)
+
+        if name := self._ask_for_table("Open a Test Table"):
+            session.runner.submit("open", read(Path(name), session.scene), take, session.complain)
+
+    def _ask_for_table(self, title: str) -> str:
+        kinds = f"Tables ({_table_patterns()});;All files (*)"
+        return QFileDialog.getOpenFileName(self._window, title, str(self._suggestion("").parent), kinds)[0]
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())
@@ -239,7 +261,7 @@ class FileCommands:
 
     def export_data(self) -> None:
         scene = self._session.scene
-        columns = [scene.table[name] for name in (*scene.features, scene.target)]
+        columns = [scene.table[name] for name in (*scene.column_names, scene.target)]
         self._export_csv("Export Data", "-data", lambda path: write_columns(columns, path))
 
     def _export_csv(self, title: str, suggested: str, work: Callable[[Path], Work[Path]]) -> None:

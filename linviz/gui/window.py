@@ -73,6 +73,7 @@ class Window(QMainWindow):
         self._before_presenting = (QByteArray(), QByteArray())
         self.stage.hinted.connect(self.status.hint)
         self.controls.data.table_wanted.connect(self.files.use_table)
+        self.controls.data.test_wanted.connect(self.files.use_test_table)
         self.controls.data.drawing_wanted.connect(lambda: self.stage.set_tool("draw"))
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
@@ -155,7 +156,7 @@ class Window(QMainWindow):
     def _tell_why_flat(self) -> None:
         self.session.told.emit(self.renderer.obstacle or "", True)
 
-    def start_blank(self, classes: bool) -> None:
+    def start_blank(self, classes: int) -> None:
         def start() -> None:
             self.session.open(Document(Lesson(scenes=(blank_scene(classes),))))
             self.stage.set_tool("draw")

@@ -24,7 +24,7 @@ def slots() -> dict[str, str]:
 
 def panel_kinds(scene: Scene, solids: bool = False) -> list[PanelKind]:
     """One for each slot that the scene can fill. `solids` allows those in 3D."""
-    brought = _brought(scene)
+    brought = _offered(scene)
     chosen: dict[str, PanelKind] = {}
     for kind in PANELS:
         possible = not kind.solid or (solids and kind.slot in scene.view.solid)
@@ -45,6 +45,7 @@ def page_slots(scene: Scene) -> list[str]:
     possible = panel_kinds(scene)
     chosen = {kind.slot for kind in possible} & set(scene.view.panels)
     displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
+    displaced |= {slot for kind in possible if kind.slot in _brought(scene) for slot in kind.displaces}
     wanted = (chosen or _usual_slots(scene, possible) - displaced) | _brought(scene)
     return [kind.slot for kind in possible if kind.slot in wanted]
 
@@ -61,8 +62,17 @@ def with_panel_toggled(scene: Scene, slot: str) -> Scene:
     return with_view(scene, panels=() if chosen == usual else ordered, alone=None)
 
 
-def _brought(scene: Scene) -> set[str]:
+def _offered(scene: Scene) -> set[str]:
     return {slot for overlay in scene.active_overlays for slot in overlay.brings}
+
+
+def _brought(scene: Scene) -> set[str]:
+    brought = _offered(scene)
+    if scene.vary is None:
+        return brought
+    # A column has room for one of them: the one that the page has chosen, or else the first.
+    possible = [kind.slot for kind in panel_kinds(scene) if kind.slot in brought]
+    return (brought & set(scene.view.panels)) or set(possible[:1])
 
 
 def _usual_slots(scene: Scene, possible: Sequence[PanelKind]) -> set[str]:
@@ -73,11 +83,13 @@ def _usual_slots(scene: Scene, possible: Sequence[PanelKind]) -> set[str]:
     whole = all(0 < variant.dimensions <= 2 for variant in (scene, *variants(scene))) or scene.formula is not None
     moves = scene.steps > 1 and not all(run.optimizer.planned() in (0, 1) for run in scene.runs)
     ranked = [*(["model"] if whole else []), "feature", *(["curve"] if moves else [])]
-    return set([slot for slot in ranked if slot in usual][:2])
+    ranked = ["feature", "model"] if _brought(scene) else ranked
+    return set([slot for slot in ranked if slot in usual][: 2 - len(_brought(scene))])
 
 
 def solid_kinds() -> list[PanelKind]:
-    return [kind for kind in PANELS if kind.solid]
+    """One for each slot that can be shown in 3D."""
+    return list({kind.slot: kind for kind in PANELS if kind.solid}.values())
 
 
 def wants_solids(scene: Scene) -> bool:
@@ -90,7 +102,7 @@ def arrange(kinds: Sequence[PanelKind], rect: Rect, runs: int) -> dict[PanelKind
     small = [kind for kind in kinds if not kind.large]
     plots = [kind for kind in small if kind.height_needed(runs) is None]
     table = max((kind.height_needed(runs) or 0 for kind in small), default=0) or 118 + 20 * runs
-    if len(large) == 1 and plots and rect.width > rect.height:
+    if len(large) == 1 and plots and rect.width > rect.height and sum(kind.roomy for kind in small) < 3:
         return _beside_a_column(large[0], small, rect, table + 30, runs)
     rows = [large, small[:2], small[2:]] if len(small) == 4 else [large, small[:-3], small[-3:]]
     rows = [row for row in rows if row]

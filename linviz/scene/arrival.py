@@ -106,14 +106,12 @@ def _has_units(optimizer: Optimizer) -> bool:
 
 def _sampled(scene: Scene, scale: Scale) -> Problem:
     rows = sample(scene.table.rows, SKETCH)
-    whole_target = scene.table[scene.target]
-    *features, target = (
-        replace(scene.table[name], values=scene.table[name].values[rows]) for name in (*scene.features, scene.target)
-    )
-    if scene.classifies and not set(whole_target.classes) <= set(target.classes):
+    recipe = scene.recipe
+    *columns, target = (replace(column, values=column.values[rows]) for column in (*recipe.columns, recipe.target))
+    if scene.classifies and not set(recipe.target.classes) <= set(target.classes):
         raise InputError("The sample lacks a class.")
-    design = make_design(features, target, scene.positive_label, scene.degree, scale, scene.test_fraction, scene.seed)
-    objective = scene.model.objective(design, scene.loss, scene.reduction, scene.penalty, 0.0, scene.covered)
+    design = make_design(replace(recipe, columns=tuple(columns), target=target, scale=scale, test=None))
+    objective = scene.whole_model.objective(design, scene.loss, scene.reduction, scene.penalty, 0.0, scene.covered)
     return Problem(objective, {}, first_values=scene.first_values)
 
 

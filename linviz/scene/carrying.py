@@ -1,12 +1,14 @@
 """Carrying starts, pins and guesses over to other parameters, so that each stays the model that it was."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from linviz.core.base.errors import InputError
 from linviz.core.base.settings import points_field
-from linviz.core.data.design import training_inputs
+from linviz.core.data.design import make_design
 from linviz.core.data.features import FeatureMap, Scale
 from linviz.core.optimizers import Optimizer
 from linviz.scene.scene import LARGEST_PARAMETER, Scene
@@ -69,19 +71,19 @@ def _pins_follow(scene: Scene, convert: Conversion) -> bool:
 
 def _conversion(scene: Scene, scale: Scale) -> Conversion | None:
     """None if there are no rows to scale by."""
-    features = [scene.table[name] for name in scene.features]
-    x = training_inputs(features, scene.table[scene.target], scene.test_fraction, scene.seed)
-    if not len(x):
+    try:
+        with np.errstate(all="ignore"):
+            design = make_design(replace(scene.recipe, test=None))
+            old = design.feature_map
+            new = FeatureMap.fit(design.train.x, scene.degree, scale, old.codes)
+    except InputError:
         return None
     names = scene.names
-    with np.errstate(all="ignore"):
-        old = FeatureMap.fit(x, scene.degree, scene.scale)
-        new = FeatureMap.fit(x, scene.degree, scale)
 
     def convert(model: Mapping[str, float]) -> dict[str, float]:
         before = np.array([model.get(name, scene.first_values[name]) for name in names])
         with np.errstate(all="ignore"):
-            after = scene.model.rescaled(before, old, new)
+            after = scene.whole_model.rescaled(before, old, new)
         if after is None or not (np.abs(after) <= LARGEST_PARAMETER).all():
             return dict(model)
         return dict(zip(names, after.tolist(), strict=True))

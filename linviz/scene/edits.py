@@ -1,14 +1,17 @@
 """Edits with consequences: change one thing, and what depended on it follows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+import numpy as np
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_RUNS
 from linviz.core.base.settings import points_field
 from linviz.core.data.features import Scale
 from linviz.core.data.generators import Generator
-from linviz.core.data.table import Table
+from linviz.core.data.inputs import feature_of
+from linviz.core.data.table import Column, Table
 from linviz.core.losses import LOSSES
 from linviz.core.models import MODELS, Model
 from linviz.core.optimizers import OPTIMIZERS, Optimizer
@@ -26,13 +29,17 @@ _FEATURE_SPACE = ("features", "target")
 def new_scene(data: Table | Generator, **given: Any) -> Scene:
     """A scene on `data`, with guesses for the columns and the loss where they are not given."""
     table = data if isinstance(data, Table) else data.table
-    target = given.get("target") or guess_target(table, given.get("features", ()))
+    target = given.get("target") or guess_target(table, columns_read(table, given.get("features", ())))
     features = given.get("features") or guess_features(table, target)
     loss = guess_loss(table[target], given.get("positive"))
     model = MODELS.parse(given.get("model", "linear"))
-    usual = model.usual_settings(classifies(LOSSES.parse(loss), table[target]))
+    usual = model.usual_settings(loss)
     chosen = {"loss": usual["loss"], "runs": [Run.make({"optimizer": usual["optimizer"]})]}
     return Scene.make({"data": data, "target": target, "features": features, **chosen, **given})
+
+
+def columns_read(table: Table, features: Iterable[str]) -> list[str]:
+    return [column for name in features for column in feature_of(name, table).columns]
 
 
 def revise(scene: Scene, **changes: Any) -> Scene:
@@ -45,11 +52,14 @@ def revise(scene: Scene, **changes: Any) -> Scene:
             values["loss"] = loss_by_convention(scene, LOSSES.parse(values["loss"]))
             changes = {name: value for name, value in changes.items() if name != "loss"}
     # Validated on their own first, since the parameters' names depend on them.
-    shape = Scene.make({**values, "start": {}, "pins": {}, "penalize": None, "runs": (Run(),), "view": {}})
+    shape = Scene.make(
+        {**values, "start": {}, "pins": {}, "penalize": None, "predict": None, "runs": (Run(),), "view": {}}
+    )
     names = shape.names
     view = dict(values["view"])
     # Values for other columns, or for another kind of model, would be meaningless, and often wildly off.
-    alike = (shape.features, shape.target, shape.model.name) == (scene.features, scene.target, scene.model.name)
+    alike = all(getattr(shape, field) == getattr(scene, field) for field in ("features", "target", "many"))
+    alike = alike and shape.model.name == scene.model.name
     lasting = set(names) & set(scene.names) if alike else set()
 
     def kept(given: Mapping[str, float]) -> dict[str, float]:
@@ -64,8 +74,8 @@ def revise(scene: Scene, **changes: Any) -> Scene:
         return shape.classifies != scene.classifies or any(getattr(shape, f) != getattr(scene, f) for f in fields)
 
     implied: dict[str, Any] = {"start": kept(scene.start), "pins": kept(scene.pins)}
-    if scene.penalize is not None:
-        implied["penalize"] = tuple(name for name in scene.penalize if name in lasting) or None
+    if not alike and (scene.penalize != "all" or shape.discrete):
+        implied["penalize"] = None
     if len(implied["pins"]) == len(names):
         implied["pins"] = {}
     free = tuple(name for name in names if name not in changes.get("pins", implied["pins"]))
@@ -74,14 +84,30 @@ def revise(scene: Scene, **changes: Any) -> Scene:
         implied["runs"] = [carried(run, free) for run in (() if "runs" in changes else values["runs"])]
     if changed(_MODEL_SPACE):
         view |= {"model_box": None, "chord": None}
-    if changed(_FEATURE_SPACE) or (shape.loss.squashed != scene.loss.squashed and len(shape.features) == 1):
+    if changed(_FEATURE_SPACE) or (shape.loss.squashed != scene.loss.squashed and len(scene.showing.axes) == 1):
         view["feature_box"] = None
     if changed(_FEATURE_SPACE):
-        view["probe"] = None
+        view |= {"probe": None, "axes": ()}
+        implied["predict"] = scene.predict and {
+            name: scene.predict[name] if name in scene.predict else _typical(shape.table[name])
+            for name in shape.column_names
+        }
+    if shape.many != scene.many and len(shape.showing.axes) != 2:
+        view["feature_box"] = None
     if view["second_loss"] is not None and (shape.discrete or not comparable(view["second_loss"], shape)):
         view["second_loss"] = None
     view["run"] = max(0, min(view["run"], len(values["runs"]) - 1))
     return Scene.make({**values, **implied, "view": view, **changes})
+
+
+def _typical(column: Column) -> float | str:
+    """For a row to predict that has no value there yet: the column's middle value, or its commonest label."""
+    values = np.sort(column.values[~np.isnan(column.values)])
+    if not len(values):
+        return "NA"
+    if column.labels is None:
+        return float(values[len(values) // 2])
+    return column.labels[np.bincount(values.astype(int)).argmax()]
 
 
 def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,13 +117,25 @@ def _following_columns(scene: Scene, values: Mapping[str, Any], changes: Mapping
     if target != scene.target:
         implied["positive"] = None
         if "features" not in changes:
-            implied["features"] = tuple(f for f in scene.features if f != target) or guess_features(table, target)
+            kept = tuple(name for name in scene.features if target not in columns_read(table, [name]))
+            implied["features"] = kept or guess_features(table, target)
+    elif "loss" in changes and LOSSES.parse(changes["loss"]).targets == "many":
+        implied["positive"] = None
     positive = changes.get("positive", implied.get("positive", scene.positive))
     natural = LOSSES.parse(guess_loss(table[target], positive))
-    new_task = target != scene.target and (natural.targets == "classes") != scene.classifies
-    unfit = target != scene.target and target_objection(scene.loss, table[target], positive)
-    if new_task or unfit or (changes.get("positive") and not scene.classifies):
-        implied["loss"] = scene.model.usual_settings(natural.targets == "classes")["loss"]
+    other_task = (natural.targets != "numbers", natural.targets == "many") != (scene.classifies, scene.many)
+    unfit = target != scene.target and (other_task or target_objection(scene.loss, table[target], positive))
+    if unfit or (changes.get("positive") and not scene.two_classes):
+        implied["loss"] = scene.model.usual_settings(natural.name)["loss"]
+    loss = LOSSES.parse(changes.get("loss", implied.get("loss", scene.loss)))
+    other_positive = positive not in (scene.positive, scene.positive_label)
+    other_classes = other_positive or (target, loss.targets == "many") != (scene.target, scene.many)
+    if not classifies(loss, table[target]) or (other_classes and scene.class_weight != "balanced"):
+        implied["class_weight"] = None
+    if changes.get("test") is not None:
+        implied["test_fraction"] = 0.0
+    elif changes.get("test_fraction"):
+        implied["test"] = None
     if len(values["features"]) > len(scene.features):
         implied["degree"] = min(scene.degree, 8 if len(values["features"]) == 2 else 1)
     return {name: value for name, value in implied.items() if name not in changes}
@@ -110,8 +148,9 @@ def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[s
         return {}
     loss = LOSSES.parse(values["loss"])
     has_classes = classifies(loss, scene.table[values["target"]])
-    old = scene.model.usual_settings(has_classes)
-    new = model.usual_settings(has_classes)
+    natural = "softmax" if loss.targets == "many" else "log" if has_classes else "squared"
+    old = scene.model.usual_settings(natural)
+    new = model.usual_settings(natural)
     implied: dict[str, Any] = {}
     if (loss.name == old["loss"] != new["loss"]) or model.objection(loss, has_classes):
         implied["loss"] = new["loss"]
@@ -137,6 +176,10 @@ def _carried_to(model: Model, optimizer: Optimizer, old_usual: Optimizer, usual:
 
 def with_view(scene: Scene, **changes: Any) -> Scene:
     return scene.edit(view=scene.view.edit(**changes))
+
+
+def with_axes(scene: Scene, axes: Iterable[str]) -> Scene:
+    return with_view(scene, axes=tuple(axes), feature_box=None, probe=None)
 
 
 def with_run(scene: Scene, index: int | None = None, /, **changes: Any) -> Scene:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from linviz.core.base.errors import ChoiceNeeded
+from linviz.core.base.limits import MAX_CLASSES
 from linviz.core.data.classes import has_class, looks_like_classes, one_class_only
 from linviz.core.data.table import MAX_NUMBERED_CLASSES, Column, Table
 
@@ -62,13 +63,28 @@ def guess_target(table: Table, features: Sequence[str], positive: str | None = N
 
 def guess_features(table: Table, target: str) -> tuple[str, ...]:
     """The first numeric columns, as many as make the clearest picture."""
-    candidates = _candidates(table, [target], lambda column: column.numeric)
+    has_numbers = any(
+        (each.numeric or each.flawed) and each.name != target and not is_index(each, table) for each in table.columns
+    )
+    candidates = _candidates(
+        table, [target], lambda column: column.numeric or (not has_numbers and column.can_be_feature)
+    )
     most = 2 if len(candidates) == 2 or looks_like_classes(table[target]) else 1
     return tuple(_sound(column).name for column in candidates[:most])
 
 
+def every_feature(table: Table, target: str) -> tuple[str, ...]:
+    """All the columns that could say something: no ids, names, constants, long lists of labels or mostly gaps."""
+    free = [column for column in table.columns if column.name != target and not is_index(column, table)]
+    usable = [column for column in free if column.flawed or (_usable(column) and len(column.classes) != 1)]
+    usable = [column for column in usable if column.flawed or 2 * column.missing <= table.rows] or usable
+    return tuple(_sound(column).name for column in usable)
+
+
 def guess_loss(target: Column, positive: str | None) -> str:
-    return "log" if positive is not None or looks_like_classes(target) else "squared"
+    if positive is None and not looks_like_classes(target):
+        return "squared"
+    return "softmax" if positive is None and 3 <= len(target.classes) <= MAX_CLASSES else "log"
 
 
 def _sound(column: Column) -> Column:

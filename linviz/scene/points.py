@@ -8,6 +8,7 @@ import numpy as np
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.errors import InputError
 from linviz.core.data.generators import Generator
+from linviz.core.data.inputs import is_category
 from linviz.core.data.table import Column, Table
 from linviz.scene.edits import with_view
 from linviz.scene.scene import Scene
@@ -17,15 +18,14 @@ _EDITED = " (edited)"
 OWN_POINTS = "Your points"
 
 
-def blank_scene(classes: bool) -> Scene:
-    """No rows yet, on a canvas from 0 to 10."""
+def blank_scene(classes: int) -> Scene:
+    """No rows yet, on a canvas from 0 to 10. Without classes, the target is a number."""
     nothing = np.empty(0)
-    columns = [Column("x1", nothing), Column("x2", nothing), Column("class", nothing, ("A", "B"))]
+    columns = [Column("x1", nothing), Column("x2", nothing), Column("class", nothing, tuple("ABCDEFGHIJ"[:classes]))]
     table = Table(OWN_POINTS, tuple(columns if classes else [Column("x", nothing), Column("y", nothing)]))
-    chosen = {"features": table.names[:-1], "target": table.names[-1], "loss": "log" if classes else "squared"}
-    return Scene.make(
-        {"data": table, **chosen, "positive": "A" if classes else None, "view": View(feature_box=Box(0, 10, 0, 10))}
-    )
+    task = {0: {"loss": "squared"}, 2: {"loss": "log", "positive": "A"}}.get(classes, {"loss": "softmax", "lam": 0.1})
+    chosen = {"features": table.names[:-1], "target": table.names[-1], **task}
+    return Scene.make({"data": table, **chosen, "view": View(feature_box=Box(0, 10, 0, 10))})
 
 
 def _with_values(scene: Scene, change: Callable[[Column], Array], written: Collection[str] = ()) -> Scene:
@@ -48,6 +48,8 @@ def _with_values(scene: Scene, change: Callable[[Column], Array], written: Colle
 
 def _held(column: Column, value: float) -> float:
     """A column of labels takes the nearest."""
+    if is_category(column) and column.numeric:
+        return min(column.classes.values(), key=lambda code: abs(code - value)) if value == value else value
     return value if column.labels is None else float(np.clip(np.rint(value), 0, len(column.labels) - 1))
 
 
@@ -83,9 +85,24 @@ def class_value(scene: Scene, positive: bool) -> float:
     return next(value for name, value in classes.items() if (name == label) == positive)
 
 
-def relabel(scene: Scene, row: int) -> Scene:
-    was_positive = scene.table[scene.target].values[row] == class_value(scene, True)
-    return set_cells(scene, row, {scene.target: class_value(scene, not was_positive)})
+def value_of_class(scene: Scene, label: int) -> float:
+    """What the target column holds for a class, by its position in `class_names`."""
+    return list(scene.table[scene.target].classes.values())[label] if scene.many else class_value(scene, bool(label))
+
+
+def labels_of(scene: Scene) -> Array:
+    """Each row's class, likewise; NaN for a gap."""
+    values = scene.table[scene.target].values
+    codes = list(scene.table[scene.target].classes.values())
+    return np.where(
+        np.isnan(values), np.nan, np.searchsorted(codes, values) if scene.many else values == class_value(scene, True)
+    )
+
+
+def relabel(scene: Scene, row: int, label: int | None = None) -> Scene:
+    """By default to the next class."""
+    label = (int(labels_of(scene)[row]) + 1) % len(scene.class_names) if label is None else label
+    return set_cells(scene, row, {scene.target: value_of_class(scene, label)})
 
 
 def resample(scene: Scene) -> Scene:

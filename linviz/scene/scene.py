@@ -1,7 +1,8 @@
 """The scene, and the checks that make every scene computable."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from string import digits
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -9,17 +10,29 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from linviz.core.base.arrays import Random
 from linviz.core.base.errors import InputError
-from linviz.core.base.limits import MAX_CELLS, MAX_PARAMETERS, MAX_RUNS, MAX_STEPS, MAX_TOTAL_STEPS, MAX_VARIANTS
+from linviz.core.base.limits import (
+    MAX_CELLS,
+    MAX_CLASSES,
+    MAX_FOLDS,
+    MAX_PARAMETERS,
+    MAX_RUNS,
+    MAX_STEPS,
+    MAX_TOTAL_STEPS,
+    MAX_VARIANTS,
+)
 from linviz.core.base.notation import NOTATIONS, ClassCoding, Notation, NotationName
 from linviz.core.base.settings import Hint, Settings
 from linviz.core.base.text import count, listing, no_such
-from linviz.core.data.classes import positive_class
+from linviz.core.data.classes import class_names, one_class_only, positive_class
+from linviz.core.data.design import Recipe, weights_by_class
 from linviz.core.data.features import Scale, term_count
 from linviz.core.data.generators import GENERATORS, Generator
+from linviz.core.data.inputs import Feature, feature_of
 from linviz.core.data.table import Column, Table
 from linviz.core.losses import LOSSES, Loss
 from linviz.core.losses.base import logit
 from linviz.core.models import MODELS, Model, Parameter
+from linviz.core.models.per_class import PerClass
 from linviz.core.objectives.formula import formula_for, formula_objective, is_objective
 from linviz.core.objectives.on_data import Reduction
 from linviz.core.optimizers import OPTIMIZERS
@@ -27,6 +40,7 @@ from linviz.core.penalties import PENALTIES
 from linviz.scene.fields import AnyLoss, AnyModel, AnyOptimizer, AnyPenalty
 from linviz.scene.frozen import FrozenDict
 from linviz.scene.notebook import picture_of
+from linviz.scene.showing import Showing, showing
 from linviz.scene.view import OVERLAYS, View
 
 LARGEST_PARAMETER = 1e150
@@ -42,6 +56,7 @@ NOT_FOR_DISCRETE: dict[str, tuple[Any, str]] = {
 _FROZEN = AfterValidator(lambda given: FrozenDict(given))
 _Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
 Parameters = Annotated[Mapping[str, _Parameter], _FROZEN]
+_Weights = Annotated[Mapping[str, Annotated[float, Field(ge=1e-9, le=1e9)]], _FROZEN]
 _Guessed = Annotated[Mapping[Literal["scale", "steps", "optimizer"], str | int], _FROZEN]
 
 
@@ -52,6 +67,12 @@ def _formula(given: Any) -> Any:
 
 def _data(given: Any) -> Table | Generator:
     return given if isinstance(given, Table) else GENERATORS.parse(given)
+
+
+def _table(given: Any) -> Table:
+    if not isinstance(given, Table):
+        raise InputError("Give the test table as a file or a data frame.")
+    return given
 
 
 class Run(Settings):
@@ -78,6 +99,7 @@ class Scene(Settings):
     formula: Annotated[
         str | None, BeforeValidator(_formula), Hint("J =", "A formula in one or two variables, such as 2*x^2 + x + 1.")
     ] = None
+    # Columns, or formulas over them.
     features: tuple[str, ...] = ()
     target: str = ""
     # The label of the positive class; None takes the natural one.
@@ -93,6 +115,32 @@ class Scene(Settings):
         Field(ge=0, le=0.9),
         Hint("Held out", "The share of rows kept out of training.", (0, 0.9), log=False, advanced=True),
     ] = 0.0
+    # Whether each class has its share of them.
+    stratified: bool = True
+    # Or a table of their own, with the same columns.
+    test: Annotated[Table, PlainValidator(_table)] | None = Field(None, exclude=True)
+    folds: Annotated[
+        int | None,
+        Field(ge=2, le=MAX_FOLDS),
+        Hint(
+            "Folds",
+            "Cross-validate the optimum in so many folds of the training rows.",
+            (2, 20),
+            log=False,
+            unset="off",
+            advanced=True,
+        ),
+    ] = None
+    gaps: Annotated[
+        Literal["drop", "fill"],
+        Hint("Gaps", "Drop a row with a gap, or fill that from the training rows.", when=lambda scene: scene.has_gaps),
+    ] = "drop"
+    # "balanced", or a weight for each class that is named.
+    class_weight: Annotated[
+        Literal["balanced"] | _Weights | None, Hint("Class weights", "“balanced”, or weights such as yes=5, no=1.")
+    ] = None
+    # A new row, by its columns, whose prediction is shown.
+    predict: Annotated[Mapping[str, float | str], _FROZEN] | None = None
     model: Annotated[AnyModel, Hint("Model", "How the parameters turn a row into a score.")] = Field(
         default_factory=MODELS["linear"]
     )
@@ -104,16 +152,18 @@ class Scene(Settings):
     lam: Annotated[
         float, Field(ge=0, le=1e100), Hint("λ", "The strength of the penalty on the weights.", (1e-4, 1e6))
     ] = 0.0
-    # The parameters that the penalty covers. None leaves that to the model, which spares its bias.
+    # The parameters that the penalty covers. None leaves that to the model, which spares its bias. Weights that
+    # only a higher degree has may be among them.
     penalize: Annotated[
-        tuple[str, ...] | None, Hint("Penalize", "The parameters that the penalty covers, such as w3, w4.")
+        Literal["all"] | tuple[str, ...] | None,
+        Hint("Penalize", "The parameters that the penalty covers, such as w3, w4."),
     ] = None
     notation: Annotated[
         NotationName, Hint("Notation", "The letters for the parameters and the learning rate.", advanced=True)
     ] = "w"
     classes_as: Annotated[
         ClassCoding,
-        Hint("Classes as", "How formulas number the classes.", advanced=True, when=lambda scene: scene.classifies),
+        Hint("Classes as", "How formulas number the classes.", advanced=True, when=lambda scene: scene.two_classes),
     ] = "-1/1"
     threshold: Annotated[
         float,
@@ -147,15 +197,72 @@ class Scene(Settings):
             raise InputError("There is no data: give a table, a built-in data set or a formula.")
         return self.data if isinstance(self.data, Table) else self.data.table
 
+    @cached_property
+    def _features(self) -> tuple[Feature, ...]:
+        return tuple(feature_of(name, self.table) for name in self.features)
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """The columns that the features read."""
+        return tuple(dict.fromkeys(name for feature in self._features for name in feature.columns))
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.gaps == "fill" or any(self.table[name].missing for name in self.column_names)
+
+    @cached_property
+    def _recipe(self) -> Recipe:
+        return Recipe(
+            self._features,
+            tuple(self.table[name] for name in self.column_names),
+            self.table[self.target],
+            self.positive_label,
+            self.many,
+            self.degree,
+            self.scale,
+            self.gaps == "fill",
+            self.class_weight,
+            self.test_fraction,
+            self.seed if self.test_fraction else 0,
+            self.stratified,
+            self.test,
+        )
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._recipe
+
+    @cached_property
+    def _showing(self) -> Showing:
+        return (
+            Showing()
+            if self.formula is not None
+            else showing(self._features, self.table, self.view.axes, not self.many)
+        )
+
+    @property
+    def showing(self) -> Showing:
+        """What feature space shows."""
+        return self._showing
+
+    @cached_property
+    def _terms(self) -> int:
+        return term_count(tuple(feature.codes for feature in self._features), self.degree)
+
     @property
     def terms(self) -> int:
-        return term_count(len(self.features), self.degree)
+        return self._terms
+
+    @property
+    def whole_model(self) -> Model:
+        """The model; for many classes, a copy of it for each."""
+        return _per_class(self.model, len(self.class_names)) if self.many else self.model
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         if self.formula is not None:
             return tuple(Parameter(name, penalized=False) for name in formula_objective(self.formula).names)
-        return _parameters(self.model, self.terms)
+        return _parameters(self.whole_model, self.terms)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -166,7 +273,7 @@ class Scene(Settings):
         """For each parameter, whether the penalty covers it."""
         if self.penalize is None:
             return tuple(parameter.penalized for parameter in self.parameters)
-        return tuple(name in self.penalize for name in self.names)
+        return tuple(self.penalize == "all" or name in self.penalize for name in self.names)
 
     @property
     def letters(self) -> Notation:
@@ -192,7 +299,7 @@ class Scene(Settings):
         """Where the parameters start that a start leaves out."""
         if self.formula is not None:
             return FrozenDict()
-        return _first_values(self.model, self.terms, self.seed)
+        return _first_values(self.whole_model, self.terms, self.seed)
 
     @property
     def free_names(self) -> tuple[str, ...]:
@@ -208,13 +315,30 @@ class Scene(Settings):
         return self.formula is None and classifies(self.loss, self.table[self.target])
 
     @property
+    def many(self) -> bool:
+        """Whether every class has a score of its own."""
+        return self.formula is None and self.loss.targets == "many"
+
+    @property
+    def two_classes(self) -> bool:
+        return self.classifies and not self.many
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """In the order of confusion matrices and probabilities; none for regression."""
+        if self.many:
+            return tuple(self.table[self.target].classes)
+        positive = self.positive_label
+        return () if positive is None else class_names(self.table[self.target], positive)
+
+    @property
     def probabilistic(self) -> bool:
         return self.classifies and self.loss.squashed
 
     @property
     def positive_label(self) -> str | None:
-        """None for regression."""
-        return positive_class(self.table[self.target], self.positive) if self.classifies else None
+        """None for regression, and for many classes."""
+        return positive_class(self.table[self.target], self.positive) if self.two_classes else None
 
     @property
     def cut(self) -> float:
@@ -260,10 +384,12 @@ class Scene(Settings):
         elif self.data is not None:
             raise InputError("A formula stands in for data; give one or the other.")
         names = self.names
+        stems = {name.rstrip(digits) for name in names}
+        penalized = self.penalize if isinstance(self.penalize, tuple) else ()
         for given in (
             self.start,
             self.pins,
-            self.penalize or (),
+            [name for name in penalized if name.rstrip(digits) not in stems],
             self.view.plane or (),
             *(run.start or () for run in self.runs),
         ):
@@ -287,19 +413,19 @@ class Scene(Settings):
             raise InputError("Choose at least one feature.")
         if len(set(self.features)) < len(self.features):
             raise InputError("A feature is chosen twice.")
-        if self.target in self.features:
+        if self.target in self.column_names:
             raise InputError(f"“{self.target}” cannot be both a feature and the target.")
-        for name in self.features:
-            if not table[name].can_be_feature:
-                raise InputError(
-                    table[name].doubt or f"“{name}” holds text, and a feature must be numbers or two labels."
-                )
+        for feature in self._features:
+            if len(feature.labels) >= MAX_PARAMETERS:
+                terms = f"and a term for each would pass the limit of {MAX_PARAMETERS} parameters"
+                raise InputError(f"“{feature.name}” has {len(feature.labels):,} different labels, {terms}.")
+        if objection := target_objection(self.loss, table[self.target], self.positive):
+            raise InputError(objection)
         if len(self.features) == 2 and self.degree > 8:
             raise InputError("On two features the degree can be at most 8.")
         if table.rows * len(self.names) > MAX_CELLS:
             raise InputError(f"Rows × parameters is above {MAX_CELLS:,}, the limit. Use fewer of either.")
-        if objection := target_objection(self.loss, table[self.target], self.positive):
-            raise InputError(objection)
+        self._check_evaluation()
         if objection := self.model.objection(self.loss, self.classifies):
             raise InputError(objection)
         if self.discrete:
@@ -308,12 +434,29 @@ class Scene(Settings):
         if second is not None and not comparable(second, self):
             raise InputError(f"{second.title} and {self.loss.title} take different targets, so cannot share a surface.")
 
+    def _check_evaluation(self) -> None:
+        if self.test is not None and self.test_fraction:
+            raise InputError("A test table stands in for held-out rows; give one or the other.")
+        if self.class_weight is not None and not self.classifies:
+            raise InputError(f"Class weights need classes, and {self.loss.title} fits numbers.")
+        if isinstance(self.class_weight, Mapping):
+            weights_by_class(self.class_weight, self.table[self.target], self.class_names)
+        if unknown := [name for name in self.predict or () if name not in self.column_names]:
+            raise InputError(no_such("feature to predict from called", unknown[0], self.column_names))
+        if unknown := [name for name in self.view.axes if name not in self.showing.variables]:
+            raise InputError(no_such("feature to show called", unknown[0], self.showing.variables))
+
     def _check_discrete(self) -> None:
         for field, (plain, why) in NOT_FOR_DISCRETE.items():
             if getattr(self, field) != plain:
                 raise InputError(f"{self.model.title} {why}.")
         if self.view.plane or self.view.second_loss:
             raise InputError(f"{self.model.title} has no surface to choose a plane of, or to lay a loss over.")
+
+
+@lru_cache(maxsize=64)
+def _per_class(model: Model, classes: int) -> Model:
+    return PerClass(single=model, classes=classes)
 
 
 @lru_cache(maxsize=64)
@@ -342,12 +485,13 @@ def _first_values(model: Model, terms: int, seed: int) -> Parameters:
 
 
 def classifies(loss: Loss, target: Column) -> bool:
-    return loss.targets == "classes" or (loss.targets == "fractions" and not target.fractions)
+    return loss.targets in ("classes", "many") or (loss.targets == "fractions" and not target.fractions)
 
 
 def comparable(loss: Loss, scene: Scene) -> bool:
     """Whether `loss` reads the scene's target the way the scene's own loss does."""
-    return scene.formula is None and classifies(loss, scene.table[scene.target]) == scene.classifies
+    alike = scene.formula is None and (loss.targets == "many") == scene.many
+    return alike and classifies(loss, scene.table[scene.target]) == scene.classifies
 
 
 def target_objection(loss: Loss, target: Column, positive: str | None) -> str | None:
@@ -357,8 +501,21 @@ def target_objection(loss: Loss, target: Column, positive: str | None) -> str | 
     if not classifies(loss, target):
         labels = f"“{target.name}” holds labels ({listing(target.classes, 4)})"
         return None if target.numeric else f"{labels}, and {loss.title} needs numbers. Use a classification loss."
+    if loss.targets == "many":
+        return _objection_to_many(loss, target, positive)
     try:
         positive_class(target, positive)
     except InputError as error:
         return str(error)
+    return None
+
+
+def _objection_to_many(loss: Loss, target: Column, positive: str | None) -> str | None:
+    if positive is not None:
+        return f"{loss.title} tells all the classes apart, so it takes no positive one."
+    if len(target.classes) == 1:
+        return one_class_only(target)
+    if not 2 <= len(target.classes) <= MAX_CLASSES:
+        holds = count(len(target.classes), "label") if target.classes else "many different numbers"
+        return f"“{target.name}” holds {holds}, and at most {MAX_CLASSES} classes can be told apart at once."
     return None

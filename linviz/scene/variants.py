@@ -26,8 +26,11 @@ _FIELDS = (
     "threshold",
     "steps",
     "seed",
+    "gaps",
+    "folds",
+    "class_weight",
 )
-_ALIASES = {"lambda": "lam", "λ": "lam", "scaling": "scale", "η": "eta"}
+_ALIASES = {"lambda": "lam", "λ": "lam", "scaling": "scale", "η": "eta", "alpha": "eta", "α": "eta"}
 # What stands for a setting that is left to linviz.
 _UNSET = "auto"
 # Fields that only mean something for one set of parameters.
@@ -46,14 +49,15 @@ def setting_label(scene: Scene, setting: str) -> str:
 
 def compared(scene: Scene, setting: str, values: Iterable[Any]) -> Scene:
     """`scene` at the first of these values, beside itself at the others."""
-    setting = _ALIASES.get(setting, setting.replace("-", "_"))
+    if setting not in comparable_settings(scene):
+        setting = _ALIASES.get(setting, setting.replace("-", "_"))
     texts = [_text(value) for value in values]
     if not 2 <= len(texts) <= MAX_VARIANTS:
         raise InputError(f"Compare from 2 to {MAX_VARIANTS} values, such as degree=1,4,15.")
     first = with_value(scene.edit(vary=None), setting, texts[0])
-    comparing = first.edit(vary=Variation(setting=setting, others=tuple(texts[1:])))
-    variants(comparing)
-    return comparing
+    variation = Variation(setting=setting, others=tuple(texts[1:]))
+    _others(first, variation)
+    return first.edit(vary=variation)
 
 
 def parse_variation(given: Any) -> tuple[str, Sequence[Any]]:
@@ -83,8 +87,15 @@ def variants(scene: Scene) -> list[Scene]:
     """The scenes that stand beside this one."""
     if scene.vary is None:
         return []
-    plain = scene.edit(vary=None)
-    others = [with_value(plain, scene.vary.setting, text) for text in scene.vary.others]
+    label = setting_label(scene, scene.vary.setting)
+    try:
+        return _others(scene.edit(vary=None), scene.vary)
+    except InputError as error:
+        raise InputError(f"{error} Or stop comparing “{label}”.") from None
+
+
+def _others(scene: Scene, variation: Variation) -> list[Scene]:
+    others = [with_value(scene, variation.setting, text) for text in variation.others]
     if sum(each.steps * len(each.runs) for each in (scene, *others)) > MAX_TOTAL_STEPS:
         raise InputError(f"Steps × runs × variants is above {MAX_TOTAL_STEPS:,}, the limit. Use fewer of any.")
     return others
@@ -99,13 +110,36 @@ def variant_label(scene: Scene, setting: str) -> str:
     """As in "Degree 4", "λ = 0.1" or "Huber"."""
     value = _value(scene, setting)
     if isinstance(value, Member):
-        settings = _text(value).partition(":")[2].replace("=", " ").replace(",", ", ")
-        return scene.letters.spelled(f"{value.title}, {settings}" if settings else value.title)
-    label = setting_label(scene, setting)
-    joint = " = " if len(label) <= 2 else ": " if isinstance(value, str | bool | None) else " "
-    return scene.letters.spelled(
-        label + joint + _text(value).replace("-", "−" if isinstance(value, int | float) else "-")
-    )
+        fields = type(value).model_fields
+        changed = [_stated(value.hint(name).label, each) for name, each in value if each != fields[name].default]
+        return scene.letters.spelled(", ".join([value.title, *(text[0].lower() + text[1:] for text in changed)]))
+    return scene.letters.spelled(_stated(setting_label(scene, setting), value))
+
+
+def _stated(label: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return f"{label}: {'yes' if value else 'no'}"
+    joint = " = " if len(label) <= 2 else ": " if isinstance(value, str | None) else " "
+    return label + joint + _text(value).replace("-", "−" if isinstance(value, int | float) else "-")
+
+
+def variant_labels(scenes: Sequence[Scene]) -> list[str]:
+    """For a scene and its variants. Where the setting brings another loss with it, that is said too."""
+    vary = scenes[0].vary
+    if vary is None:
+        return [""]
+    labels = [variant_label(scene, vary.setting) for scene in scenes]
+    if vary.setting == "loss" or len({scene.loss.name for scene in scenes}) == 1:
+        return labels
+    return [f"{label} · {scene.loss.title}" for label, scene in zip(labels, scenes, strict=True)]
+
+
+def still_comparing(before: Scene, after: Scene) -> Scene:
+    """`after`, comparing what `before` did, if it can."""
+    if before.vary is not None:
+        with suppress(InputError):
+            return compared(after, before.vary.setting, compared_values(before))
+    return after
 
 
 def with_value(scene: Scene, setting: str, text: str) -> Scene:
@@ -118,6 +152,8 @@ def with_value(scene: Scene, setting: str, text: str) -> Scene:
         return with_run(scene, optimizer=value)
     if setting == "scale":
         return rescaled(scene, scene.edit(scale=value).scale)
+    if setting == "class_weight":
+        return scene.edit(class_weight=None if text in ("none", _UNSET) else text)
     if setting in _FIELDS:
         return revise(scene, **{setting: value})
     place, part = next((place, part) for place, part in _parts(scene).items() if setting in type(part).model_fields)
@@ -145,7 +181,7 @@ def _alternatives(scene: Scene, setting: str, own: Any) -> Iterator[Any]:
         yield not own
     elif isinstance(own, str):
         annotation = type(_holder(scene, setting)).model_fields[setting].annotation
-        yield from get_args(annotation) if get_origin(annotation) is Literal else ()
+        yield from get_args(annotation) if get_origin(annotation) is Literal else ("none", "balanced")
     elif isinstance(own, int):
         yield from (3 * own or 1, 9 * own or 2, own // 3, own + 1, own - 1, own - 2)
     elif own is None:
@@ -179,8 +215,8 @@ def same_parameters(one: Scene, other: Scene) -> bool:
 
 
 def same_feature_axes(one: Scene, other: Scene) -> bool:
-    alike = (one.classifies, one.loss.squashed) == (other.classifies, other.loss.squashed)
-    return alike or len(one.features) == 2
+    alike = (one.classifies, one.many, one.loss.squashed) == (other.classifies, other.many, other.loss.squashed)
+    return one.showing.axes == other.showing.axes and (alike or len(one.showing.axes) == 2)
 
 
 def _parts(scene: Scene) -> dict[str, Member]:
@@ -195,11 +231,16 @@ def _holder(scene: Scene, setting: str) -> Settings:
     holders: list[Settings] = [scene] if setting in _FIELDS else list(_parts(scene).values())
     found = next((holder for holder in holders if setting in type(holder).model_fields), None)
     if found is None:
-        raise InputError(f"“{setting}” is being compared, and this scene would not have it. Stop comparing first.")
+        name = "η" if setting == "eta" else f"“{setting}”"
+        raise InputError(f"{name} is being compared, and this scene would not have it. Stop comparing first.")
     return found
 
 
 def _value(scene: Scene, setting: str) -> Any:
+    if setting == "class_weight":
+        if isinstance(scene.class_weight, Mapping):
+            raise InputError("Class weights can be compared as “none” and “balanced” only.")
+        return scene.class_weight or "none"
     return scene.run.optimizer if setting == "optimizer" else getattr(_holder(scene, setting), setting)
 
 

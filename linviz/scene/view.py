@@ -99,6 +99,10 @@ class View(Settings):
     # The panels that this page shows; none leaves the choice to linviz. And the one, if any, that is enlarged.
     panels: tuple[Slot, ...] = ()
     alone: Slot | None = None
+    # The one or two features or columns on feature space's axes; none leaves that to linviz.
+    axes: Annotated[
+        tuple[str, ...], AfterValidator(lambda names: tuple(dict.fromkeys(names))), Field(max_length=2)
+    ] = ()
     # The point of feature space whose dot product with the weights is shown.
     probe: Point | None = None
     # The chord's ends on the plane; None runs it from the start to the optimum.

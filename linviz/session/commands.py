@@ -56,8 +56,8 @@ def _has_eta(scene: Scene) -> bool:
     return hasattr(scene.run.optimizer, "eta")
 
 
-def _drawable(scene: Scene) -> bool:
-    return 1 <= len(scene.features) <= 2
+def _takes(tool: Tool, scene: Scene) -> bool:
+    return scene.showing.drawable if tool == "draw" else scene.showing.movable
 
 
 def undo_commands(session: Session) -> Iterator[Command]:
@@ -73,10 +73,17 @@ def tool_commands(stage: Stage) -> Iterator[Command]:
         def toggle() -> None:
             stage.set_tool("move" if stage.tool == tool else tool)
 
-        return Command(tool, place, toggle, (key,), applies=_drawable, checked=lambda: stage.tool == tool)
+        return Command(tool, place, toggle, (key,), applies=partial(_takes, tool), checked=lambda: stage.tool == tool)
 
     yield command("draw", "-&Data/&Draw Points", "D")
     yield command("erase", "&Data/&Erase Points", "E")
+    yield Command(
+        "brush",
+        "&Data/Draw the &Next Class",
+        stage.next_brush,
+        ("K",),
+        applies=lambda scene: scene.many and scene.showing.drawable,
+    )
 
 
 def sample_commands(session: Session) -> Iterator[Command]:

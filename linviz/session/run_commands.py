@@ -7,7 +7,7 @@ from linviz.core.base.limits import MAX_STEPS
 from linviz.core.optimizers.remedy import Remedy
 from linviz.scene import Run, Scene
 from linviz.scene.edits import add_run, remedied, remove_run, with_run, with_view
-from linviz.scene.variants import compared, suggested_values
+from linviz.scene.variants import compared, compared_values, suggested_values
 from linviz.session.session import Session
 
 # What a new run tries, if the race does not have it yet.
@@ -77,7 +77,15 @@ def toggle_comparison(session: Session, setting: str) -> None:
 
 def offered_remedy(session: Session) -> Remedy | None:
     """What would mend the selected run, if it falls short."""
-    return None if session.current is None else session.current.trace.remedy
+    remedy = None if session.current is None else session.current.trace.remedy
+    scene = session.scene
+    if remedy is None or scene.vary is None:
+        return remedy
+    # One that changes what is compared would spoil the comparison.
+    try:
+        return remedy if compared_values(remedied(scene, remedy)) == compared_values(scene) else None
+    except InputError:
+        return None
 
 
 def apply_remedy(session: Session) -> None:

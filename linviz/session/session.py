@@ -17,6 +17,9 @@ from linviz.session.notifier import Notifier
 from linviz.session.playback import Playback
 from linviz.session.runner import Runner
 
+# Rows × parameters that can be made ready within a frame.
+SMALL_TABLE = 500_000
+
 
 class Session:
     def __init__(self, document: Document, runner: Runner, explain: Callable[[BaseException], str] = str) -> None:
@@ -81,6 +84,8 @@ class Session:
             after = change(before)
             # An edit must leave every variant of a comparison possible.
             variants(after)
+            if after.predict != before.predict or after.folds != before.folds or after.features != before.features:
+                self._try_on_a_small_table(after)
         except InputError as error:
             self.refusals += 1
             self.told.emit(str(error), True)
@@ -149,6 +154,11 @@ class Session:
 
     def complain(self, error: BaseException) -> None:
         self.told.emit(self._explain(error), True)
+
+    def _try_on_a_small_table(self, scene: Scene) -> None:
+        """So that a row, a formula or folds that the data cannot take are refused, and do not blank the picture."""
+        if self.results is not None and scene.formula is None and scene.table.rows * len(scene.names) <= SMALL_TABLE:
+            Engine().check_data(scene)
 
     def _held_still(self) -> Scene:
         """The scene with its fitted range made explicit, so that an edit moves the picture and not the axes."""

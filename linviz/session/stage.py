@@ -57,6 +57,8 @@ class Stage:
         self.theme = LIGHT
         self.presenting = False
         self.tool: Tool = "move"
+        # The class that is drawn, of many.
+        self.brush = 0
         self.pointer = Pointer()
         # The picture needs painting; the pointer's hint; its cursor.
         self.changed = Notifier[()]()
@@ -95,8 +97,8 @@ class Stage:
         if self.tool == "draw" and reason:
             reason = "Click or drag on the right to add points, or press Ctrl+T to type them."
             if scene.classifies and scene.table.rows:
-                how = "hold Shift and click" if len(scene.features) == 2 else "click on its side"
-                reason = f"Now the other class: {how}."
+                how = "hold Shift and click" if len(scene.showing.axes) == 2 else "click on its side"
+                reason = "Now another class: press K and click." if scene.many else f"Now the other class: {how}."
         return Blank(scene, reason, self.theme, self._rect, self._measure)
 
     @property
@@ -142,6 +144,12 @@ class Stage:
         self.tool = tool
         self.hinted.emit(f"{_TOOL_HINTS[tool]} · Esc to stop" if tool in _TOOL_HINTS else "")
         self.changed.emit()
+
+    def next_brush(self) -> None:
+        names = self.session.scene.class_names
+        self.brush = (self.brush + 1) % len(names)
+        self.set_tool("draw")
+        self.hinted.emit(f"Drawing class {names[self.brush]} · K takes the next · Esc to stop")
 
     def _lay_out_again(self) -> None:
         self._figure = None
@@ -220,7 +228,7 @@ class Stage:
             axes = self.blank.axes if self.session.obstacle else None
         if axes is None or not axes.rect.contains(*self._in_figure(position)):
             return None
-        touch = Touch(self._editor(panel), self._point(axes, position), self.tool, shift)
+        touch = Touch(self._editor(panel), self._point(axes, position), self.tool, shift, self.brush)
         with np.errstate(all="ignore"):
             handle = drawing_handle(touch, axes, None) if panel is None else panel.handle(touch)
         return None if handle is None else _Grip(handle, axes, position)
@@ -258,7 +266,8 @@ class Stage:
     def _point_at(self, pointer: Pointer) -> None:
         before = self.pointer
         self.pointer = pointer
-        if pointer.ghost is not before.ghost or (pointer.row, pointer.step) != (before.row, before.step):
+        moved = pointer.ghost is not before.ghost or pointer.at is not before.at
+        if moved or (pointer.row, pointer.step, pointer.cell) != (before.row, before.step, before.cell):
             self.changed.emit()
 
     # Zooming and panning
@@ -309,7 +318,7 @@ def _alike(shown: Scene, current: Scene) -> bool:
     """Whether a place in the picture of one means the same in the other, for the moment that the picture lags."""
 
     def meaning(scene: Scene) -> tuple[Any, ...]:
-        columns = scene.features, scene.target, scene.classifies
+        columns = scene.features, scene.showing.axes, scene.target, scene.classifies
         return scene.names, columns, len(scene.runs), scene.run.optimizer.name, scene.vary
 
     return meaning(shown) == meaning(current)

@@ -15,7 +15,7 @@ from tests.benchmarks.timing import data, row
 EDITS = {
     "η": lambda scene, n: with_run(scene, optimizer=f"gd:eta={0.02 + n / 1000}"),
     "λ": lambda scene, n: scene.edit(lam=1.0 + n),
-    "the start": lambda scene, n: with_start(scene, {"w1": -1 - n / 10}),
+    "the start": lambda scene, n: with_start(scene, {scene.names[0]: -1 - n / 10}),
     "a point": lambda scene, n: set_cells(
         scene, 4, {scene.features[0]: scene.table[scene.features[0]].values[4] + 0.1}
     ),

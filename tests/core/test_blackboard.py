@@ -41,10 +41,15 @@ def test_classes_that_an_unpenalized_weight_separates_have_no_optimum(penalty):
     assert solve(X, X[:, 0] > 0, penalize="w1", **options).optimum.kind == "optimum"
 
 
-def test_an_unknown_parameter_is_refused_and_a_lower_degree_drops_its_own():
+def test_an_unknown_parameter_is_refused_and_a_lower_degree_covers_what_is_left():
     with pytest.raises(linviz.InputError, match="no parameter “w3”"):
         linviz.make_scene("line", penalize="w3")
-    assert linviz.make_scene(linviz.make_scene("curve", degree=4, penalize="w3,w4"), degree=3).penalize == ("w3",)
+    assert linviz.make_scene(linviz.make_scene("curve", degree=4, penalize="w3,w4"), degree=3).covered == (
+        False,
+        False,
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "momentum", "adam", "sgd:batch=90"])

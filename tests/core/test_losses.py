@@ -10,7 +10,8 @@ from linviz.core.penalties import PENALTIES
 from linviz.engine import Engine
 from tests.helpers import DEFINITIONS, sample, solve
 
-NAMES = [kind.name for kind in LOSSES]
+# Softmax has a score for each class, and test_softmax.py.
+NAMES = [kind.name for kind in LOSSES if kind.name != "softmax"]
 PENALTY = {
     "l2": lambda w: w @ w / 2,
     "l1": lambda w: np.abs(w).sum(),
@@ -49,7 +50,7 @@ def test_half_halves_the_loss_but_not_the_penalty(loss):
     assert result.runs[0].losses[0] == approx(expected)
 
 
-@pytest.mark.parametrize("kind", list(LOSSES))
+@pytest.mark.parametrize("kind", [LOSSES[name] for name in NAMES])
 def test_scores_of_a_thousand_stay_finite_and_right(kind):
     z, y = np.array([1000.0, -1000, 1000, -1000]), np.array([1.0, 1, -1, -1])
     assert kind().value(z, y) == approx(DEFINITIONS[kind.name](z, y))

@@ -209,7 +209,8 @@ def test_a_seed_replays_exactly_and_a_shorter_run_is_a_prefix(name):
 def test_every_combination_runs_or_says_why_not(name):
     for loss, penalty in itertools.product(LOSSES, [None, *PENALTIES]):
         options = {"penalty": penalty.name, "lam": 0.5} if penalty else {}
-        scene = linviz.make_scene(*sample(loss.name), loss=loss.name, optimizers=name, pin="w2=0.3", steps=5, **options)
+        scene = linviz.make_scene(*sample(loss.name), loss=loss.name, optimizers=name, steps=5, **options)
+        scene = linviz.make_scene(scene, pin={scene.names[1]: 0.3})
         trace = traced(scene)
         assert np.isfinite(trace.losses).all() and (trace.thetas[:, 1] == 0.3).all()
         assert trace.status != "diverged"

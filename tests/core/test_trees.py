@@ -194,3 +194,9 @@ def test_a_search_that_is_stuck_says_so_and_its_remedy_helps():
     stuck = linviz.run(scene).runs[0]
     mended = linviz.run(linviz.make_scene(scene, optimizers=dict(stuck.remedy.optimizer))).runs[0]
     assert "no neighbour is better" in stuck.note and mended.losses[-1] < 0.7 * stuck.losses[-1]
+
+
+def test_an_optimum_among_thinned_cuts_says_so():
+    x, y = np.arange(9.0), np.arange(9.0) ** 2
+    thinned, whole = (linviz.run(linviz.make_scene(x, y, model=f"tree:cuts={cuts}")) for cuts in (7, 8))
+    assert any("7 cuts" in note for note in thinned.notes) and not any("cuts" in note for note in whole.notes)

@@ -15,6 +15,12 @@ def table(seed, classes):
     return linviz.make_scene(dict(zip("abcyz", [*X.T, *targets], strict=True)), "y", steps=0).data
 
 
+def with_a_gap(whole):
+    columns = {column.name: column.values.copy() for column in whole.columns}
+    columns["a"][3] = np.nan
+    return linviz.make_scene(columns, "y", steps=0).data
+
+
 def runs(*changes):
     """A race, and the same with each change to its second run."""
     return [[{"optimizer": "gd"}, {"optimizer": "sgd:batch=5", "colour": 1, **change}] for change in ({}, *changes)]
@@ -132,6 +138,33 @@ WALKS = {
             "panels": [[], ["step", "feature"]],
             "alone": [None, "model", None],
         },
+    ),
+    "evaluation": (
+        {
+            **CLASSES,
+            "features": [["a", "b", "c"], ["a", "b*c", "c"]],
+            "loss": ["log"],
+            "lam": [2],
+            "steps": [12],
+            "test_fraction": [0.3],
+            "stratified": [True, False],
+            "folds": [3, 4],
+            "class_weight": [None, "balanced", {"yes": 3}],
+            "threshold": [0.5, 0.3],
+            "predict": [None, {"a": 1, "b": 0, "c": 2}],
+        },
+        {"overlays": [["evaluation"], ["evaluation", "rows"]], "axes": [["a"], ["c", "a"]]},
+    ),
+    "a test table": (
+        {
+            "data": [with_a_gap(table(1, False))],
+            "features": [["a", "b"]],
+            "target": ["y"],
+            "test": [table(2, False), table(3, False)],
+            "gaps": ["drop", "fill"],
+            "steps": [12],
+        },
+        {"overlays": [["evaluation", "degree"]]},
     ),
     "sheets": (
         {**CLASSES, "features": [["a", "b"]], "loss": ["log"], "steps": [12]},

@@ -51,7 +51,8 @@ def test_no_built_in_class_has_forgotten_its_name(base):
         return [end for each in kind.__subclasses__() for end in ends(each)] or [kind]
 
     built_in = [kind for kind in ends(base) if kind.__module__.startswith("linviz.")]
-    assert [kind.__name__ for kind in built_in if "name" not in vars(kind)] == ["VariantHeading"] * (base is Panel)
+    never_chosen = {Panel: ["VariantHeading"], linviz.Model: ["PerClass"]}
+    assert [kind.__name__ for kind in built_in if "name" not in vars(kind)] == never_chosen.get(base, [])
 
 
 # Models
@@ -178,8 +179,9 @@ def test_a_metric_is_reported_where_it_applies_for_each_step_and_for_held_out_ro
         if applies:
             applied += 1
             alone = [linviz.run(linviz.make_scene(scene, start=theta, steps=0)).runs[0] for theta in trace.thetas]
-            assert trace.metrics[name] == approx([each.metrics[name][0] for each in alone])
-            assert isinstance(reported[name], int) == metric.counts and metric.text(reported[name], 4)
+            assert trace.metrics[name] == approx(np.array([each.metrics[name][0] for each in alone]), nan_ok=True)
+            assert (np.asarray(reported[name]).dtype.kind == "i") == metric.counts
+            assert np.ndim(reported[name]) or metric.text(reported[name], 4)
     assert applied
 
 
@@ -197,7 +199,14 @@ def situations():
     resampled = linviz.make_scene("line", steps=6, view={"earlier": [4], "second_loss": "absolute"})
     formulas = [linviz.make_scene(formula=text, start="x=1", steps=6) for text in ("x^2", "x^2 + 3*y^2")]
     trees = [linviz.make_scene(*sample(loss, 30), loss=loss, model="tree", steps=6) for loss in ("squared", "log")]
-    return [*fitted, resampled, *formulas, *trees, linviz.make_scene(fitted[1], classes_as="0/1")]
+    petals = ["petal_length_cm", "petal_width_cm", "sepal_width_cm"]
+    many = [linviz.make_scene("iris", x=petals[:count], loss="softmax", lam=1, steps=6) for count in (1, 2, 3)]
+    tables = [
+        linviz.make_scene("penguins", x=["flipper_length_mm", "species"], steps=6),
+        linviz.make_scene("rings", x=["x1", "x2", "x1^2 + x2^2"], degree=1, steps=6, view={"solid": ["feature"]}),
+        linviz.make_scene("line", folds=3, predict="0.5", steps=6),
+    ]
+    return [*fitted, resampled, *formulas, *trees, *many, *tables, linviz.make_scene(fitted[1], classes_as="0/1")]
 
 
 def shapes_of(panel, moment):
@@ -216,7 +225,7 @@ def as_data(shapes):
 def test_a_panel_is_plain_shapes_inside_its_place_that_depend_on_the_step_alone(name, monkeypatch):
     coarsen(monkeypatch)
     kind, rect = PANELS[name], Rect(40, 30, 480, 360)
-    bringers = [overlay.name for overlay in OVERLAYS if kind.slot in overlay.brings]
+    bringers = [overlay.name for overlay in OVERLAYS if kind.slot in overlay.brings and overlay.switched]
     scenes = [with_view(scene, overlays=bringers) for scene in situations()]
     scenes = [scene for scene in scenes if kind.applies(scene) and (scene.active_overlays or not kind.on_request)]
     assert scenes

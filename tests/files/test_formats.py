@@ -77,7 +77,7 @@ def test_arff_with_strings_dates_and_gaps(read):
         "town": ["total", "Köln, Süd", None],
         "grade": [3, 1, 2],
     }
-    assert (scene.target, scene.positive_label) == ("grade", "1")
+    assert (scene.target, scene.class_names) == ("grade", ("1", "2", "3"))
 
 
 @pytest.mark.parametrize(

@@ -90,9 +90,9 @@ def test_a_negation_is_not_the_positive_class(negative, positive):
 
 def test_categories_are_classes_and_stay_so_in_a_file(tmp_path):
     frame = pd.DataFrame({"size": [1.5, 2, 4, 7], "grade": pd.Categorical([3, 1, 2, 1])})
-    assert linviz.make_scene(frame["size"], frame["grade"]).positive_label == "1"
+    assert linviz.make_scene(frame["size"], frame["grade"]).class_names == ("1", "2", "3")
     linviz.save(linviz.make_scene(frame), tmp_path / "a.linviz")
-    assert linviz.load(tmp_path / "a.linviz").positive_label == "1"
+    assert linviz.load(tmp_path / "a.linviz").class_names == ("1", "2", "3")
     assert chosen(linviz.make_scene(frame, x="grade", y="size"))[0] == [3, 1, 2, 1]
     assert not linviz.make_scene(frame, loss="squared").classifies
 

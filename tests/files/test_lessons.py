@@ -279,3 +279,53 @@ def sign_and_sigmoid(step, squashed, sliding, both):
     assert ends(sliding) == approx([sliding.optimum.loss], rel=0.01)
     counted, smooth = (each.trace for each in both.variants)
     assert (counted.thetas == counted.thetas[0]).all() and smooth.losses[-1] < smooth.losses[0] / 2
+
+
+def measured(results, name):
+    return results.trace.metrics[name][-1]
+
+
+@claim
+def categories(*pages):
+    assert [round(page.trace.thetas[-1][0]) for page in pages[:3]] == [50, 41, 47]
+    table = pages[3].scene.table
+    mass, species = table["body_mass_g"].values, np.array(table["species"].cells(slice(None)))
+    means = [np.nanmean(mass[species == name]) for name in ("Adelie", "Chinstrap", "Gentoo")]
+    assert linviz.run(pages[3].scene).predict({"species": ["Adelie", "Chinstrap", "Gentoo"]}) == approx(means)
+
+
+@claim
+def feature_design(curved, straight, line, lifted, circle):
+    assert measured(curved, "r2") == approx(0.62, abs=0.005) and measured(straight, "r2") > 0.99
+    assert measured(line, "accuracy") < 0.65 and measured(lifted, "accuracy") == measured(circle, "accuracy") == 1
+
+
+@claim
+def many_classes(sepals, _, __, petals):
+    w = sepals.optimum.theta.reshape(3, 3)
+    standard = np.linalg.solve(w[1:, :2] - w[0, :2], w[0, 2] - w[1:, 2])
+    X = np.column_stack([sepals.scene.table[name].values for name in sepals.scene.features])
+    meeting = standard * X.std(axis=0) + X.mean(axis=0)
+    assert (X.min(axis=0) < meeting).all() and (meeting < X.max(axis=0)).all()
+    assert linviz.run(sepals.scene).probabilities([meeting])[0] == approx([1 / 3] * 3)
+    confusion = measured(sepals, "confusion")
+    assert confusion[0, 1:].sum() + confusion[1:, 0].sum() <= 1 and confusion[1, 2] + confusion[2, 1] > 20
+    assert measured(petals, "accuracy") == approx(0.95, abs=0.005)
+
+
+@claim
+def threshold(plain, lowered, weighted):
+    assert measured(plain, "confusion").tolist() == [[378, 2], [17, 3]]
+    assert measured(lowered, "confusion").tolist() == [[344, 36], [6, 14]]
+    assert np.array_equal(plain.trace.thetas, lowered.trace.thetas)
+    assert measured(weighted, "confusion")[1, 1] == 17
+    assert measured(weighted, "auc") == approx(measured(plain, "auc"), abs=0.01)
+
+
+@claim
+def cross_validation(_, high, chosen, many):
+    fits = [linviz.run(linviz.make_scene(high.scene, degree=degree)) for degree in range(1, 13)]
+    assert (np.diff([fit.optimum.loss for fit in fits]) < 0).all()
+    assert np.argmin([fit.cross_validation.loss for fit in fits]) + 1 == chosen.scene.degree
+    assert np.ptp(chosen.validation.fold_losses) < np.ptp(high.validation.fold_losses) / 10
+    assert [many.optimum.loss, many.validation.loss] == approx([0.06, 0.06], abs=0.012)

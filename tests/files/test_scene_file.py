@@ -50,7 +50,7 @@ def test_every_lesson_survives_saving(name, tmp_path):
     linviz.save(lesson, tmp_path / "a.linviz")
     for before, after in zip(lesson.scenes, read_lesson(tmp_path / "a.linviz").scenes, strict=True):
         assert after.model_dump() == before.model_dump()
-        assert all(after.table[name] == before.table[name] for name in before.features)
+        assert all(after.table[name] == before.table[name] for name in before.column_names)
 
 
 @pytest.mark.parametrize("rows", [20, 12_000])

@@ -84,7 +84,7 @@ def test_the_start_moves_in_all_variants_that_have_the_same_parameters(open_wind
     for variant, eta in zip(user.session.results.variants, (0.01, 0.02), strict=True):
         assert variant.theta(0) == approx([0.5, 2], abs=0.1) and variant.trace.optimizer.eta == eta
     user.choose("Optimizer", "BFGS")
-    assert user.scene.run.optimizer.name == "gd" and "no η to compare" in user.window.status.alarm.text()
+    assert user.scene.run.optimizer.name == "gd" and "η is being compared" in user.window.status.alarm.text()
 
 
 def test_each_page_keeps_its_own_panels_and_saves_them(open_window, tmp_path):

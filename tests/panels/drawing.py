@@ -18,6 +18,7 @@ from PySide6.QtGui import QImage, QPainter
 
 import linviz
 from linviz.core.base.jobs import Progress, finish
+from linviz.core.data.design import Design
 from linviz.core.training import recording
 from linviz.engine import Engine, requests, sweep
 from linviz.gui import worker as worker_module
@@ -91,6 +92,9 @@ class Easel:
 
 def _flat(name, value):
     """Each array, number and string inside a value, with the way to it."""
+    if isinstance(value, Design):
+        # These are worked out when they are first asked for.
+        value = replace(value, typical={column.name: value.typical[column.name] for column in value.recipe.columns})
     if is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in fields(value)}
     if not isinstance(value, dict | list | tuple):

@@ -85,3 +85,30 @@ def test_the_values_that_are_suggested_can_be_computed(options):
         if len(values) > 1:
             labels = [each.label for each in results_of(compared(scene, name, values)).variants]
             assert len(set(labels)) == len(values), name
+
+
+@pytest.mark.parametrize(("penalize", "covered"), [("all", [[1, 1], [1, 1, 1, 1]]), ("w3", [[0, 0], [0, 0, 1, 0]])])
+def test_the_penalty_covers_what_was_named_at_every_degree(penalize, covered):
+    result = linviz.run(linviz.make_scene("curve", vary="degree=1,3", lam=9, penalize=penalize))
+    assert [list(each.scene.covered) for each in result.variants] == covered
+    lowered = linviz.make_scene(linviz.make_scene("curve", degree=3, lam=9, penalize=penalize), degree=1)
+    assert [list(each.covered) for each in (lowered, linviz.make_scene(lowered, degree=3))] == covered
+    with pytest.raises(linviz.InputError, match="w4"):
+        linviz.make_scene("curve", vary="degree=1,3", lam=9, penalize="w4")
+
+
+@pytest.mark.parametrize(
+    ("data", "vary", "labels"),
+    [
+        ("rings", "model=linear,tree:depth=2", ["Linear · Log loss", "Decision tree, depth 2 · 0-1 loss"]),
+        ("line", "optimizer=gd:eta=0.05,adam", ["Gradient descent, η = 0.05", "Adam"]),
+        ("line", "alpha=0.1,0.2", ["η = 0.1", "η = 0.2"]),
+    ],
+)
+def test_a_heading_says_what_differs_in_the_windows_words(data, vary, labels):
+    assert [each.label for each in results_of(linviz.make_scene(data, degree=1, vary=vary)).variants] == labels
+
+
+def test_an_edit_that_a_comparison_stands_in_the_way_of_says_so():
+    with pytest.raises(linviz.InputError, match="stop comparing “Degree”"):
+        linviz.run(linviz.make_scene(linviz.make_scene("line", vary="degree=1,2"), model="tree"))

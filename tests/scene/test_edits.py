@@ -20,7 +20,7 @@ def test_another_target_brings_a_loss_that_suits_it_and_drops_what_no_longer_fit
     after = revise(IRIS, target="petal_width_cm")
     assert (after.features, after.loss.name, after.positive) == (("petal_length_cm",), "squared", None)
     assert (after.start, after.view.model_box, after.view.second_loss) == ({}, None, None)
-    assert revise(after, target="species").loss.name == "log"
+    assert revise(after, target="species").loss.name == "softmax"
 
 
 def test_a_lower_degree_drops_parameters_that_are_gone():

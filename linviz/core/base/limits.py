@@ -17,6 +17,10 @@ MAX_STEP_ROWS = 100_000_000
 # One level more would pass the limit on parameters; with more cuts, the best tree takes seconds to find.
 MAX_TREE_DEPTH = 6
 MAX_TREE_CUTS = 32
+MAX_CLASSES = 10
+MAX_FOLDS = 1000
+# Folds × rows.
+MAX_FOLD_ROWS = 50_000_000
 MAX_VARIANTS = 4
 MAX_FORMULA_LENGTH = 500
 MAX_IMAGE_SIDE = 8192

@@ -29,14 +29,14 @@ class Notation(NamedTuple):
             return [f"θ{subscript(_index(name))}" for name in names]
         if tuple(names) == ("w1", "b"):
             return ["w", "b"]
-        return [re.sub(r"\d", lambda digit: subscript(int(digit[0])), name) for name in names]
+        return [re.sub(r"\d", lambda digit: subscript(int(digit[0])), _paired(name)) for name in names]
 
     def latex(self, names: Sequence[str]) -> list[str]:
         if self._renames(names):
             return [rf"\theta_{{{_index(name)}}}" for name in names]
         if tuple(names) == ("w1", "b"):
             return ["w", "b"]
-        return [re.sub(r"(\d+)$", r"_{\1}", re.sub(r"[^A-Za-z\d]", "", name)) for name in names]
+        return [re.sub(r"(\d[\d,]*)$", r"_{\1}", re.sub(r"[^A-Za-z\d,]", "", _paired(name))) for name in names]
 
     def order(self, names: Sequence[str]) -> list[int]:
         """The parameters' positions as they are listed: θ₀ comes first, and b last."""
@@ -65,6 +65,11 @@ def parameter_called(typed: str, names: Sequence[str]) -> str:
     if alias := _ALIAS.fullmatch(typed):
         return f"w{alias[1]}" if int(alias[1]) else "b"
     return "w1" if typed == "w" and "w2" not in names else typed
+
+
+def _paired(name: str) -> str:
+    """w1_2 is w₁,₂."""
+    return re.sub(r"(?<=\d)_(?=\d)", ",", name)
 
 
 def _index(name: str) -> int:

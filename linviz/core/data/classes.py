@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from linviz.core.base.errors import InputError
+from linviz.core.base.limits import MAX_CLASSES
 from linviz.core.base.text import listing, no_such
 from linviz.core.data.table import Column
 
@@ -23,6 +24,14 @@ def looks_like_classes(column: Column) -> bool:
     return all(code.is_integer() and np.count_nonzero(column.values == code) > 1 for code in codes)
 
 
+def may_be_classes(column: Column) -> bool:
+    """A few small whole numbers that all repeat. They may be counts or grades, or the numbers of classes."""
+    codes = list(column.classes.values())
+    small = all(code.is_integer() and abs(code) <= 2 * MAX_CLASSES for code in codes)
+    few = 3 <= len(codes) <= min(MAX_CLASSES, (len(column.values) - column.missing) / 3)
+    return column.numeric and not column.categorical and few and small
+
+
 def positive_class(column: Column, chosen: str | None) -> str:
     """The label of the positive class: the chosen one, however it is spelled, or else the natural one."""
     labels = list(column.classes)
@@ -32,7 +41,7 @@ def positive_class(column: Column, chosen: str | None) -> str:
         remedy = f"name the positive class ({listing(labels)}), or " if labels else "choose a column of labels, or "
         raise InputError(f"“{column.name}” holds more than two different numbers: {remedy}use a regression loss.")
     if chosen is not None:
-        if (label := _spelling(column, chosen)) is None:
+        if (label := spelling(column, chosen)) is None:
             raise InputError(no_such(f"class of “{column.name}” called", chosen, labels))
         return label
     words = [label for label in labels if label.casefold() in _POSITIVE_WORDS]
@@ -64,14 +73,14 @@ def _letters(label: str) -> str:
 
 def has_class(column: Column, chosen: str) -> bool:
     """Whether `chosen` can be the positive class of this column."""
-    return _spelling(with_class(column, chosen), chosen) is not None
+    return spelling(with_class(column, chosen), chosen) is not None
 
 
 def with_class(column: Column, chosen: str) -> Column:
     """The column itself, unless `chosen` names what was taken for a gap, such as NA. Then that is a class."""
     if chosen in column.classes:
         return column
-    alike = [spelling for spelling in column.gap_rows if spelling.casefold() == chosen.strip().casefold()]
+    alike = [gap for gap in column.gap_rows if gap.casefold() == chosen.strip().casefold()]
     if not alike:
         return column
     return column.with_gap_as_label(chosen if chosen in alike else alike[0])
@@ -83,7 +92,7 @@ def class_names(column: Column, positive: str) -> tuple[str, str]:
     return others[0] if len(others) == 1 else f"not {positive}", positive
 
 
-def _spelling(column: Column, chosen: str) -> str | None:
+def spelling(column: Column, chosen: str) -> str | None:
     if chosen in column.classes:
         return chosen
     for label in column.classes:

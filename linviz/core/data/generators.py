@@ -44,7 +44,9 @@ class Generator(Member):
 @lru_cache(maxsize=8)
 def _table(generator: Generator) -> Table:
     columns = generator.draw(Random(generator.seed))
-    return Table(generator.title, tuple(Column(name, values) for name, values in columns.items()))
+    return Table(
+        generator.title, tuple(Column(name, values, categorical=name == "class") for name, values in columns.items())
+    )
 
 
 class Line(Generator):
@@ -107,3 +109,27 @@ class Xor(Generator):
     def draw(self, rng: Random) -> dict[str, Array]:
         x1 = np.where(np.arange(self.size) % 4 < 2, 1.0, -1.0)
         return self._two_classes(rng, x1, x1 * (1 - 2 * self._labels))
+
+
+class ThreeBlobs(Generator):
+    """Three clouds that overlap a little."""
+
+    name, title, rank = "three-blobs", "Three blobs", 7
+
+    def draw(self, rng: Random) -> dict[str, Array]:
+        labels = np.arange(self.size, dtype=float) % 3
+        angles = 2 * np.pi * labels / 3
+        return {**self._two_classes(rng, 0.6 * np.sin(angles), 0.6 * np.cos(angles)), "class": labels + 1}
+
+
+class Rare(Generator):
+    """One row in twenty is positive, and they lie among the others."""
+
+    name, title, rank = "rare", "A rare class", 8
+
+    @property
+    def _labels(self) -> Array:
+        return np.where(np.arange(self.size) % 20, 0.0, 1.0)
+
+    def draw(self, rng: Random) -> dict[str, Array]:
+        return self._two_classes(rng, 0.33 * self._labels, 0.22 * self._labels)

@@ -74,8 +74,7 @@ class Column:
 
     @property
     def can_be_feature(self) -> bool:
-        """Two labels count as 0 and 1."""
-        return self.labels is None or len(self.labels) == 2
+        return self.labels is None or (len(self.labels) >= 2 and not self.doubt)
 
     @cached_property
     def missing(self) -> int:

@@ -22,8 +22,8 @@ class Loss(Member):
     """
 
     family = LOSSES
-    # "fractions" takes classes, or numbers in [0, 1].
-    targets: ClassVar[Literal["numbers", "classes", "fractions"]] = "numbers"
+    # "fractions" takes classes, or numbers in [0, 1]. Under "many" y is 0, 1, 2, … and z has a row for each class.
+    targets: ClassVar[Literal["numbers", "classes", "fractions", "many"]] = "numbers"
     # "quadratic" is a multiple of (z − y)². Between its `knots` a "step" is level, a "linear" loss is straight and
     # joined, and a "spline" is quadratic with a continuous slope. "smooth" is anything else with a continuous slope.
     shape: ClassVar[Literal["quadratic", "step", "linear", "spline", "smooth"]] = "smooth"

@@ -1,9 +1,12 @@
 """What every metric provides."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
+
+import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.errors import InputError
@@ -11,7 +14,7 @@ from linviz.core.base.registry import Named, Registry
 from linviz.core.base.text import number
 from linviz.core.data.rows import Pointwise
 from linviz.core.objectives.on_data import DataObjective
-from linviz.core.objectives.targets import Target
+from linviz.core.objectives.targets import Target, TwoClasses
 
 METRICS: Registry["Metric"] = Registry("metric", "linviz.core.metrics")
 
@@ -37,6 +40,19 @@ class Trial:
     def mistakes(self) -> Array:
         return self.total(self.target.mistakes)
 
+    @cached_property
+    def confusion(self) -> Array:
+        """(models, true class, predicted class)."""
+        classes = len(self.target.classes)
+        counts = np.zeros((len(self.thetas), classes * classes))
+        for block in self.objective.data.blocks():
+            true = classes * self.target.labels(block.targets)
+            for row, theta in zip(counts, self.thetas, strict=True):
+                row += np.bincount(
+                    true + self.target.predicted(self.objective.scores(block, theta)), minlength=len(row)
+                )
+        return counts.reshape(-1, classes, classes)
+
 
 class Metric(Named, ABC):
     """Its `name` is its key in the JSON and in traces, and its `title` heads its column."""
@@ -44,6 +60,8 @@ class Metric(Named, ABC):
     family = METRICS
     # Whether it is a count, and so a whole number in the JSON.
     counts: ClassVar[bool] = False
+    # Whether it is measured at every step of a run. Else it is only when it is asked for.
+    recorded: ClassVar[bool] = True
     # Whether it has a column in the window's numbers, where there is room for few.
     in_window: ClassVar[bool] = False
 
@@ -65,3 +83,20 @@ class Metric(Named, ABC):
 
     def text(self, value: float, digits: int) -> str:
         return number(value, digits, whole=7)
+
+
+class Share(Metric):
+    """A number from 0 to 1 about the positive one of two classes."""
+
+    recorded = False
+
+    def applies(self, target: Target) -> bool:
+        return isinstance(target, TwoClasses)
+
+    def text(self, value: float, digits: int) -> str:
+        return "–" if math.isnan(value) else f"{value:.3f}"
+
+
+def share_of(part: Array, whole: Array) -> Array:
+    """Undefined where the whole is nothing."""
+    return part / np.where(whole > 0, whole, np.nan)

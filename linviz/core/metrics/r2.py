@@ -16,7 +16,8 @@ class RSquared(Metric):
         return not target.classes
 
     def measure(self, trial: Trial) -> Array:
-        return 1 - trial.objective.squared_errors(trial.thetas) / (trial.objective.data.variation or np.nan)
+        explained = 1 - trial.objective.squared_errors(trial.thetas) / (trial.objective.data.variation or np.nan)
+        return np.where(np.abs(explained) < 1e-13, 0.0, explained)
 
     def cost(self, objective: DataObjective) -> int:
         return objective.cost

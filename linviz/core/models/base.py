@@ -27,6 +27,8 @@ class Parameter(NamedTuple):
     term: int | None = None
     # Else a word for what it does, such as "bias".
     role: str = ""
+    # With many classes, the position of the one whose score it serves.
+    label: int | None = None
 
 
 class Model(Member, Scoring):
@@ -48,9 +50,12 @@ class Model(Member, Scoring):
         """Where parameters start that the scene's start leaves out."""
         return np.zeros(len(self.parameters(terms)))
 
-    def usual_settings(self, classifies: bool) -> dict[str, Any]:
-        """The loss and the optimizer that a scene gets with this model, unless they are given."""
-        return {"loss": "log" if classifies else "squared", "optimizer": "gd"}
+    def usual_settings(self, loss: str) -> dict[str, Any]:
+        """The loss and the optimizer that a scene gets with this model, unless they are given.
+
+        `loss` is the one that the target suggests: "squared", "log" or "softmax".
+        """
+        return {"loss": loss, "optimizer": "gd"}
 
     def objection(self, loss: Loss, classifies: bool) -> str | None:
         """Why it cannot be fitted under this loss."""
@@ -69,6 +74,10 @@ class Model(Member, Scoring):
         factor = 1 / len(rows) if reduction == "mean" else 1.0
         term = PenaltyTerm.of(penalty, factor * lam, np.array(covered))
         return DataObjective(names, self, design, rows, loss, factor, term, self.linear)
+
+    def for_many_classes(self, general: DataObjective) -> DataObjective:
+        """J of a copy of it for each class. A model that has faster ways returns a subclass with them."""
+        return general
 
     def to_raw(self, theta: Array, feature_map: FeatureMap) -> Array | None:
         """The parameters of the same model on unscaled terms; None if there are none."""

@@ -13,6 +13,7 @@ from linviz.core.base.text import number
 from linviz.core.data.rows import Rows
 from linviz.core.objectives.discrete import DiscreteSpace
 from linviz.core.objectives.minimum import ClosedForm, Finding, Minimum, NormalSystem
+from linviz.core.objectives.refining import COARSE, refined
 from linviz.core.objectives.slices import Slice
 
 # Row evaluations between two yields: a few milliseconds.
@@ -52,6 +53,8 @@ class Objective:
     flat: bool = False
     # Whether any of `l1` is above zero.
     sparse: bool = False
+    # In how many directions J is level everywhere, by its very form.
+    redundant: int = 0
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -182,6 +185,8 @@ class Objective:
 
     def grid(self, x: Array, y: Array) -> Subwork[Array]:
         """Of two parameters: J at every (x[column], y[row]), for evenly spaced x and y."""
+        if self.convex and self.rows and min(len(x), len(y)) > 4 * COARSE:
+            return refined(self.values_in_turns, x, y)
         return every_cell(self, x, y)
 
     def closed_form(self) -> ClosedForm | None:
@@ -213,6 +218,10 @@ class Objective:
             return Finding("optimum" if self.convex or minimum.proven else "best found", minimum.theta)
         falling = "the loss keeps falling as the weights grow" if self.rows else "the formula keeps falling"
         return Finding("none", minimum.theta, f"No finite optimum: {falling}.", minimum.floor)
+
+    def separates(self, theta: Array) -> bool:
+        """Whether every row is strictly on its class's side."""
+        return False
 
     def labelled_rows(self) -> Rows | None:
         """The rows, if it is `linear` and the targets are two classes."""

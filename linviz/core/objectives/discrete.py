@@ -19,7 +19,7 @@ class Branch(NamedTuple):
     branches: tuple["Branch", ...] = ()
 
 
-class Cells(NamedTuple):
+class Boxes(NamedTuple):
     """The boxes in feature space on each of which a model's score is the same."""
 
     # (cells, features), infinite where a cell is open.
@@ -58,7 +58,7 @@ class DiscreteSpace(ABC):
     def diagram(self, theta: Array) -> Branch: ...
 
     @abstractmethod
-    def cells(self, theta: Array) -> Cells: ...
+    def cells(self, theta: Array) -> Boxes: ...
 
     @abstractmethod
     def edges(self, feature: int) -> Array:

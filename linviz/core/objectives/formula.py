@@ -8,10 +8,10 @@ import numpy as np
 
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.errors import InputError
+from linviz.core.base.expression import Expression
 from linviz.core.base.limits import MAX_PARAMETERS
-from linviz.core.base.text import no_such
+from linviz.core.base.text import listing, no_such
 from linviz.core.objectives.base import OWN_OBJECTIVES, Objective
-from linviz.core.objectives.expression import Expression
 
 # In a scene's formula, this and a name stand for a class of the user's own. No typed formula starts with it.
 OWN = "@"
@@ -23,6 +23,8 @@ class FormulaObjective(Objective):
     def __init__(self, text: str) -> None:
         expression = Expression(text)
         self.names = expression.variables
+        if not 1 <= len(self.names) <= 2:
+            raise InputError(f"A formula needs one or two variables; this one has {listing(self.names) or 'none'}.")
         slopes = [expression.derivative(expression.root, name) for name in self.names]
         bends = [expression.derivative(slope, name) for slope in slopes for name in self.names]
         self._value = expression.evaluator([expression.root])

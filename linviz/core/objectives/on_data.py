@@ -1,7 +1,7 @@
 """The objective of any model on data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -47,6 +47,10 @@ class DataObjective(Objective):
         self.l1 = self.penalty.l1
         self.sparse = bool(self.l1.any())
 
+    @classmethod
+    def of(cls, general: "DataObjective") -> Self:
+        return cls(**{field.name: getattr(general, field.name) for field in fields(DataObjective)})
+
     @property
     def classifies(self) -> bool:
         return self.design.classes is not None
@@ -57,7 +61,8 @@ class DataObjective(Objective):
 
     def scores(self, rows: Rows, thetas: Array) -> Array:
         """(parameters,) to (rows,), or (models, parameters) to (models, rows)."""
-        return self.scoring.scores(np.atleast_2d(thetas), rows.terms).reshape(*thetas.shape[:-1], len(rows))
+        scores = self.scoring.scores(np.atleast_2d(thetas), rows.terms)
+        return scores[0] if thetas.ndim == 1 else scores
 
     def jacobian(self, rows: Rows, theta: Array) -> Array:
         return self.scoring.jacobian(theta, rows.terms)
@@ -88,17 +93,20 @@ class DataObjective(Objective):
         if len(rows) > WRITTEN_OUT:
             return None
         slopes = rows.weighted(self.loss.slope(self.scores(rows, theta), rows.targets))
-        factor = self.factor * self.rows / len(rows)
-        if np.isclose(factor * len(rows), 1):
-            scaling = f" / {len(rows)}"
+        return [
+            self.written_sum(theta, index, slopes, inputs) for index, inputs in enumerate(self.jacobian(rows, theta).T)
+        ]
+
+    def written_sum(self, theta: Array, index: int, slopes: Array, inputs: Array) -> str:
+        """One parameter's gradient, from each row's ∂ℓ/∂z and ∂z by that parameter."""
+        factor = self.factor * self.rows / len(slopes)
+        if np.isclose(factor * len(slopes), 1):
+            scaling = f" / {len(slopes)}"
         else:
             scaling = "" if factor == 1 else f" × {operand(factor)}"
-        sums = []
-        for index, inputs in enumerate(self.jacobian(rows, theta).T):
-            products = [f"{operand(slope)} × {operand(each)}" for slope, each in zip(slopes, inputs, strict=True)]
-            terms = map(operand, slopes) if (inputs == 1).all() else products
-            sums.append(f"({' + '.join(terms)}){scaling}{self._written_penalty(theta, index)}")
-        return sums
+        products = [f"{operand(slope)} × {operand(each)}" for slope, each in zip(slopes, inputs, strict=True)]
+        terms = map(operand, slopes) if (inputs == 1).all() else products
+        return f"({' + '.join(terms)}){scaling}{self._written_penalty(theta, index)}"
 
     def written_value(self, theta: Array) -> str:
         value = self.value(theta)
@@ -139,14 +147,18 @@ class DataObjective(Objective):
     def curvature_root(self, theta: Array) -> Array:
         """R such that `loss_stiffness`·RᵀR is about the Hessian, with the loss at its stiffest in every row."""
         rows = self.data[sample(self.rows, SKETCH)]
-        weights = rows.weighted(np.full(len(rows), self.rows / len(rows)))
+        weights = self.per_score(rows, np.full(len(rows), self.rows / len(rows)))
         of_rows = triangle_of(np.nan_to_num(self.jacobian(rows, theta)) * np.sqrt(weights)[:, None])
         of_penalty = np.abs(np.diag(self.penalty.hessian(theta)))
         return np.vstack([of_rows, np.diag(np.sqrt(of_penalty / self.loss_stiffness))])
 
+    def per_score(self, rows: Rows, values: Array) -> Array:
+        """A value for each row, weighted, as one for each row of the Jacobian."""
+        return rows.weighted(values)
+
     def _longest_row(self, theta: Array) -> float:
         rows = self.data[sample(self.rows, SKETCH)]
-        return float(rows.weighted((self.jacobian(rows, theta) ** 2).sum(axis=1)).max())
+        return float((self.per_score(rows, np.ones(len(rows))) * (self.jacobian(rows, theta) ** 2).sum(axis=1)).max())
 
     def _table_stiffness(self, theta: Array) -> float:
         of_slopes = self.loss_stiffness * float(np.linalg.norm(self.curvature_root(theta), 2)) ** 2

@@ -1,12 +1,13 @@
-"""What is predicted, a number or one of two classes, and how a score is read as that."""
+"""What is predicted, a number or a class, and how a score is read as that."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.core.base.arrays import Array, Mask
+from linviz.core.base.arrays import Array, Indices, Mask
 from linviz.core.base.notation import ClassCoding
+from linviz.core.base.text import subscript
 from linviz.core.losses.base import Loss, logit
 
 
@@ -35,6 +36,22 @@ class Target(ABC):
         """Where the class is wrong."""
         return np.zeros(scores.shape, dtype=bool)
 
+    def labels(self, targets: Array) -> Indices:
+        """Each row's class, by its position in `classes`."""
+        return np.maximum(targets, 0).astype(np.intp)
+
+    def predicted(self, scores: Array) -> Indices:
+        """Likewise, the class that each row gets."""
+        raise NotImplementedError
+
+    def probabilities(self, scores: Array) -> Array | None:
+        """(classes, rows), if the loss makes the scores that."""
+        return None
+
+    @abstractmethod
+    def constant_score(self, targets: Array) -> Array:
+        """That of always predicting the mean, or the commonest class."""
+
     @abstractmethod
     def critical_score(self, target: float) -> float:
         """The score at which a row is fitted exactly, or changes its class."""
@@ -46,6 +63,9 @@ class Target(ABC):
 
 @dataclass(frozen=True)
 class Quantity(Target):
+    def constant_score(self, targets: Array) -> Array:
+        return np.array(self.score_for(float(targets.mean())))
+
     def critical_score(self, target: float) -> float:
         return self.score_for(target)
 
@@ -71,6 +91,15 @@ class TwoClasses(Target):
     def mistakes(self, scores: Array, targets: Array) -> Mask:
         return np.not_equal(scores >= self.cut, targets > 0)
 
+    def predicted(self, scores: Array) -> Indices:
+        return (scores >= self.cut).astype(np.intp)
+
+    def probabilities(self, scores: Array) -> Array | None:
+        return np.array([self.outputs(-scores), self.outputs(scores)]) if self.loss.squashed else None
+
+    def constant_score(self, targets: Array) -> Array:
+        return np.array(self.cut + (1.0 if targets.mean() >= 0 else -1.0))
+
     def critical_score(self, target: float) -> float:
         return self.cut
 
@@ -83,3 +112,40 @@ class TwoClasses(Target):
         if self.loss.squashed:
             return {"t": targets, "score z": scores, "P(t = 1)": self.outputs(scores)}
         return {"t": targets, "score z": scores, "class": np.where(scores >= 0, 1.0, -1.0)}
+
+
+@dataclass(frozen=True)
+class ManyClasses(Target):
+    """The targets are 0, 1, 2, …, and scores are (classes, rows). A row gets the first class with the highest."""
+
+    names: tuple[str, ...]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.names
+
+    def predicted(self, scores: Array) -> Indices:
+        return np.asarray(scores.argmax(axis=-2))
+
+    def mistakes(self, scores: Array, targets: Array) -> Mask:
+        return np.not_equal(self.predicted(scores), targets)
+
+    def probabilities(self, scores: Array) -> Array:
+        return self.outputs(scores)
+
+    def constant_score(self, targets: Array) -> Array:
+        return np.asarray(np.eye(len(self.names))[np.bincount(self.labels(targets)).argmax()])
+
+    def leads(self, scores: Array) -> Array:
+        """By how much each class's score is above the best of the others'. The classes are along the first axis."""
+        second, best = np.sort(scores, axis=0)[-2:]
+        first = np.arange(len(scores)).reshape(-1, *[1] * best.ndim) == scores.argmax(axis=0)
+        # In a tie the first leads, if only by a hair.
+        return np.asarray(np.where(first, np.maximum(best - second, 1e-300), np.minimum(scores - best, -1e-300)))
+
+    def critical_score(self, target: float) -> float:
+        return 0.0
+
+    def worked(self, scores: Array, targets: Array, coding: ClassCoding) -> dict[str, Array]:
+        chances = {f"p{subscript(label)}": each for label, each in enumerate(self.outputs(scores), 1)}
+        return {"class y": targets + 1, **chances, "class": self.predicted(scores) + 1.0}

@@ -2,7 +2,7 @@
 
 import ast
 
-from linviz.core.objectives.expression import parse
+from linviz.core.base.expression import parse
 
 # In characters of Python.
 LINE_LENGTH = 60

@@ -10,7 +10,7 @@ from linviz.core.base.settings import points_field
 from linviz.core.base.text import operand
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.remedy import Cause, Remedy
-from linviz.core.optimizers.step_report import Move, Seen, Words, Working, update
+from linviz.core.optimizers.step_report import Move, Prose, Seen, Working, update
 
 OPTIMIZERS: Registry["Optimizer"] = Registry(
     "optimizer", "linviz.core.optimizers", ("Gradient", "Curvature", "Search", "Mistake-driven")
@@ -100,7 +100,7 @@ class Optimizer(Member):
         """A step written out with its numbers."""
         if (space := objective.discrete) is not None:
             return Working(
-                [[(Words(f"{space.change(move.before, move.after)}:"), f"J = {objective.written_value(move.after)}")]]
+                [[(Prose(f"{space.change(move.before, move.after)}:"), f"J = {objective.written_value(move.after)}")]]
             )
         return Working([[update(move, i, f"+ {operand(move.after[i] - move.before[i])}")] for i in move.order])
 

@@ -37,24 +37,24 @@ class Move(NamedTuple):
     order: Sequence[int]
 
 
-class Words(str):
+class Prose(str):
     """A part of a line that is never read as mathematics, as a column's name must not be."""
 
 
 # Arithmetic as one would type it, with brackets, ×, / and √; or that in parts, among words and matrices.
-Line = str | tuple[str | Array, ...]
+WorkedLine = str | tuple[str | Array, ...]
 
 
 class Working(NamedTuple):
     # Lines in blocks that belong together.
-    blocks: Sequence[Sequence[Line]]
+    blocks: Sequence[Sequence[WorkedLine]]
     # Named vectors that add up to the step.
     parts: Mapping[str, Array] | None = None
     # The rule in letters, with # for any parameter.
     rule: str = ""
 
 
-def plain(line: Line) -> str:
+def plain(line: WorkedLine) -> str:
     """A line as text. A matrix has semicolons between its rows."""
 
     def part_text(part: str | Array) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from linviz.core.base.arrays import Array
+from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.errors import InputError
 from linviz.core.base.text import isolated, number, rounded
 from linviz.core.data.features import term_name
@@ -34,6 +35,8 @@ class Fitting:
         self.design = objective.design
         self.parameters: Sequence[Parameter] = model.parameters(len(self.design.feature_map.terms))
         self.metrics: list[Metric] = [metric for kind in METRICS if (metric := kind()).applies(target)]
+        self._recorded = [metric for metric in self.metrics if metric.recorded]
+        self.unrecorded = [metric for metric in self.metrics if not metric.recorded]
         self._check_scores()
 
     def _check_scores(self) -> None:
@@ -46,7 +49,7 @@ class Fitting:
             shape = np.shape(self.model.scores(np.zeros((3, len(self.parameters))), terms))
         except (ValueError, IndexError) as error:
             raise InputError(f"{wanted}. For 3 models and 7 rows it failed: {error}") from error
-        if shape != (3, 7):
+        if shape != (3, *self.target.constant_score(np.ones(1)).shape, 7):
             raise InputError(f"{wanted}. For 3 models and 7 rows it gave the shape {shape}.")
 
     def predictor(self, theta: Array) -> Predictor:
@@ -58,19 +61,26 @@ class Fitting:
         test = self.design.test
         return None if test is None else self.objective.without_penalty().on_rows(test.rows)
 
-    def measure(self, thetas: Array) -> dict[str, Array]:
-        """Each metric for each model; with held-out rows, their loss and metrics too."""
-        found = self._measure(self.objective, thetas)
+    def measure(self, thetas: Array, metrics: Sequence[Metric] | None = None) -> dict[str, Array]:
+        """Each of these metrics for each model, held-out rows too. By default the recorded ones, and their loss."""
+        chosen = self._recorded if metrics is None else metrics
+        found = self._measure(self.objective, thetas, chosen)
         if self.held_out is not None:
-            held_out = {"loss": self.held_out.values(thetas), **self._measure(self.held_out, thetas)}
+            loss = {"loss": self.held_out.values(thetas)} if metrics is None else {}
+            held_out = {**loss, **self._measure(self.held_out, thetas, chosen)}
             found |= {HELD_OUT + name: values for name, values in held_out.items()}
         return found
 
-    def _measure(self, objective: DataObjective, thetas: Array) -> dict[str, Array]:
+    def evaluate(self, theta: Array) -> dict[str, Any]:
+        """Every metric of one model, as plain numbers."""
+        found = {**self.measure(theta[None]), **self.measure(theta[None], self.unrecorded)}
+        return {name: found[name][0].tolist() for name in sorted(found, key=lambda name: name.startswith(HELD_OUT))}
+
+    def _measure(self, objective: DataObjective, thetas: Array, metrics: Sequence[Metric]) -> dict[str, Array]:
         trial = Trial(objective, self.target, thetas)
-        found = {metric.name: metric.measure(trial) for metric in self.metrics}
-        for metric in self.metrics:
-            if np.shape(found[metric.name]) != (len(thetas),):
+        found = {metric.name: metric.measure(trial) for metric in metrics}
+        for metric in metrics:
+            if np.shape(found[metric.name])[:1] != (len(thetas),):
                 raise InputError(f"{type(metric).__name__}.measure must return an array with a value for each model.")
         return found
 
@@ -78,19 +88,35 @@ class Fitting:
         """The metric behind one of the names that `measure` gives; None for a loss."""
         return next((metric for metric in self.metrics if metric.name == name.removeprefix(HELD_OUT)), None)
 
+    @cached_property
+    def class_sizes(self) -> Indices:
+        """Among the training rows."""
+        return np.bincount(self.target.labels(self.design.train.rows.targets), minlength=len(self.target.classes))
+
     @property
     def cost(self) -> int:
         """Rows that measuring one model reads."""
-        return max((metric.cost(self.objective) for metric in self.metrics), default=1)
+        return max((metric.cost(self.objective) for metric in self._recorded), default=1)
 
     def raw(self, theta: Array) -> Array | None:
         """The same model in the data's units, if it has such parameters."""
         return self.model.to_raw(theta, self.design.feature_map)
 
+    def term_of(self, parameter: Parameter, terms: Sequence[str], brief: bool = False) -> str:
+        """What a parameter multiplies, if anything, among these names for the terms; with many classes, for which."""
+        term = "" if parameter.term is None else terms[parameter.term]
+        if parameter.label is None:
+            return term
+        name = self.target.classes[parameter.label]
+        if brief and term and len(name) > 12:
+            # A long name must leave room for the term.
+            name = f"{name[:9]}…"
+        return ": ".join(filter(None, [name, term]))
+
     @cached_property
     def drawn_terms(self) -> list[str]:
         """The terms' names, safe to draw among other text."""
-        names = [isolated(name) for name in self.design.features]
+        names = [isolated(name) for name in self.design.inputs]
         return [term_name(term, names) for term in self.design.feature_map.terms]
 
     def faithful_digits(self, theta: Array) -> int:

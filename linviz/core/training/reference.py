@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork, Work
@@ -22,7 +23,7 @@ class Optimum:
     kind: OptimumKind
     theta: Array
     loss: float
-    metrics: dict[str, float]
+    metrics: dict[str, Any]
     note: str | None
     # The lowest J that models approach, where that is known. It is below `loss` if no weights can reach it.
     floor: float | None
@@ -77,5 +78,5 @@ def improved(optimum: Optimum, traces: Sequence[Trace]) -> Optimum:
     return Optimum(optimum.kind, theta, loss, metrics, optimum.note, loss)
 
 
-def _readings(problem: Problem, theta: Array) -> dict[str, float]:
-    return {name: float(values[0]) for name, values in problem.readings(theta[None]).items()}
+def _readings(problem: Problem, theta: Array) -> dict[str, Any]:
+    return {"loss": problem.objective.value(theta), **(problem.fitting.evaluate(theta) if problem.fitting else {})}

@@ -39,7 +39,7 @@ def stability(objective: Objective, optimum: Array | None) -> Work[Stability]:
     if optimum is None:
         return Stability(safe, None, None)
     hessian = np.nan_to_num(objective.hessian(optimum), posinf=0, neginf=0)
-    least, most = map(float, np.linalg.eigvalsh(hessian)[[0, -1]])
+    least, most = map(float, np.linalg.eigvalsh(hessian)[[objective.redundant, -1]])
     condition = most / least if least > 1e-15 * most else np.inf
     if objective.quadratic and not objective.sparse:
         limit = _step_for(most)

@@ -1,6 +1,6 @@
 """What a run did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -12,6 +12,7 @@ from linviz.core.base.notation import NOTATIONS, Notation
 from linviz.core.optimizers import Optimizer, Seen
 from linviz.core.optimizers.remedy import Remedy
 from linviz.core.optimizers.step_report import Move, Working
+from linviz.core.training.fitting import HELD_OUT
 from linviz.core.training.problem import Problem
 
 Status = Literal["running", "finished", "converged", "diverged", "refused"]
@@ -74,10 +75,10 @@ class Trace:
         """J at every step."""
         return self._everything["loss"]
 
-    @property
-    def metrics(self) -> dict[str, Array]:
-        """R², or accuracy and errors, at every step; with held-out rows, theirs too."""
-        return {name: values for name, values in self._everything.items() if name != "loss"}
+    @cached_property
+    def metrics(self) -> Mapping[str, Array]:
+        """Each at every step; with held-out rows, theirs too."""
+        return _Metrics(self)
 
     @cached_property
     def outlines(self) -> Mapping[str, Array]:
@@ -110,3 +111,31 @@ class Trace:
         kind = type(self.optimizer) if known or not self.optimizer.works_from_state else Optimizer
         with np.errstate(all="ignore"):
             return kind.working(self.optimizer, self.problem.free_objective, move)
+
+
+class _Metrics(Mapping[str, Array]):
+    """Those that are not recorded are measured when they are first read."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._fitting = trace.problem.fitting
+        self._found = {name: values for name, values in trace._everything.items() if name != "loss"}
+        prefixes = ("", HELD_OUT) if f"{HELD_OUT}loss" in self._found else ("",)
+        unrecorded = self._fitting.unrecorded if self._fitting else []
+        self._later = {prefix + metric.name: metric for prefix in prefixes for metric in unrecorded}
+        self._names = [*self._found, *self._later]
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._found and self._fitting is not None:
+            with np.errstate(all="ignore"):
+                self._found |= self._fitting.measure(self._trace.thetas, [self._later[name]])
+        return self._found[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))

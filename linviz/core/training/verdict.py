@@ -32,9 +32,9 @@ def arrives(problem: Problem, optimum: Optimum, start: Array, end: Array, within
         return gap <= ALL_BUT_OF_A_FORMULA * (objective.value(start) - floor) + 1e-12 * abs(floor)
     if abs(floor) > 1e-12 * abs(baseline):
         return gap <= within * abs(floor)
-    if not optimum.exists and (rows := objective.labelled_rows()) is not None:
+    if not optimum.exists and objective.linear:
         # No model is best on separable classes, but any that separates them will do.
-        return bool((rows.targets * rows.scores(end) > 0).all())
+        return objective.separates(end)
     return gap <= ALL_BUT * (baseline or objective.value(start))
 
 

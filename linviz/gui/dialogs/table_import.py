@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLa
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Work, quietly
+from linviz.core.base.limits import MAX_CLASSES
 from linviz.core.base.text import count
 from linviz.core.data.classes import has_class, looks_like_classes
+from linviz.core.data.inputs import feature_name
 from linviz.core.data.table import Column, Table
 from linviz.engine import Engine
 from linviz.engine.report import describe
@@ -33,6 +35,8 @@ from linviz.scene.arrival import arriving
 from linviz.scene.options import scene_from_words
 from linviz.session.runner import Runner
 
+# Stands among the choices of a positive class. No label can be this.
+ALL_CLASSES = "\0all"
 SLOT = "table"
 
 
@@ -195,7 +199,7 @@ class TableImport(TaskDialog):
         self.preview.viewport().update()
         classes = list(scene.table[scene.target].classes)
         self.positive.fill(_class_choices(scene.table[scene.target]))
-        self.positive.select(scene.positive_label)
+        self.positive.select(ALL_CLASSES if scene.many else scene.positive_label)
         self._positive_row.setVisible(scene.classifies or 0 < len(classes) < scene.table.rows / 3)
         self.say(" ".join(tried[1]))
 
@@ -204,6 +208,8 @@ def _class_choices(target: Column) -> list[tuple[str, str | None]]:
     choices: list[tuple[str, str | None]] = [(name, name) for name in target.classes]
     if not looks_like_classes(target) and len(choices) > 2:
         choices.insert(0, ("none: predict the number", None))
+    if 2 < len(target.classes) <= MAX_CLASSES:
+        choices.insert(0, ("none: tell all classes apart", ALL_CLASSES))
     return choices + [(f"{spelling} (now a gap)", spelling) for spelling in target.gap_rows]
 
 
@@ -214,7 +220,7 @@ def _still_there(wanted: Mapping[str, Any], table: Table) -> dict[str, Any]:
         found = []
         for each in columns:
             with suppress(InputError):
-                found.append(table.find(each).name)
+                found.append("all" if each == "all" else feature_name(each, table))
         return found
 
     kept: dict[str, Any] = {}
@@ -229,6 +235,8 @@ def _still_there(wanted: Mapping[str, Any], table: Table) -> dict[str, Any]:
 
 def _tried(table: Table, words: dict[str, Any]) -> Work[tuple[Scene, list[str]]]:
     yield None
+    if words.get("positive") == ALL_CLASSES:
+        words = {**{word: value for word, value in words.items() if word != "positive"}, "loss": "softmax"}
     scene = yield from quietly(arriving(scene_from_words(table, words), words))
     design = Engine().problem(scene).design
     assert design is not None

@@ -44,7 +44,7 @@ class DataEditor(QWidget):
         if scene.formula is not None or not self.isVisible():
             self.view.show_sheet(Sheet())
             return
-        columns = [scene.table[name] for name in (*scene.features, scene.target)]
+        columns = [scene.table[name] for name in (*scene.column_names, scene.target)]
         rows = scene.table.rows
 
         def cell(row: int, position: int) -> str:

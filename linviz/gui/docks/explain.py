@@ -8,6 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QTabWidget, QWidget
 
 from linviz.core.base.jobs import Work
+from linviz.core.data.inputs import is_category
 from linviz.engine.explanation import Ledger, ledger, objective_latex, worked_step
 from linviz.gui.docks.data_editor import DataEditor
 from linviz.gui.faults import guarded
@@ -141,8 +142,8 @@ def _sheet(found: Ledger, scene: Scene) -> Sheet:
 
     def cell(row: int, position: int) -> str:
         heading = headings[position]
-        source = scene.table[sources[heading]] if heading in sources else None
-        if source is not None and source.dates:
+        source = scene.table[sources[heading]] if sources.get(heading) in scene.table.names else None
+        if source is not None and (source.dates or is_category(source)):
             return shown_cell(source, found.origin[row])
         value = float(found.columns[heading][row])
         # The data reads as in its own table, except that labels stay the 0 and 1 that the model sees.

@@ -71,7 +71,7 @@ class FigureView(QWidget):
         if entries := self._stage.menu_at(_position(QPointF(event.pos()))):
             self._menu.clear()
             for text, command in entries.items():
-                self._menu.addAction(text, command)
+                self._menu.addAction(text.replace("&", "&&"), command)
             self._menu.popup(event.globalPos())
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -140,6 +140,7 @@ class Entry(QLineEdit):
         super().__init__()
         self.setAccessibleName(name)
         self._shown = ""
+        self._refused: str | None = None
         self.editingFinished.connect(self.enter)
 
     def show_text(self, text: str) -> None:
@@ -158,7 +159,16 @@ class Entry(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
+        self._refused = None
         super().keyPressEvent(event)
+        if self._refused is not None:
+            self.setText(self._refused)
+            self.setModified(True)
+            event.accept()
+
+    def offer_again(self, text: str) -> None:
+        """If it was entered with the Enter key, this text and the cursor stay, so that it can be corrected."""
+        self._refused = text
 
     def event(self, event: QEvent) -> bool:
         # With nothing typed, Undo belongs to the scene.

@@ -10,6 +10,7 @@ from linviz.gui.style import icon, label, setup, tooltip
 from linviz.gui.widgets.inputs import Choice, Slider
 from linviz.panels.drawing.theme import Theme
 from linviz.session.playback import SPEEDS
+from linviz.session.run_commands import offered_remedy
 from linviz.session.session import Session
 
 _ICONS = {"start": "start", "back": "back", "step": "forward", "end": "end", "previous": "back", "next": "forward"}
@@ -75,7 +76,7 @@ class Transport(QFrame):
         lesson = self._session.document.lesson
         ended = results is not None and self._session.playback.step >= results.trace.steps
         # A lesson that hides controls means its runs to stay as they are.
-        remedy = results.trace.remedy if results is not None and ended and not lesson.hidden else None
+        remedy = offered_remedy(self._session) if ended and not lesson.hidden else None
         self.remedy.setVisible(remedy is not None)
         if results is not None and remedy is not None:
             self.remedy.setText(results.scene.letters.spelled(remedy.label))

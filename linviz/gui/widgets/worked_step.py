@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linviz.core.base.jobs import Subwork
-from linviz.core.optimizers.step_report import Line, Words
+from linviz.core.optimizers.step_report import Prose, WorkedLine
 from linviz.engine.explanation import WorkedStep
 from linviz.gui.faults import guarded
 from linviz.panels.drawing.arithmetic import Piece, Typesetter
@@ -32,7 +32,12 @@ def set_step(step: WorkedStep, width: float, size: int, colour: str) -> Subwork[
     """For the worker, since many parameters take longer than a frame."""
     typesetter = Typesetter(MEASURE, size, colour)
     rule = [[step.rule]] if step.rule else []
-    parts: list[Sequence[Sequence[Line]]] = [[[(Words(step.title),)]], rule, step.blocks, [[(Words(step.subtitle),)]]]
+    parts: list[Sequence[Sequence[WorkedLine]]] = [
+        [[(Prose(step.title),)]],
+        rule,
+        step.blocks,
+        [[(Prose(step.subtitle),)]],
+    ]
     rows = []
     y = float(MARGIN)
     for row in (row for blocks in parts for row in typesetter.blocks(blocks, width - 2 * MARGIN)):

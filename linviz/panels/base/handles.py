@@ -42,6 +42,8 @@ class Touch(NamedTuple):
     point: Array
     tool: Tool = "move"
     shift: bool = False
+    # The class that is drawn, of many.
+    brush: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,9 @@ class Pointer:
     row: tuple[int, int] | None = None
     # A step, from a path or the learning curve.
     step: int | None = None
+    # A place in feature space, and a cell of the confusion matrix as (part, true class, predicted class).
+    at: Array | None = None
+    cell: tuple[int, int, int] | None = None
     # The ghost's numbers.
     text: str = ""
     # The results that the ghost belongs to.

@@ -30,8 +30,9 @@ def axis_label(results: Results, position: int) -> str:
         return f"{symbol}: {_mixture(results, position)}"
     parameter = results.problem.parameters[axes[position]]
     meaning = parameter.role
-    if fitting is not None and parameter.term is not None:
-        meaning = f"{SCALED[results.scene.scale]} {fitting.drawn_terms[parameter.term]}".strip()
+    if fitting is not None:
+        scaled = [f"{SCALED[results.scene.scale]} {term}".strip() for term in fitting.drawn_terms]
+        meaning = fitting.term_of(parameter, scaled) or meaning
     return f"{symbol} ({meaning})" if meaning else symbol
 
 
@@ -71,9 +72,12 @@ def parameter_terms(results: Results, width: float, measure: TextMeasure) -> tup
         terms = [measure.elided(term, width, 12) for term in fitting.drawn_terms]
         explanation = ""
     else:
-        features = len(design.features)
+        features = len(design.inputs)
         short = ["x"] if features == 1 else [f"x{subscript(position + 1)}" for position in range(features)]
         terms = [term_name(term, short).replace("·", "") for term in design.feature_map.terms]
-        pairs = zip(short, design.features, strict=True)
+        pairs = zip(short, design.inputs, strict=True)
         explanation = ", ".join(f"{symbol} = {isolated(name)}" for symbol, name in pairs)
-    return ["" if parameter.term is None else terms[parameter.term] for parameter in fitting.parameters], explanation
+    return [
+        measure.elided(fitting.term_of(parameter, terms, brief=True), 1.3 * width, 12)
+        for parameter in fitting.parameters
+    ], explanation

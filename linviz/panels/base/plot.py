@@ -90,7 +90,8 @@ class Plot(Panel):
         x, y = self.make_axes()
         # The spaces get their common ranges from the engine, which computes their pictures for those.
         for peer in () if self.large else self.peers:
-            if isinstance(peer, Plot):
+            # The values of two different losses are not on one scale.
+            if isinstance(peer, Plot) and peer.scene.loss.name == self.scene.loss.name:
                 x, y = map(Axis.joined, (x, y), peer.make_axes())
         # Variants stay level with each other, whatever their legends hold.
         legends = [plot._legend.height for plot in (self, *self.peers) if isinstance(plot, Plot)]

@@ -66,6 +66,10 @@ class Solid(Panel):
 
         return Handle("Drag to turn · Shift and the arrow keys do too", "open hand", drag=drag)
 
+    def towards_eye(self) -> Array:
+        """That direction, in data units."""
+        return np.asarray(self._towards / HALF * [axis.high - axis.low for axis in self.edges])
+
     def project(self, points: Array) -> Array:
         """(n, 3) in data units to pixels."""
         return self._on_screen(self._in_cube(points))

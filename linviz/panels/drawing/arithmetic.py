@@ -11,7 +11,7 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.text import isolated, number
-from linviz.core.optimizers.step_report import Line, Words
+from linviz.core.optimizers.step_report import Prose, WorkedLine
 from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Lines, Shape, Text
@@ -40,12 +40,12 @@ class Piece(NamedTuple):
 
 
 # What stands between two spaces: text, and brackets around more of the same.
-Term = list["str | list[Term]"]
+Summand = list["str | list[Summand]"]
 
 
-def _parsed(tokens: Iterator[str]) -> list[Term]:
+def _parsed(tokens: Iterator[str]) -> list[Summand]:
     """Up to the closing bracket."""
-    terms: list[Term] = [[]]
+    terms: list[Summand] = [[]]
     for token in tokens:
         if token == ")":
             break
@@ -62,7 +62,7 @@ class Typesetter:
         self._size = size
         self._colour = colour
 
-    def blocks(self, blocks: Sequence[Sequence[Line]], width: float) -> Iterator[Piece]:
+    def blocks(self, blocks: Sequence[Sequence[WorkedLine]], width: float) -> Iterator[Piece]:
         """Rows of blocks, from the top down, set only as they are asked for. Narrow blocks stand side by side."""
         gap = 1.6 * self._size
         row: list[Piece] = []
@@ -75,11 +75,11 @@ class Typesetter:
         if row:
             yield beside(row, gap)
 
-    def line(self, line: Line, width: float) -> list[Piece]:
+    def line(self, line: WorkedLine, width: float) -> list[Piece]:
         """In as many parts as it takes to fit."""
         pieces: list[tuple[Piece, bool]] = []
         for part in (line,) if isinstance(line, str) else line:
-            if isinstance(part, Words):
+            if isinstance(part, Prose):
                 pieces.append((self._text(self._measure.elided(isolated(part), width, self._size)), True))
             elif isinstance(part, str):
                 found = self._sequence(_parsed(iter(_TOKEN.findall(part))), 0.8 * width)
@@ -101,7 +101,7 @@ class Typesetter:
             rows[-1] += run
         return [beside(row, space) for row in rows]
 
-    def _sequence(self, terms: list[Term], widest: float) -> list[tuple[Piece, bool]]:
+    def _sequence(self, terms: list[Summand], widest: float) -> list[tuple[Piece, bool]]:
         """Each with whether the line may be broken before it."""
         found: list[tuple[Piece, bool]] = []
         at = 0
@@ -119,7 +119,7 @@ class Typesetter:
                 at += 1
         return found
 
-    def _spread(self, term: Term, widest: float) -> list[tuple[Piece, bool]]:
+    def _spread(self, term: Summand, widest: float) -> list[tuple[Piece, bool]]:
         """A long sum in brackets can be broken inside them."""
         whole = self._term(term)
         if whole.width <= widest or len(term) > 1 or isinstance(term[0], str):
@@ -128,14 +128,14 @@ class Typesetter:
         *middle, (last, breaks) = [(beside([self._text("("), first]), False), *rest]
         return [*middle, (beside([last, self._text(")")]), breaks)]
 
-    def _inside(self, terms: list[Term]) -> Piece:
+    def _inside(self, terms: list[Summand]) -> Piece:
         return beside([piece for piece, _ in self._sequence(terms, np.inf)], SPACE * self._size)
 
-    def _bare(self, term: Term) -> Piece:
+    def _bare(self, term: Summand) -> Piece:
         """Without the brackets that a bar makes needless."""
         return self._inside(term[0]) if len(term) == 1 and not isinstance(term[0], str) else self._term(term)
 
-    def _term(self, term: Term) -> Piece:
+    def _term(self, term: Summand) -> Piece:
         if not term:
             return self._text("")
         if term[0] == "√":

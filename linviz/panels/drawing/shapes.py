@@ -16,7 +16,9 @@ from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.theme import MapName
 from linviz.scene import Box
 
-Symbol = Literal["circle", "triangle", "square", "diamond", "star", "cross"]
+Symbol = Literal[
+    "circle", "triangle", "square", "diamond", "star", "cross", "down", "left", "right", "pentagon", "sparkle"
+]
 Align = Literal["left", "centre", "right"]
 # A colour map by its name, or 256 colours as 0xffrrggbb.
 Palette = MapName | tuple[int, ...]

@@ -26,8 +26,8 @@ class Theme:
     alarm: str
     caution: str
     points: str
-    # The negative and the positive class.
-    classes: tuple[str, str]
+    # The negative and the positive class, and then more.
+    classes: tuple[str, ...]
     # After Okabe and Ito's palette, whose colours readers with any common colour blindness can tell apart.
     runs: tuple[str, ...]
     colour_map: MapName = "lagoon"
@@ -47,7 +47,18 @@ LIGHT = Theme(
     alarm="#c21f32",
     caution="#e8a317",
     points="#4a78a8",
-    classes=("#3276c3", "#e39a12"),
+    classes=(
+        "#3276c3",
+        "#e39a12",
+        "#169c78",
+        "#b8589a",
+        "#6b55c9",
+        "#8a6a3b",
+        "#39b3d7",
+        "#8f9a1c",
+        "#d4606a",
+        "#55606e",
+    ),
     runs=("#dd4b0e", "#1478e6", "#c4569b", "#009e73", "#d99000", "#6f42c1", "#3fa7e0", "#9a8f12"),
 )
 DARK = Theme(
@@ -62,7 +73,18 @@ DARK = Theme(
     alarm="#ff7383",
     caution="#f2c14e",
     points="#7aa9d8",
-    classes=("#5fa3ee", "#f2b441"),
+    classes=(
+        "#5fa3ee",
+        "#f2b441",
+        "#3ecfa4",
+        "#e58cc8",
+        "#a591f7",
+        "#c49a63",
+        "#86dcf5",
+        "#c8d44a",
+        "#f58c95",
+        "#aab4c2",
+    ),
     runs=("#ff7433", "#3d9bea", "#ea8cc6", "#24c99a", "#f5b01e", "#a987f5", "#8ad4ff", "#f0e442"),
 )
 THEMES: dict[ThemeName, Theme] = {"light": LIGHT, "dark": DARK}

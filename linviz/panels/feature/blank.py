@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from linviz.core.base.text import number
 from linviz.engine.feature_grid import MOST_DRAWN
 from linviz.panels.drawing.axes import Axes, Axis
-from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Border, Drawing, Marks, Shape, Text
 from linviz.panels.drawing.theme import Theme
+from linviz.panels.feature.gestures import table_positions
 from linviz.panels.feature.markers import point_marker
 from linviz.scene import Scene
-from linviz.scene.points import class_value
+from linviz.scene.points import labels_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Blank:
         """Where points can be drawn: the place that feature space will take."""
         box = self.scene.view.feature_box
         rect = self.rect
-        if box is None or not 1 <= len(self.scene.features) <= 2:
+        if box is None or not self.scene.showing.drawable:
             return None
         place = Rect(0.52 * rect.width + 66, 56, 0.48 * rect.width - 90, 0.7 * rect.height - 106)
         return Axes(place, Axis(box.left, box.right), Axis(box.bottom, box.top))
@@ -59,13 +59,8 @@ class Blank:
 
     def _points(self) -> Iterator[Shape]:
         scene = self.scene
-        across, *others, target = (scene.table[name].values[:MOST_DRAWN] for name in (*scene.features, scene.target))
-        if not scene.classifies:
-            yield Marks(
-                xy(across, others[0] if others else target), point_marker(self.theme, len(across)), role="points"
-            )
-            return
-        positive = target == class_value(scene, True)
-        points = xy(across, others[0] if others else positive.astype(float))
-        for label in (0, 1):
-            yield Marks(points[positive == label], point_marker(self.theme, len(across), label), role="points")
+        points = table_positions(scene)[:MOST_DRAWN]
+        labels = labels_of(scene)[:MOST_DRAWN] if scene.classifies else None
+        for label in range(len(scene.class_names)) or (None,):
+            chosen = points if labels is None else points[labels == label]
+            yield Marks(chosen, point_marker(self.theme, len(points), label), role="points")

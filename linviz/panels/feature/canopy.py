@@ -36,7 +36,7 @@ class Canopy(Solid):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.features) == 2
+        return len(scene.showing.axes) == 2 and not scene.many
 
     def make_axes(self) -> tuple[Axis, Axis, Axis]:
         box = self._drawn.box
@@ -47,7 +47,7 @@ class Canopy(Solid):
             upright = Axis(-self._reach, self._reach, "score z")
         else:
             upright = Axis(*padded(np.concatenate([part.rows.targets for part in self._drawn.parts])), target.name)
-        first, second = self.scene.features
+        first, second = self.scene.showing.axes
         return Axis(box.left, box.right, first), Axis(box.bottom, box.top, second), upright
 
     @property

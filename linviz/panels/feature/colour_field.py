@@ -27,7 +27,7 @@ class ColourField(TwoFeatures):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.features) == 2 and not scene.classifies
+        return len(scene.showing.axes) == 2 and not scene.classifies
 
     @cached_property
     def _range(self) -> Axis:

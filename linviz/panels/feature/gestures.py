@@ -11,9 +11,10 @@ from linviz.core.data.design import Part
 from linviz.engine import Results
 from linviz.panels.base.handles import REACH, Editor, Handle, Pointer, Touch, tidy
 from linviz.panels.drawing.axes import Axes
+from linviz.panels.feature.markers import rug_height
 from linviz.scene import Scene
 from linviz.scene.edits import with_start, with_view
-from linviz.scene.points import add_row, class_value, delete_rows, relabel, set_cells
+from linviz.scene.points import add_row, class_value, delete_rows, labels_of, relabel, set_cells, value_of_class
 
 # Pixels between two points of one stroke.
 SPACING = 22
@@ -26,6 +27,8 @@ def drawing_handle(touch: Touch, axes: Axes, predicted: Callable[[Array], float]
     editor = touch.editor
     gesture = object()
     last = np.empty((0, 2))
+    names = editor.scene.class_names if editor.scene.many else ()
+    brush = (touch.brush + touch.shift) % max(len(names), 1)
 
     def add(point: Array) -> None:
         nonlocal last
@@ -34,15 +37,18 @@ def drawing_handle(touch: Touch, axes: Axes, predicted: Callable[[Array], float]
         last = point[None]
         scene = editor.scene
         cells = _cells(scene, axes, point)
-        if scene.classifies:
-            positive = point[1] > axes.y.value(0.5) if len(scene.features) == 1 else not touch.shift
+        if scene.many:
+            cells[scene.target] = value_of_class(scene, brush)
+        elif scene.classifies:
+            positive = point[1] > axes.y.value(0.5) if len(scene.showing.axes) == 1 else not touch.shift
             cells[scene.target] = class_value(scene, positive)
         elif scene.target not in cells and predicted is not None:
             cells[scene.target] = rounded(predicted(point), 4)
         _edit(editor, axes, "Add points", lambda scene: add_row(scene, cells), gesture, own=True)
 
-    two_classes = editor.scene.classifies and len(editor.scene.features) == 2
+    two_classes = editor.scene.two_classes and len(editor.scene.showing.axes) == 2
     hint = "Click or drag to add points" + (" · hold Shift for the other class" if two_classes else "")
+    hint += f" of class {names[brush]} · K takes the next class" if names else ""
     return Handle(f"{hint} · Esc to stop", "cross", click=add, drag=add)
 
 
@@ -59,11 +65,13 @@ def erasing_handle(touch: Touch, axes: Axes) -> Handle:
 
 
 def table_positions(scene: Scene) -> Array:
-    """Where each row of a table with one or two features is drawn. A row with a gap is not, and has NaN."""
+    """Where each row of the table is drawn, if the axes are its columns. A row with a gap there has NaN."""
     target = scene.table[scene.target].values
-    across = scene.table[scene.features[0]].values
-    if len(scene.features) == 2:
-        up = scene.table[scene.features[1]].values
+    across, *others = (scene.table[name].values for name in scene.showing.axes)
+    if others:
+        up = others[0]
+    elif scene.many:
+        up = rug_height(labels_of(scene))
     elif scene.classifies:
         negative_height = 0.0 if scene.loss.squashed else -1.0
         up = np.where(target == class_value(scene, True), 1.0, negative_height)
@@ -72,14 +80,18 @@ def table_positions(scene: Scene) -> Array:
     return np.column_stack([across, np.where(np.isnan(target), np.nan, up)])
 
 
-def row_handle(touch: Touch, axes: Axes, shown: Scene, part: Part, which: tuple[int, int], movable: bool) -> Handle:
+def row_handle(touch: Touch, axes: Axes, shown: Scene, part: Part, which: tuple[int, int], prediction: str) -> Handle:
     """`shown` is the picture's scene, and `which` the row's part and its position in that."""
     editor = touch.editor
     gesture = object()
     row = int(part.origin[which[1]])
-    values = zip(shown.features[:3], part.x[which[1]], strict=False)
-    about = f"Row {row + 1:,}: " + ", ".join(f"{name} = {number(value)}" for name, value in values)
-    hint = f"{about}{' · drag to move' if movable else ''} · right-click for more"
+    movable = shown.showing.movable
+    if part.foreign:
+        return Handle(f"Row {row + 1:,} of the test table · {prediction}", pointer=Pointer(row=which))
+    cells = [(name, shown.table[name].cells(slice(row, row + 1))[0]) for name in shown.column_names[:3]]
+    values = [f"{name} = {number(cell) if isinstance(cell, float) else cell or 'a gap'}" for name, cell in cells]
+    offers = "drag to move · right-click for more" if movable else "right-click for more"
+    hint = f"Row {row + 1:,}: {', '.join(values)} · {prediction} · {offers}"
     # The row's number may be out of date until the picture has caught up with the last edit.
     if not (editor.scene.data is shown.data or editor.scene.data == shown.data):
         return Handle(hint, "open hand" if movable else "arrow", Pointer(row=which))
@@ -89,13 +101,18 @@ def row_handle(touch: Touch, axes: Axes, shown: Scene, part: Part, which: tuple[
 
     change_class = partial(_edit, editor, axes, "Change class", partial(relabel, row=row))
     menu = {"Delete Point": partial(_edit, editor, axes, "Delete point", partial(delete_rows, rows=[row]))}
+    if shown.many:
+        for label, name in enumerate(shown.class_names):
+            menu[f"Make It {name}"] = partial(
+                _edit, editor, axes, "Change class", partial(relabel, row=row, label=label)
+            )
     return Handle(
         hint,
         "open hand" if movable else "arrow",
         Pointer(row=which),
         drag=move if movable else None,
         double_click=(lambda _: change_class()) if shown.classifies else None,
-        menu={**menu, "Change Class": change_class} if shown.classifies else menu,
+        menu={**menu, "Change Class": change_class} if shown.two_classes else menu,
     )
 
 
@@ -110,12 +127,14 @@ def bending(touch: Touch, results: Results) -> Callable[[Array], None]:
     assert fitting is not None
     model = fitting.model
     free = problem.free
-    features = len(fitting.design.features)
+    drawn = results.feature_grid
+    assert drawn is not None
+    features = len(results.scene.showing.axes)
     theta = results.theta(editor.step)
     gesture = object()
 
     def drag(point: Array) -> None:
-        pulled, taken = fitting.design.feature_map(np.array([point, touch.point])[:, :features])[:, None, :-1]
+        pulled, taken = drawn.terms_at(np.array([point, touch.point]))[:, None]
         height = min(max(point[1], 0.01), 0.99) if fitting.target.loss.squashed else point[1]
         wanted = results.scene.cut if features == 2 else fitting.target.score_for(height)
         axes = problem.free_objective.natural_axes()
@@ -139,14 +158,16 @@ def _edit(
     editor: Editor, axes: Axes, label: str, change: Callable[[Scene], Scene], gesture: object = None, own: bool = False
 ) -> None:
     """The axes hold still while the points under them change."""
-    editor.edit(label, lambda scene: change(with_view(scene, feature_box=axes.box)), gesture, own)
+    box = axes.box if editor.scene.showing.axes else None
+    editor.edit(label, lambda scene: change(with_view(scene, feature_box=box)), gesture, own)
 
 
 def _cells(scene: Scene, axes: Axes, point: Array) -> dict[str, float]:
     """The columns that a position stands for."""
     x, y = tidy(point, axes).tolist()
-    if len(scene.features) == 2:
-        return dict(zip(scene.features, (x, y), strict=True))
+    names = scene.showing.axes
+    if len(names) == 2:
+        return dict(zip(names, (x, y), strict=True))
     if scene.classifies:
-        return {scene.features[0]: x}
-    return {scene.features[0]: x, scene.target: min(max(y, 0.001), 0.999) if scene.loss.squashed else y}
+        return {names[0]: x}
+    return {names[0]: x, scene.target: min(max(y, 0.001), 0.999) if scene.loss.squashed else y}

@@ -20,11 +20,11 @@ class OneFeature(FeatureSpace):
 
     name, title, rank = "one-feature", FeatureSpace.title, 11
     box_field = "feature_box"
-    editable = bendable = True
+    bendable = True
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.features) == 1
+        return len(scene.showing.axes) == 1 and not scene.many
 
     def make_axes(self) -> tuple[Axis, Axis]:
         box = self.drawn.box
@@ -33,13 +33,13 @@ class OneFeature(FeatureSpace):
         if target.classes:
             probability = f"P({isolated(target.name)} = {isolated(target.classes[1])})"
             label = probability if target.loss.squashed else "score z; classes at ±1"
-        return Axis(box.left, box.right, self.design.features[0]), Axis(box.bottom, box.top, label)
+        return self.variable_axis(0), Axis(box.bottom, box.top, label)
 
     def positions(self, part: Part, predictor: Predictor) -> Array:
-        return xy(part.x[:, 0], self.target.ideal_outputs(part.rows.targets))
+        return xy(self.scattered(part)[:, 0], self.target.ideal_outputs(part.rows.targets))
 
     def ideal_positions(self, part: Part, predictor: Predictor) -> Array:
-        return xy(part.x[:, 0], self.target.outputs(predictor(part.rows.terms)))
+        return xy(self.scattered(part)[:, 0], self.target.outputs(predictor(part.rows.terms)))
 
     def outline(self, predictor: Predictor) -> Array:
         return xy(self.drawn.x, self.target.outputs(predictor(self.drawn.terms)))
@@ -57,8 +57,7 @@ class OneFeature(FeatureSpace):
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         predictor = self.predictor(moment.step)
-        if self.target.classes:
-            yield from self._regions(predictor)
+        yield from self.background(predictor)
         yield from self.under(moment)
         yield from self.models(moment)
         yield from self.points(predictor) if self.few else ()
@@ -67,6 +66,7 @@ class OneFeature(FeatureSpace):
 
     def _off_view(self, predictor: Predictor) -> Iterator[Shape]:
         heights = self.outline(predictor)[:, 1]
+        heights = heights[~np.isnan(heights)]
         axes = self.axes
         above = bool((heights > axes.y.high).all())
         if above or (heights < axes.y.low).all():
@@ -77,10 +77,13 @@ class OneFeature(FeatureSpace):
     def _crossings(self, predictor: Predictor, score: float) -> Array:
         x = self.drawn.x
         heights = predictor(self.drawn.terms) - score
-        at = np.flatnonzero((heights[1:] >= 0) != (heights[:-1] >= 0))
+        at = np.flatnonzero(((heights[1:] >= 0) != (heights[:-1] >= 0)) & ~np.isnan(heights[1:] + heights[:-1]))
         return np.asarray(x[at] + (x[at + 1] - x[at]) * heights[at] / (heights[at] - heights[at + 1]))
 
-    def _regions(self, predictor: Predictor) -> Iterator[Shape]:
+    def background(self, predictor: Predictor) -> Iterator[Shape]:
+        """Where each class is predicted."""
+        if not self.target.classes:
+            return
         box = self.axes.box
         theme = self.theme
         cut = self.scene.cut

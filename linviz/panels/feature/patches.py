@@ -21,7 +21,7 @@ class Patches(ColourField):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return scene.discrete and super().applies(scene)
+        return scene.discrete and scene.showing.direct and super().applies(scene)
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         models = self.problem.objective.discrete

@@ -20,7 +20,7 @@ class Predictions(FeatureSpace):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.features) > 2 and not scene.classifies
+        return scene.formula is None and not scene.showing.axes and not scene.classifies
 
     def make_axes(self) -> tuple[Axis, Axis]:
         box = self.drawn.box

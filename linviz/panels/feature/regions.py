@@ -20,7 +20,7 @@ class Regions(TwoFeatures):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.features) == 2 and scene.classifies
+        return len(scene.showing.axes) == 2 and scene.two_classes
 
     def outline(self, predictor: Predictor) -> Array:
         return self.level(predictor, [self.scene.cut])
@@ -28,13 +28,16 @@ class Regions(TwoFeatures):
     def legend(self) -> Sequence[Shape]:
         return [*super().legend(), *self.optimum_line()]
 
-    def moving(self, moment: Moment) -> Iterator[Shape]:
-        predictor = self.predictor(moment.step)
+    def regions(self, predictor: Predictor) -> Iterator[Shape]:
         x, y, scores = self.sampled(predictor)
         # A score on the cut belongs to the positive class.
         below_the_cut = scores - np.nextafter(self.scene.cut, -1e9)
-        for colour, depth in zip(self.theme.classes, (below_the_cut, self.scene.cut - scores), strict=True):
+        for colour, depth in zip(self.theme.classes, (below_the_cut, self.scene.cut - scores), strict=False):
             yield Area(filled_outlines(x, y, depth, 0.0), faded(colour, 0.13), role="region")
+
+    def moving(self, moment: Moment) -> Iterator[Shape]:
+        predictor = self.predictor(moment.step)
+        yield from self.regions(predictor)
         yield from self.under(moment)
         if self.few:
             yield from self.models(moment)

@@ -27,7 +27,7 @@ class Scores(FeatureSpace):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return len(scene.features) > 2 and scene.classifies
+        return scene.formula is None and not scene.showing.axes and scene.two_classes
 
     @cached_property
     def _range(self) -> tuple[float, float]:
@@ -53,7 +53,7 @@ class Scores(FeatureSpace):
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
-        for edge, colour in zip(self._range, self.theme.classes, strict=True):
+        for edge, colour in zip(self._range, self.theme.classes, strict=False):
             yield Area(rectangles(xy(edge, -2), xy(self.scene.cut, 2)), faded(colour, 0.12), role="region")
         yield Lines(self.vertical(self.scene.cut), self.theme.ink, 1.6, role="boundary")
 

@@ -12,18 +12,20 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.base.text import count, isolated
+from linviz.core.base.text import count, isolated, number
 from linviz.core.data.design import Part
 from linviz.core.training.fitting import Predictor
 from linviz.engine import Results
-from linviz.panels.base.handles import REACH, Handle, Touch, panning
+from linviz.engine.prediction import prediction_text
+from linviz.panels.base.handles import REACH, Handle, Pointer, Touch, panning
 from linviz.panels.base.panel import Moment
 from linviz.panels.base.plot import Plot
+from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import NOWHERE, distances_to, extra_widths, has_room
 from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.rect import Rect
-from linviz.panels.drawing.shapes import Lines, Marker, Marks, Shape, Symbol
-from linviz.panels.drawing.theme import VIOLET, Theme, faded
+from linviz.panels.drawing.shapes import Label, Lines, Marker, Marks, Shape, Symbol
+from linviz.panels.drawing.theme import GOLD, INK, PAPER, VIOLET, Theme, faded
 from linviz.panels.feature.gestures import bending, drawing_handle, erasing_handle, row_handle
 from linviz.panels.feature.markers import point_marker
 
@@ -31,14 +33,14 @@ from linviz.panels.feature.markers import point_marker
 FEW = 60
 # Above this many points, a mistake is ringed only if few others lie in its square of so many pixels.
 CROWD, RING_ROOM = 400, 22
+# Steps of these sizes, for the two axes, fill a unit square evenly.
+EVEN_STRIDES = (0.7548776662, 0.5698402910)
 
 
 class FeatureSpace(Plot):
     slot = "feature"
     title = "Feature space"
     large = True
-    # Whether a place on the plot stands for values of the features, so that points can be moved and drawn.
-    editable: ClassVar[bool] = False
     # Whether the model is a line that can be taken hold of.
     bendable: ClassVar[bool] = False
 
@@ -73,6 +75,42 @@ class FeatureSpace(Plot):
         """Lines along which the score has these values."""
         return NOWHERE
 
+    def scattered(self, part: Part) -> Array:
+        """The rows' values on the axes. Along an axis of labels many are spread a little, or they would be one dot."""
+        table = self.scene.table
+        points = part.x
+        for position, name in enumerate(() if self.few else self.scene.showing.axes):
+            if name in self.scene.column_names and not table[name].numeric:
+                width = min(0.12 * (len(table[name].classes) - 1), 0.6)
+                points = points.copy()
+                points[:, position] += width * (part.origin * EVEN_STRIDES[position] % 1 - 0.5)
+        return points
+
+    def variable_axis(self, position: int) -> Axis:
+        """One of those that show a feature or a column. Labels stand at their numbers."""
+        name = self.scene.showing.axes[position]
+        low, high = self.drawn.box[2 * position : 2 * position + 2]
+        if name not in self.scene.column_names or self.scene.table[name].numeric:
+            return Axis(low, high, name)
+        labels = {label: code for label, code in self.scene.table[name].classes.items() if low <= code <= high}
+        room = self.rect.width / (4 if position else len(labels) + 1)
+        every = 1 + len(labels) // (16 if position else 10)
+        return Axis(
+            low,
+            high,
+            name,
+            named=tuple((code, self.measure.elided(label, every * room, 12)) for label, code in labels.items())[
+                ::every
+            ],
+        )
+
+    def prediction(self, predictor: Predictor, terms: Array) -> str:
+        return prediction_text(self.target, predictor(terms))
+
+    def predictions_at(self, predictor: Predictor, point: Array) -> list[str]:
+        """The words for a point of the plot."""
+        return [self.prediction(predictor, self.drawn.terms_at(point[None]))]
+
     @property
     def few(self) -> bool:
         return len(self.train.x) <= FEW
@@ -83,8 +121,22 @@ class FeatureSpace(Plot):
         design = self.design
         drawn = sum(len(part.x) for part in self.drawn.parts)
         rows = count(design.rows, "row") if drawn == design.rows else f"{drawn:,} of {design.rows:,} rows drawn"
+        if design.test is not None and design.test.foreign:
+            rows += f", {len(design.test.x):,} of them from the test table"
         dropped = [f"{design.dropped:,} dropped"] if design.dropped else []
-        return " · ".join([isolated(self.scene.table.title), rows, *dropped])
+        return " · ".join([*self._held(), isolated(self.scene.table.title), rows, *dropped])
+
+    def _held(self) -> list[str]:
+        """Where the variables stand that are not shown."""
+        names = self.scene.showing.held if self.scene.showing.axes else []
+        if len(names) > 2:
+            return [f"the other {len(names)} at their means or commonest labels"]
+
+        def value(name: str) -> str:
+            labels = self.scene.table[name].labels if name in self.scene.column_names else None
+            return number(self.drawn.held[name], 3) if labels is None else isolated(labels[int(self.drawn.held[name])])
+
+        return ["at " + ", ".join(f"{isolated(name)} = {value(name)}" for name in names)] if names else []
 
     def legend(self) -> Sequence[Shape]:
         theme = self.theme
@@ -92,14 +144,24 @@ class FeatureSpace(Plot):
         shown: list[Shape] = []
         if classes:
             prefix = f"{isolated(self.target.name)} = " if self.scene.table[self.scene.target].numeric else ""
-            shown += [Marks(NOWHERE, point_marker(theme, 1, label), role=prefix + classes[label]) for label in (1, 0)]
-            shown.append(Marks(NOWHERE, self._ring(theme.alarm), role="lone mistake" if self._crowded else "mistake"))
+            order = range(len(classes)) if self.scene.many else (1, 0)
+            prefixes = [prefix if not self.scene.many or not label else "" for label in order]
+            for label, before in zip(order, prefixes, strict=True):
+                shown.append(Marks(NOWHERE, point_marker(theme, 1, label), role=before + classes[label]))
         elif self.design.test is not None:
             shown.append(Marks(NOWHERE, point_marker(theme, 1), role="training"))
+        return [*shown, *self.rings_legend()]
+
+    def rings_legend(self) -> list[Shape]:
+        shown: list[Shape] = []
+        if self.target.classes:
+            shown.append(
+                Marks(NOWHERE, self.ring(self.theme.alarm), role="lone mistake" if self._crowded else "mistake")
+            )
         if self.design.test is not None:
             shown.append(Marks(NOWHERE, self.held_out_marker(), role="held out"))
         if self.results.next_batch(0) is not None:
-            shown.append(Marks(NOWHERE, self._ring(self.colour, "square"), role="batch"))
+            shown.append(Marks(NOWHERE, self.ring(self.colour, "square"), role="batch"))
         return shown
 
     def held_out_marker(self) -> Marker:
@@ -130,19 +192,35 @@ class FeatureSpace(Plot):
             yield from self._mistakes(predictor)
         if (batch := self.results.next_batch(moment.step)) is not None:
             in_batch = self.positions(self.train, predictor)[np.isin(self.drawn.drawn, batch)]
-            yield Marks(in_batch, self._ring(self.colour, "square"), role="batch")
+            yield Marks(in_batch, self.ring(self.colour, "square"), role="batch")
         if moment.pointer.row is not None:
             part, position = moment.pointer.row
             point = self.positions(self.drawn.parts[part], predictor)[position : position + 1]
-            yield Marks(point, replace(self._ring(VIOLET), width=2.4), role="row")
+            yield Marks(point, replace(self.ring(VIOLET), width=2.4), role="row")
+        yield from self._pointed_at(predictor, moment.pointer)
+
+    def _pointed_at(self, predictor: Predictor, pointer: Pointer) -> Iterator[Shape]:
+        """The rows of a cell of the confusion matrix, and the prediction under the pointer."""
+        if pointer.cell is not None and self.target.classes and pointer.cell[0] < len(self.drawn.parts):
+            index, true, predicted = pointer.cell
+            part = self.drawn.parts[index]
+            chosen = (self.target.labels(part.rows.targets) == true) & (
+                self.target.predicted(predictor(part.rows.terms)) == predicted
+            )
+            glow = replace(self.ring(VIOLET), fill=faded(GOLD, 0.5), width=1.6)
+            yield Marks(self.positions(part, predictor)[chosen], glow, role="cell's rows")
+        if pointer.at is not None and self.scene.showing.axes:
+            anchor = (0.5, -1.2 if pointer.at[1] > self.axes.y.value(0.85) else 1.5)
+            words = " ".join(self.predictions_at(predictor, pointer.at))
+            yield Label(pointer.at, words, PAPER, anchor, faded(INK, 0.85), role="prediction")
 
     def points(self, predictor: Predictor) -> Iterator[Shape]:
         rows = sum(len(part.x) for part in self.drawn.parts)
         for index, part in reversed(list(enumerate(self.drawn.parts))):
             held_out = index > 0
             positions = self.positions(part, predictor)
-            for label in (0, 1) if self.target.classes else (None,):
-                chosen = positions if label is None else positions[(part.rows.targets > 0) == label]
+            for label in range(len(self.target.classes)) or (None,):
+                chosen = positions if label is None else positions[self.target.labels(part.rows.targets) == label]
                 marker = point_marker(self.theme, rows, label, held_out)
                 yield Marks(chosen, marker, role="held out" if held_out else "points")
 
@@ -175,14 +253,14 @@ class FeatureSpace(Plot):
             wrong = self.positions(part, predictor)[self.target.mistakes(predictor(part.rows.terms), part.rows.targets)]
             if self._crowded:
                 wrong = wrong[has_room(self.axes.pixels(wrong), RING_ROOM)]
-            yield Marks(wrong, self._ring(self.theme.alarm), role="held-out mistakes" if index else "mistakes")
+            yield Marks(wrong, self.ring(self.theme.alarm), role="held-out mistakes" if index else "mistakes")
 
     @cached_property
     def _crowded(self) -> bool:
         """With so many points, rings around all the mistakes would merge into a blot that hides the classes."""
         return len(self.train.x) > CROWD
 
-    def _ring(self, colour: str, symbol: Symbol = "circle") -> Marker:
+    def ring(self, colour: str, symbol: Symbol = "circle") -> Marker:
         size = point_marker(self.theme, len(self.train.x)).size
         return Marker(symbol, round(1.5 * size + 4), None, colour, 1.6 if size > 5 else 0.9)
 
@@ -190,25 +268,35 @@ class FeatureSpace(Plot):
 
     def handle(self, touch: Touch) -> Handle:
         predictor = self.predictor(touch.editor.step)
+        showing = self.scene.showing
 
         def predicted(point: Array) -> float:
-            return float(self.target.outputs(predictor(self.design.feature_map(point[None])[:, :-1]))[0])
+            return float(self.target.outputs(predictor(self.drawn.terms_at(point[None])))[0])
 
-        drawing = drawing_handle(touch, self.axes, predicted)
-        if self.editable and touch.tool != "move":
-            return drawing if touch.tool == "draw" else erasing_handle(touch, self.axes)
+        drawing = drawing_handle(touch, self.axes, predicted) if showing.drawable else None
+        if touch.tool == "draw" and drawing is not None:
+            return drawing
+        if touch.tool == "erase" and showing.movable:
+            return erasing_handle(touch, self.axes)
         for overlay in self.ready_overlays:
             if (handle := overlay.feature_handle(self, touch)) is not None:
                 return handle
         for index, part in enumerate(self.drawn.parts):
             if (position := self.axes.nearest(self.positions(part, predictor), touch.point, 0.8 * REACH)) is not None:
-                return row_handle(touch, self.axes, self.scene, part, (index, position), self.editable)
-        if not self.editable:
+                words = self.prediction(predictor, part.rows.terms[position : position + 1])
+                return row_handle(touch, self.axes, self.scene, part, (index, position), words)
+        if not showing.axes:
             return Handle()
+        pointer = Pointer(at=touch.point)
         if self.bendable and self.scene.dimensions and self._is_on(self.outline(predictor), touch.point):
-            return Handle("Drag the model; the run starts from it.", "open hand", drag=bending(touch, self.results))
+            return Handle(
+                "Drag the model; the run starts from it.", "open hand", pointer, drag=bending(touch, self.results)
+            )
+        pan = panning(touch, "feature_box", self.axes)
+        if drawing is None:
+            return Handle("Drag to pan · scroll to zoom", pointer=pointer, drag=pan)
         hint = "Double-click to add a point · drag to pan · scroll to zoom · D draws points"
-        return Handle(hint, drag=panning(touch, "feature_box", self.axes), double_click=drawing.click)
+        return Handle(hint, pointer=pointer, drag=pan, double_click=drawing.click)
 
     def _is_on(self, line: Array, point: Array) -> bool:
         return bool(distances_to(self.axes.pixels(line), self.axes.pixels(point[None]))[0] < 0.7 * REACH)

@@ -17,20 +17,19 @@ from linviz.panels.feature.space import FeatureSpace
 
 class TwoFeatures(FeatureSpace):
     box_field = "feature_box"
-    spatial = editable = True
+    spatial = True
 
     def make_axes(self) -> tuple[Axis, Axis]:
-        box = self.drawn.box
-        first, second = self.design.features
-        return Axis(box.left, box.right, first), Axis(box.bottom, box.top, second)
+        return self.variable_axis(0), self.variable_axis(1)
 
     def positions(self, part: Part, predictor: Predictor) -> Array:
-        return part.x
+        return self.scattered(part)
 
     def sampled(self, predictor: Predictor) -> tuple[Array, Array, Array]:
         """x, y and the scores on their grid. A plane's contours need only its corners."""
         drawn = self.drawn
-        stride = len(drawn.x) - 1 if self.fitting.model.linear and self.scene.degree == 1 else 1
+        flat = self.fitting.model.linear and self.scene.degree == 1 and self.scene.showing.direct
+        stride = len(drawn.x) - 1 if flat else 1
         return drawn.x[::stride], drawn.y[::stride], drawn.scores(predictor, stride)
 
     def level(self, predictor: Predictor, scores: Sequence[float]) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.text import count, isolated
-from linviz.core.objectives.discrete import Branch, Cells
+from linviz.core.objectives.discrete import Boxes, Branch
 from linviz.panels.base.panel import Panel
 from linviz.panels.drawing.geometry import NOWHERE, outline_of, strokes, xy
 from linviz.panels.drawing.rect import Rect
@@ -135,7 +135,7 @@ def skeleton(root: Branch, room: Rect) -> Array:
     return strokes(pixels[:, 0], pixels[:, 1])
 
 
-def borders(cells: Cells, box: Box) -> Array:
+def borders(cells: Boxes, box: Box) -> Array:
     """Between the cells of one or two features, as far as they lie in `box`."""
     corner = (box.left, box.bottom)
     opposite = (box.right, box.top)

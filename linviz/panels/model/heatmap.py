@@ -58,7 +58,7 @@ class Heatmap(ModelSpace):
         fitting = self.problem.fitting
         drawn = self.results.feature_grid
         plane = self.results.plane
-        if fitting is None or drawn is None:
+        if fitting is None or drawn is None or self.scene.many:
             return
         row = drawn.parts[part].rows[position : position + 1]
         x, y = plane.grid(2 if fitting.model.linear else ROW_CELLS)

@@ -192,7 +192,7 @@ class Neighbourhood(Panel):
         drawn = self.results.feature_grid
         if tile.rect.width < SMALLEST_SIGN or drawn is None:
             return NOWHERE
-        if len(self.scene.features) > 2:
+        if not self.scene.showing.direct:
             return skeleton(self.space.diagram(tile.theta), tile.rect.grown(-5))
         box = drawn.box
         small = Axes(tile.rect.grown(-1), Axis(box.left, box.right), Axis(box.bottom, box.top))
@@ -266,7 +266,8 @@ class Neighbourhood(Panel):
             return Handle(f"Click to go to step {reached:,}", "finger", pointer, lambda _: editor.seek(reached))
 
         def guess(_: Array) -> None:
-            here, there = self.problem.named(theta), self.problem.named(tile.theta)
+            here = self.problem.named(theta)
+            there = self.problem.named(tile.theta)
             if editor.edit("Guess", lambda scene: with_guess_after(scene, step, here, there)):
                 editor.seek(editor.scene.run.optimizer.planned() or 0)
 

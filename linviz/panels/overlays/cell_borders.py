@@ -19,7 +19,7 @@ class CellBorders(Overlay):
         return scene.discrete
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) <= 2
+        return scene.showing.direct
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         models = space.problem.objective.discrete

@@ -11,13 +11,14 @@ from linviz.core.training.reference import estimate
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
 from linviz.engine.requests import Request
+from linviz.engine.validation import bare
 from linviz.panels.base.overlay import Overlay
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.shapes import Lines, Marker, Marks, Shape
 from linviz.panels.drawing.theme import INK, PAPER, faded
 from linviz.panels.feature.space import FeatureSpace
 from linviz.panels.model.space import ModelSpace
-from linviz.scene import Scene, View
+from linviz.scene import Scene
 
 
 class EarlierFits(Overlay):
@@ -34,8 +35,7 @@ class EarlierFits(Overlay):
         fitting = request.solution.problem.fitting
         if fitting is None or not isinstance(scene.data, Generator):
             return None
-        # Without whatever does not change an optimum, so that other edits do not start these again.
-        plain = scene.edit(view=View(), runs=[{}], start={}, steps=0, step=0, caption="")
+        plain = bare(scene)
         fits = [request.job(_fit, plain.edit(data=scene.data.edit(seed=seed))) for seed in scene.view.earlier]
         return request.job(_gathered, fitting, *fits)
 

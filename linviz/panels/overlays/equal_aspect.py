@@ -10,4 +10,4 @@ class EqualAspect(Overlay):
     equal_aspect = True
 
     def applies(self, scene: Scene) -> bool:
-        return scene.dimensions > 1 or len(scene.features) == 2
+        return scene.dimensions > 1 or len(scene.showing.axes) == 2

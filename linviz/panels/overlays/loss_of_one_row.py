@@ -11,4 +11,4 @@ class LossOfOneRow(Overlay):
     displaces = ("weights",)
 
     def applies(self, scene: Scene) -> bool:
-        return scene.formula is None
+        return scene.formula is None and not scene.many

@@ -14,7 +14,7 @@ class Margins(Overlay):
     shortcut = "M"
 
     def applies(self, scene: Scene) -> bool:
-        return scene.classifies and not scene.discrete
+        return scene.two_classes and not (scene.discrete or scene.showing.groups)
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         lines = space.level(space.predictor(moment.step), [-1.0, 1.0])

@@ -21,7 +21,13 @@ class Normal(Overlay):
     shortcut = "W"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) == 2 and scene.classifies and scene.degree == 1 and scene.model.linear
+        return (
+            len(scene.showing.axes) == 2
+            and scene.two_classes
+            and scene.showing.direct
+            and scene.degree == 1
+            and scene.model.linear
+        )
 
     def feature_over(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         predictor = space.predictor(moment.step)

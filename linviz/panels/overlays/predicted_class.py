@@ -16,7 +16,7 @@ class PredictedClass(Overlay):
     name, title, rank = "sign", "Predicted Class as a Step", 8
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) == 1 and scene.classifies and not scene.discrete
+        return len(scene.showing.axes) == 1 and scene.two_classes and not (scene.discrete or scene.showing.groups)
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         predictor = space.predictor(moment.step)

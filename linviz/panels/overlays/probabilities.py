@@ -19,7 +19,7 @@ class Probabilities(Overlay):
     shortcut = "P"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) == 2 and scene.probabilistic and not scene.discrete
+        return len(scene.showing.axes) == 2 and scene.probabilistic and not scene.discrete
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         predictor = space.predictor(moment.step)

@@ -19,12 +19,13 @@ class Residuals(Overlay):
     shortcut = "R"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) == 1 or (len(scene.features) > 2 and not scene.classifies)
+        axes = len(scene.showing.axes)
+        return scene.formula is None and not scene.many and (axes == 1 or not (axes or scene.classifies))
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         predictor = space.predictor(moment.step)
         bars = strokes(space.positions(space.train, predictor), space.ideal_positions(space.train, predictor))
-        if len(space.train.x) <= MOST_WIDE and len(space.scene.features) == 1:
+        if len(space.train.x) <= MOST_WIDE and len(space.scene.showing.axes) == 1:
             yield Lines(bars, space.colour, 1.8, role="residuals")
         else:
             yield Lines(bars, faded(space.colour, 0.55), 0, role="residuals")

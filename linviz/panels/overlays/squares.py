@@ -18,7 +18,7 @@ class Squares(Overlay):
     shortcut = "S"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) == 1
+        return len(scene.showing.axes) == 1 and not scene.many
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         predictor = space.predictor(moment.step)

@@ -18,7 +18,7 @@ class Trail(Overlay):
     shortcut = "T"
 
     def applies(self, scene: Scene) -> bool:
-        return len(scene.features) == 1 or (len(scene.features) == 2 and scene.classifies)
+        return len(scene.showing.axes) == 1 or (len(scene.showing.axes) == 2 and scene.classifies)
 
     def feature_under(self, space: FeatureSpace, moment: Moment) -> Iterator[Shape]:
         trace = space.results.trace

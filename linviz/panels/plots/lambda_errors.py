@@ -22,7 +22,14 @@ class LambdaErrors(AgainstLambda):
             return []
         curves = [Lines(xy(sweep.lams, sweep.train), self.theme.points, 2.2, role="training")]
         if sweep.test is not None:
-            curves.append(Lines(xy(sweep.lams, sweep.test), self.colour, 2.2, role="held out"))
+            curves.append(
+                Lines(
+                    xy(sweep.lams, sweep.test),
+                    self.colour,
+                    2.2,
+                    role="held out" if self.scene.folds is None else f"{self.scene.folds} folds",
+                )
+            )
         return curves
 
     def still(self) -> Iterator[Shape]:

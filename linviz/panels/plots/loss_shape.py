@@ -27,7 +27,7 @@ class LossShape(Plot):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return scene.formula is None
+        return scene.formula is None and not scene.many
 
     def make_axes(self) -> tuple[Axis, Axis]:
         reach = self._reach

@@ -6,17 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.base.text import number
+from linviz.core.base.text import isolated, number
+from linviz.core.metrics.base import Trial
 from linviz.core.training.fitting import HELD_OUT
+from linviz.engine.prediction import prediction_text
 from linviz.panels.base.panel import LINE, Moment, Panel
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing, Lines, Marker, Marks, Shape, Text
-from linviz.panels.drawing.theme import GOLD, INK
+from linviz.panels.drawing.theme import GOLD, INK, VIOLET
 
 # Pixels that a parameter and a metric may take, that lie between two columns, and that are kept for the runs' names.
 NUMBER_WIDTH, METRIC_WIDTH, GAP, NAME_WIDTH = 66, 52, 12, 104
 REMARK_LINE = 16
+# The share of the rows from which on one class outnumbers the rest.
+LOPSIDED = 0.75
 
 
 class TableLine(NamedTuple):
@@ -77,11 +81,20 @@ class Readout(Panel):
             elif trace.note and step >= trace.steps:
                 notes.append((who + trace.note, theme.ink))
         # Feature space's heading counts the dropped rows.
-        about = [(remark, theme.muted) for remark in results.remarks if "dropped" not in remark]
+        about = [
+            (remark, theme.muted)
+            for remark in results.remarks
+            if "dropped" not in remark and remark not in self._folds()
+        ]
         alarms, notes = (
             [(self.scene.letters.spelled(text), colour) for text, colour in each] for each in (alarms, notes)
         )
-        return [*alarms, *notes[:1], *self._equation(step), *notes[1:], *about]
+        asked = [(text, VIOLET) for text in (*self._prediction(step), *self._folds())]
+        sizes = self.problem.fitting.class_sizes if self.problem.fitting and self.scene.classifies else np.ones(2)
+        model = [*self._equation(step), *self._baseline(step)]
+        # Where one class outnumbers the rest, the accuracy misleads unless its baseline comes first.
+        model = model[::-1] if sizes.max() > LOPSIDED * sizes.sum() else model
+        return [*alarms, *asked, *notes[:1], *model, *notes[1:], *about]
 
     def draw_moving(self, moment: Moment) -> Iterator[Drawing]:
         yield Drawing.in_pixels(self.rect, self.moving(moment))
@@ -168,14 +181,46 @@ class Readout(Panel):
         units = "" if self.scene.scale == "none" else "In data units: "
         return [(units + equation, self.colour if len(self.results.shown) > 1 else self.theme.muted)]
 
+    def _baseline(self, step: int) -> list[tuple[str, str]]:
+        fitting = self.problem.fitting
+        if fitting is None or not fitting.target.classes:
+            return []
+        sizes = fitting.class_sizes
+        names = [isolated(name) for name in fitting.target.classes]
+        words = f"Always “{names[sizes.argmax()]}” would get {sizes.max() / sizes.sum():.1%}."
+        if sizes.max() <= LOPSIDED * sizes.sum():
+            return [(words, self.theme.muted)]
+        rare = int(np.where(sizes > 0, sizes, sizes.sum()).argmin())
+        found = Trial(fitting.objective, fitting.target, self.results.theta(step)[None]).confusion[0, rare, rare]
+        return [(f"{words} The model finds {int(found):,} of {sizes[rare]:,} “{names[rare]}”.", self.theme.ink)]
+
+    def _prediction(self, step: int) -> list[str]:
+        fitting = self.problem.fitting
+        if fitting is None or self.results.asked_terms is None:
+            return []
+        scores = fitting.predictor(self.results.theta(step))(self.results.asked_terms)
+        return [f"The new row: {prediction_text(fitting.target, scores)}"]
+
+    def _folds(self) -> list[str]:
+        validation = self.results.validation
+        fitting = self.problem.fitting
+        if validation is None or fitting is None:
+            return []
+        if validation.loss is None:
+            return [validation.note or ""]
+        shown = [
+            f"{each.title} {each.text(validation.metrics[each.name], 4)}" for each in fitting.metrics if each.in_window
+        ]
+        return [
+            f"The optimum in {validation.folds:,} folds: " + ", ".join([f"loss {number(validation.loss, 4)}", *shown])
+        ]
+
     def _unlisted_biases(self, step: int) -> list[tuple[str, str]]:
         """The weights' panel leaves out a bias that would dwarf them, so it must be somewhere here."""
         theta = self.results.theta(step)
-        return [
-            (f"{self.scene.symbols[index]} = {_plain(theta[index], 5)}", self.theme.muted)
-            for index, parameter in enumerate(self.problem.parameters)
-            if parameter.role == "bias" and index not in self._parameters
-        ]
+        biases = [index for index, parameter in enumerate(self.problem.parameters) if parameter.role == "bias"]
+        unlisted = [f"{self.scene.symbols[at]} = {_plain(theta[at], 5)}" for at in biases if at not in self._parameters]
+        return [(", ".join(unlisted), self.theme.muted)] if 0 < len(unlisted) <= 4 else []
 
     def _held_out_heading(self, y: float) -> Iterator[Shape]:
         """One heading over the columns of the held-out rows."""

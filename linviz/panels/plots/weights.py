@@ -52,7 +52,11 @@ class Weights(Plot):
 
     def moving(self, moment: Moment) -> Iterator[Shape]:
         theta = self.results.theta(moment.step)[self._shown]
-        yield Area(rectangles(self._points(-0.33, 0.0), self._points(0.33, theta)), self.colour, role="bars")
+        bars = rectangles(self._points(-0.33, 0.0), self._points(0.33, theta)).reshape(len(theta), -1, 2)
+        labels = [self.problem.parameters[index].label for index in self._shown]
+        for label in dict.fromkeys(labels):
+            colour = self.colour if label is None else self.theme.classes[label]
+            yield Area(bars[[each == label for each in labels]].reshape(-1, 2), colour, role="bars")
         yield Lines(self.vertical(0) if self._lying else self.horizontal(0), self.theme.muted, 1.0)
         yield from self._optimum()
 

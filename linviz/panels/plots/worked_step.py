@@ -38,15 +38,17 @@ class WorkedStepPanel(Panel):
         rect = self.rect
         return Rect(rect.left + 6, rect.top + LINE + 10, rect.width - 16, rect.height - LINE - 12)
 
-    def _rows(self, worked: WorkedStep, size: int) -> tuple[list[Piece], bool]:
-        """As many as fit, and whether those are all."""
+    def _rows(self, worked: WorkedStep, size: int, by_line: bool = False) -> tuple[list[Piece], bool]:
+        """As many as fit, and whether those are all. They are rows of whole blocks, or single lines."""
         room = self._room
         rule = Typesetter(self.measure, size, self.theme.muted).blocks(
             [[worked.rule]] if worked.rule else [], room.width
         )
         rows: list[Piece] = []
         height = 0.0
-        for row in chain(rule, Typesetter(self.measure, size, self.theme.ink).blocks(worked.blocks, room.width)):
+        typesetter = Typesetter(self.measure, size, self.theme.ink)
+        lines = (part for block in worked.blocks for line in block for part in typesetter.line(line, room.width))
+        for row in chain(rule, lines if by_line else typesetter.blocks(worked.blocks, room.width)):
             height += row.height
             if height > room.height or row.width > room.width:
                 return rows, False
@@ -69,6 +71,9 @@ class WorkedStepPanel(Panel):
     def _body(self, worked: WorkedStep) -> Iterator[Shape]:
         room = self._room
         size, rows, complete = self._fitted(worked, self._size)
+        if not complete and sum(row.height for row in rows) < room.height / 3:
+            # The first block is too tall, and its beginning is better than nothing.
+            rows, complete = self._rows(worked, size, by_line=True)
         y = room.top
         for row in rows:
             if not complete and y + row.height > room.bottom - LINE:

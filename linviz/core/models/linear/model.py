@@ -5,9 +5,11 @@ import numpy as np
 from linviz.core.base.arrays import Array
 from linviz.core.base.notation import Notation
 from linviz.core.data.design import Design
-from linviz.core.data.features import FeatureMap
+from linviz.core.data.features import FeatureMap, as_factor
 from linviz.core.losses import Loss
+from linviz.core.losses.softmax import Softmax
 from linviz.core.models.base import Model, Parameter
+from linviz.core.models.linear.softmax import SoftmaxObjective
 from linviz.core.models.linear.solved import SolvedObjective
 from linviz.core.objectives.on_data import DataObjective, Reduction
 from linviz.core.penalties import Penalty
@@ -41,6 +43,10 @@ class Linear(Model):
         # The fast methods know L1 and L2 only.
         return general if general.penalty.other is not None else SolvedObjective.of(general)
 
+    def for_many_classes(self, general: DataObjective) -> DataObjective:
+        fast = isinstance(general.loss, Softmax) and general.penalty.other is None
+        return SoftmaxObjective.of(general) if fast else general
+
     def to_raw(self, theta: Array, feature_map: FeatureMap) -> Array:
         weights = theta[:-1] / feature_map.spread
         return np.append(weights, theta[-1] - weights @ feature_map.centre)
@@ -70,6 +76,6 @@ class Linear(Model):
         if len(terms) > WRITTEN_TERMS:
             return None
         *weights, bias = raw
-        first, *others = [f"{weight}·{term}" for weight, term in zip(weights, terms, strict=True)]
+        first, *others = [f"{weight}·{as_factor(term)}" for weight, term in zip(weights, terms, strict=True)]
         signed = [f"− {part[1:]}" if part.startswith("−") else f"+ {part}" for part in [*others, bias]]
         return " ".join([first, *signed])

@@ -150,6 +150,9 @@ class LinearObjective(DataObjective):
     def condensed(self) -> Self:
         return replace(self, data=self.data.condensed, summary=self.data.condensed) if self.quadratic else self
 
+    def separates(self, theta: Array) -> bool:
+        return self.classifies and bool((self.data.targets * self.data.scores(theta) > 0).all())
+
     def labelled_rows(self) -> Rows | None:
         return self.data if self.classifies else None
 

@@ -11,7 +11,7 @@ from linviz.core.base.settings import Hint
 from linviz.core.data.design import Design
 from linviz.core.losses import Loss
 from linviz.core.models.base import Model, Parameter
-from linviz.core.models.tree.layout import Layout
+from linviz.core.models.tree.numbering import Numbering
 from linviz.core.models.tree.objective import PerSplit, TreeObjective
 from linviz.core.models.tree.regions import candidate_cuts
 from linviz.core.objectives.on_data import Reduction
@@ -37,16 +37,18 @@ class Tree(Model):
     ] = 16
 
     def parameters(self, terms: int) -> list[Parameter]:
-        return [Parameter(name, penalized=False) for name in Layout(self.depth).names]
+        return [Parameter(name, penalized=False) for name in Numbering(self.depth).names]
 
     def scores(self, thetas: Array, terms: Array) -> Array:
-        layout = Layout(self.depth)
-        return np.array([layout.scores(theta, terms) for theta in thetas])
+        numbering = Numbering(self.depth)
+        return np.array([numbering.scores(theta, terms) for theta in thetas])
 
-    def usual_settings(self, classifies: bool) -> dict[str, Any]:
-        return {"loss": "zero-one" if classifies else "squared", "optimizer": "branching:k=20"}
+    def usual_settings(self, loss: str) -> dict[str, Any]:
+        return {"loss": loss if loss == "squared" else "zero-one", "optimizer": "branching:k=20"}
 
     def objection(self, loss: Loss, classifies: bool) -> str | None:
+        if loss.targets == "many":
+            return "A tree tells one class from the rest. Name the positive class, and use the 0-1 loss."
         if loss.best_score(np.zeros(1)) is not None and (classifies or loss.shape == "quadratic"):
             return None
         usual = "the 0-1 loss or the log loss" if classifies else "the squared error"
@@ -57,13 +59,13 @@ class Tree(Model):
     def objective(
         self, design: Design, loss: Loss, reduction: Reduction, penalty: Penalty, lam: float, covered: Sequence[bool]
     ) -> TreeObjective:
-        layout = Layout(self.depth)
+        numbering = Numbering(self.depth)
         rows = design.train.rows
         factor = 1 / len(rows) if reduction == "mean" else 1.0
-        nothing = np.zeros(layout.size)
-        per_split = PerSplit(nothing, nothing, strength=factor * lam, layout=layout)
+        nothing = np.zeros(numbering.size)
+        per_split = PerSplit(nothing, nothing, strength=factor * lam, numbering=numbering)
         cuts = [candidate_cuts(values, self.cuts) for values in rows.terms.T]
-        return TreeObjective(layout.names, self, design, rows, loss, factor, per_split, False, layout, cuts)
+        return TreeObjective(numbering.names, self, design, rows, loss, factor, per_split, False, numbering, cuts)
 
     def latex(self, inputs: str, terms: int, notation: Notation) -> str:
         return rf"z_i = v_{{\mathrm{{leaf}}({inputs})}}"

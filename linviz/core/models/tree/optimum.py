@@ -31,7 +31,7 @@ def best_tree(space: TreeSpace, lam: float) -> Subwork[Minimum]:
 def _over_all_boxes(space: TreeSpace, price: float) -> Subwork[Array]:
     """Dynamic programming. `lowest[d][left, right, bottom, top]` is the best that d levels of splits do in a box."""
     lowest = [(yield from _leaf_costs(space.tally))]
-    for _ in range(space.layout.depth - 1):
+    for _ in range(space.numbering.depth - 1):
         lowest.append((yield from _one_level_more(lowest[0], lowest[-1], price)))
     boxes = {1: (0, lowest[0].shape[0] - 1, 0, lowest[0].shape[2] - 1)}
 
@@ -43,7 +43,7 @@ def _over_all_boxes(space: TreeSpace, price: float) -> Subwork[Array]:
         return [tuple(below), tuple(above)]
 
     def splitter(node: int, region: Region) -> tuple[int, int] | None:
-        costs = lowest[space.layout.depth - node.bit_length()]
+        costs = lowest[space.numbering.depth - node.bit_length()]
         totals = {option: price + sum(costs[box] for box in halves(node, option)) for option in region.options}
         best = min(totals, key=totals.__getitem__, default=None)
         if best is None or totals[best] >= lowest[0][boxes[node]]:
@@ -88,11 +88,11 @@ class _Search:
     """Tries the most promising splits of each node, as many as time allows, and all of those on the last level."""
 
     def __init__(self, space: TreeSpace, price: float) -> None:
-        self._deepest = space.layout.deepest
+        self._deepest = space.numbering.deepest
         self._price = price
         features, groups = space.tally.bins.shape
         regions = min(MOST_SUMS, MOST_ROWS / groups) / features
-        self._width = max(int(regions ** (1 / max(space.layout.depth - 1, 1)) / 2), 1)
+        self._width = max(int(regions ** (1 / max(space.numbering.depth - 1, 1)) / 2), 1)
         # Whether no split has been passed over.
         self.complete = True
 

@@ -9,9 +9,9 @@ import numpy as np
 from linviz.core.base.arrays import Array, Random
 from linviz.core.base.text import count, number, rounded
 from linviz.core.data.design import Design
-from linviz.core.models.tree.layout import Layout
+from linviz.core.models.tree.numbering import Numbering
 from linviz.core.models.tree.regions import Region, Tally
-from linviz.core.objectives.discrete import Branch, Cells, DiscreteSpace
+from linviz.core.objectives.discrete import Boxes, Branch, DiscreteSpace
 
 # What has been worked out is forgotten once it amounts to so many numbers.
 MEMORY = 10_000_000
@@ -20,7 +20,7 @@ MEMORY = 10_000_000
 Splitter = Callable[[int, Region], tuple[int, int] | None]
 
 
-class Shape(NamedTuple):
+class Anatomy(NamedTuple):
     """A tree's nodes, each with its region."""
 
     # From left to right, each also with the score that the tree gives it.
@@ -34,38 +34,40 @@ class Shape(NamedTuple):
 class TreeSpace(DiscreteSpace):
     plural = "trees"
 
-    def __init__(self, layout: Layout, tally: Tally, design: Design) -> None:
-        self.layout = layout
+    def __init__(self, numbering: Numbering, tally: Tally, design: Design, counted: "TreeSpace | None" = None) -> None:
+        """If the rows are weighted, `counted` is the same space without the weights."""
+        self.counted = counted or self
+        self.numbering = numbering
         self.tally = tally
         self._design = design
         self._cuts = [cuts.tolist() for cuts in tally.cuts]
         self._positions = [{cut: position for position, cut in enumerate(cuts)} for cuts in self._cuts]
         self.root = tally.whole()
-        self._shapes: dict[bytes, Shape] = {}
+        self._anatomies: dict[bytes, Anatomy] = {}
 
     # Reading and writing vectors
 
-    def shape(self, theta: Array) -> Shape:
+    def anatomy(self, theta: Array) -> Anatomy:
         """Of a tree whose cuts are among this space's."""
         key = theta.tobytes()
-        if (shape := self._shapes.get(key)) is None:
+        if (anatomy := self._anatomies.get(key)) is None:
             if self.tally.held > MEMORY:
                 self.tally.held = 0
                 self.root = self.tally.whole()
-                self._shapes = {}
-            shape = self._shapes[key] = self._read(theta.tolist())
+                self._anatomies = {}
+            anatomy = self._anatomies[key] = self._read(theta.tolist())
             self.tally.held += 3 * len(theta)
-        return shape
+        return anatomy
 
-    def _read(self, numbers: list[float]) -> Shape:
-        deepest = self.layout.deepest
+    def _read(self, numbers: list[float]) -> Anatomy:
+        deepest = self.numbering.deepest
         leaves = []
         twigs = []
         cost = 0.0
         pending = [(1, self.root)]
         while pending:
             node, region = pending.pop()
-            value = numbers[self.layout.value_at(node)]
+            value = numbers[self.numbering.value_at(node)]
             if node >= deepest or not numbers[2 * node - 2]:
                 leaves.append((node, region, value))
                 fitted = value == region.score
@@ -76,17 +78,17 @@ class TreeSpace(DiscreteSpace):
             pending += (2 * node + 1, above), (2 * node, below)
             if 2 * node >= deepest or not (numbers[4 * node - 2] or numbers[4 * node]):
                 twigs.append((node, region))
-        return Shape(leaves, twigs, cost)
+        return Anatomy(leaves, twigs, cost)
 
     def grown(self, splitter: Splitter) -> Array:
         """The tree that `splitter` makes, from the root down."""
-        theta = np.zeros(self.layout.size)
+        theta = np.zeros(self.numbering.size)
         pending = [(1, self.root)]
         while pending:
             node, region = pending.pop()
-            option = splitter(node, region) if node < self.layout.deepest else None
+            option = splitter(node, region) if node < self.numbering.deepest else None
             if option is None:
-                theta[self.layout.value_at(node)] = region.score
+                theta[self.numbering.value_at(node)] = region.score
             else:
                 self._split(theta, node, region, option)
                 pending += zip((2 * node, 2 * node + 1), region.split(*option), strict=True)
@@ -96,21 +98,21 @@ class TreeSpace(DiscreteSpace):
         """Each cut moves to the nearest that parts some rows, and each leaf is fitted to its rows."""
 
         def splitter(node: int, region: Region) -> tuple[int, int] | None:
-            feature = round(theta[self.layout.feature_at(node)]) - 1
-            value = theta[self.layout.value_at(node)]
+            feature = round(theta[self.numbering.feature_at(node)]) - 1
+            value = theta[self.numbering.value_at(node)]
             options = [option for option in region.options if option[0] == feature]
             return min(options, key=lambda option: abs(self._cuts[feature][option[1]] - value), default=None)
 
         return self.grown(splitter)
 
     def _split(self, theta: Array, node: int, region: Region, option: tuple[int, int]) -> None:
-        layout = self.layout
+        numbering = self.numbering
         feature, cut = option
         below, above = region.split(feature, cut)
-        theta[layout.feature_at(node)] = feature + 1
-        theta[layout.value_at(node)] = self._cuts[feature][cut]
-        theta[layout.value_at(2 * node)] = below.score
-        theta[layout.value_at(2 * node + 1)] = above.score
+        theta[numbering.feature_at(node)] = feature + 1
+        theta[numbering.value_at(node)] = self._cuts[feature][cut]
+        theta[numbering.value_at(2 * node)] = below.score
+        theta[numbering.value_at(2 * node + 1)] = above.score
 
     # Neighbours
 
@@ -120,41 +122,41 @@ class TreeSpace(DiscreteSpace):
         return grown
 
     def _without_split(self, theta: Array, node: int, region: Region) -> Array:
-        layout = self.layout
+        numbering = self.numbering
         pruned = theta.copy()
-        pruned[layout.feature_at(node)] = 0
-        pruned[layout.value_at(node)] = region.score
-        pruned[layout.value_at(2 * node)] = pruned[layout.value_at(2 * node + 1)] = 0
+        pruned[numbering.feature_at(node)] = 0
+        pruned[numbering.value_at(node)] = region.score
+        pruned[numbering.value_at(2 * node)] = pruned[numbering.value_at(2 * node + 1)] = 0
         return pruned
 
-    def _buds(self, shape: Shape) -> list[tuple[int, Region]]:
+    def _buds(self, anatomy: Anatomy) -> list[tuple[int, Region]]:
         """The leaves that can be split."""
-        deepest = self.layout.deepest
-        return [(node, region) for node, region, _ in shape.leaves if node < deepest and region.options]
+        deepest = self.numbering.deepest
+        return [(node, region) for node, region, _ in anatomy.leaves if node < deepest and region.options]
 
     def neighbours(self, theta: Array) -> Array:
-        shape = self.shape(theta)
-        smaller = [self._without_split(theta, *twig) for twig in shape.twigs]
-        larger = [self._with_split(theta, *bud, option) for bud in self._buds(shape) for option in bud[1].options]
+        anatomy = self.anatomy(theta)
+        smaller = [self._without_split(theta, *twig) for twig in anatomy.twigs]
+        larger = [self._with_split(theta, *bud, option) for bud in self._buds(anatomy) for option in bud[1].options]
         return np.reshape([*smaller, *larger], (-1, len(theta)))
 
     def random_neighbour(self, theta: Array, rng: Random) -> Array:
         """The place is drawn first. Among all neighbours the few smaller ones would hardly ever come up."""
-        shape = self.shape(theta)
-        buds = self._buds(shape)
-        places = len(buds) + len(shape.twigs)
+        anatomy = self.anatomy(theta)
+        buds = self._buds(anatomy)
+        places = len(buds) + len(anatomy.twigs)
         if not places:
             return theta
         place = int(places * rng.random_sample())
         if place >= len(buds):
-            return self._without_split(theta, *shape.twigs[place - len(buds)])
+            return self._without_split(theta, *anatomy.twigs[place - len(buds)])
         node, region = buds[place]
         return self._with_split(theta, node, region, region.options[int(len(region.options) * rng.random_sample())])
 
     # Descriptions
 
     def size(self, theta: Array) -> str:
-        splits = int(self.layout.splits(theta))
+        splits = int(self.numbering.splits(theta))
         return count(splits, "split") if splits else "a single leaf"
 
     def change(self, before: Array, after: Array) -> str:
@@ -165,14 +167,19 @@ class TreeSpace(DiscreteSpace):
         return f"{'add' if new > old else 'remove'} {question}"
 
     def _questions(self, theta: Array) -> list[tuple[int, str]]:
-        nodes = [node for node in range(1, self.layout.deepest) if theta[self.layout.feature_at(node)]]
-        return [(node, " ".join(self._question(theta, node))) for node in nodes]
+        nodes = [node for node in range(1, self.numbering.deepest) if theta[self.numbering.feature_at(node)]]
+        questions = [self._question(theta, node) for node in nodes]
+        # A long name must not push the cut out of sight.
+        return [
+            (node, f"{name if len(name) <= 24 else f'{name[:14]}…{name[-9:]}'} {cut}")
+            for node, (name, cut) in zip(nodes, questions, strict=True)
+        ]
 
     def _question(self, theta: Array, node: int) -> tuple[str, str]:
-        feature = int(theta[self.layout.feature_at(node)]) - 1
-        cut = theta[self.layout.value_at(node)]
+        feature = int(theta[self.numbering.feature_at(node)]) - 1
+        cut = theta[self.numbering.value_at(node)]
         digits = self._digits[feature]
-        return self._design.features[feature], f"< {number(cut, digits, whole=max(digits, 8))}"
+        return self._design.inputs[feature], f"< {number(cut, digits, whole=max(digits, 8))}"
 
     @cached_property
     def _digits(self) -> list[int]:
@@ -189,7 +196,7 @@ class TreeSpace(DiscreteSpace):
         return number(score, 4) if classes is None else classes[score >= 0]
 
     def diagram(self, theta: Array) -> Branch:
-        leaves = {node: (region, score) for node, region, score in self.shape(theta).leaves}
+        leaves = {node: (region, score) for node, region, score in self.counted.anatomy(theta).leaves}
 
         def branch(node: int) -> Branch:
             if node in leaves:
@@ -200,20 +207,20 @@ class TreeSpace(DiscreteSpace):
 
         return branch(1)
 
-    def cells(self, theta: Array) -> Cells:
-        leaves = self.shape(theta).leaves
+    def cells(self, theta: Array) -> Boxes:
+        leaves = self.anatomy(theta).leaves
         lows = np.full((len(leaves), len(self._cuts)), -np.inf)
         highs = -lows
         for low, high, (node, _, _) in zip(lows, highs, leaves, strict=True):
             while node > 1:
                 node, above = divmod(node, 2)
-                feature = int(theta[self.layout.feature_at(node)]) - 1
-                cut = theta[self.layout.value_at(node)]
+                feature = int(theta[self.numbering.feature_at(node)]) - 1
+                cut = theta[self.numbering.value_at(node)]
                 if above:
                     low[feature] = max(low[feature], cut)
                 else:
                     high[feature] = min(high[feature], cut)
-        return Cells(lows, highs, np.array([score for _, _, score in leaves]))
+        return Boxes(lows, highs, np.array([score for _, _, score in leaves]))
 
     def edges(self, feature: int) -> Array:
         return self.tally.cuts[feature]
@@ -224,7 +231,7 @@ class TreeSpace(DiscreteSpace):
                 predicts = branch.score if self._design.classes is None else branch.text
                 return {"rows": branch.rows, "predicts": predicts}
             below, above = map(described, branch.branches)
-            cut = float(theta[self.layout.value_at(branch.place)])
+            cut = float(theta[self.numbering.value_at(branch.place)])
             return {"rows": branch.rows, "feature": branch.column, "cut": cut, "below": below, "above": above}
 
-        return {"splits": int(self.layout.splits(theta)), "tree": described(self.diagram(theta))}
+        return {"splits": int(self.numbering.splits(theta)), "tree": described(self.diagram(theta))}

@@ -5,7 +5,7 @@ import numpy as np
 from linviz.core.base.arrays import Array, Random
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Optimizer, Step
-from linviz.core.optimizers.step_report import Line, Move, Working
+from linviz.core.optimizers.step_report import Move, WorkedLine, Working
 
 # Up to so many rows X is written out, and up to so many columns XᵀX.
 MOST_ROWS, MOST_COLUMNS = 10, 5
@@ -60,12 +60,22 @@ class NormalEquation(Optimizer):
             if solved.unique
             else np.linalg.pinv(square, 1e-12)
         )
-        lines: list[Line] = []
+        lines: list[WorkedLine] = []
         if len(system.targets) <= MOST_ROWS:
             lines += [("X =", system.matrix[:, order]), ("y =", system.targets[:, None])]
         if system.ridge.any():
             lines.append(("Λ =", np.diag(system.ridge[order])))
-        lines += [(f"{name} =", square), (f"{inverse_name} =", inverse), ("Xᵀy =", system.moments[order, None])]
+        lines += [
+            (f"{name} =", _clean(square)),
+            (f"{inverse_name} =", _clean(inverse)),
+            ("Xᵀy =", system.moments[order, None]),
+        ]
         symbols = ", ".join(move.symbols[position] for position in order)
         lines.append((f"({symbols}) = {inverse_name} Xᵀy =", move.after[order, None]))
         return Working([[line] for line in lines])
+
+
+def _clean(symmetric: Array) -> Array:
+    """With zeros where rounding alone has left something."""
+    sizes = np.sqrt(np.abs(np.diag(symmetric)))
+    return np.where(np.abs(symmetric) < 1e-13 * np.outer(sizes, sizes), 0.0, symmetric)

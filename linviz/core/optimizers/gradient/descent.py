@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -18,7 +18,7 @@ from linviz.core.base.text import count, number, operand, rounded
 from linviz.core.objectives.base import Objective, shrink
 from linviz.core.optimizers.base import Optimizer, Step
 from linviz.core.optimizers.remedy import MOST_STEPS, Cause, Remedy
-from linviz.core.optimizers.step_report import Move, Seen, Working, update
+from linviz.core.optimizers.step_report import Move, Prose, Seen, WorkedLine, Working, update
 
 ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
 
@@ -206,13 +206,14 @@ class Descent(Optimizer):
         smooth = decayed - eta * direction
         pull = eta * gain * objective.l1
         shrinking = "" if (decayed == theta).all() else f"× {operand(self.decayed(np.ones(1), eta)[0])} "
-        blocks = []
+        of = "∂J₀/" if objective.sparse else "∂J/"
+        blocks: list[Sequence[WorkedLine]] = []
         for i in move.order:
             name = move.symbols[i]
             own = deepcopy(_own_numbers(memory, i, len(theta)))
             source = f"{written[i]} = " if written else ""
             lines = [
-                f"∂J/∂{name} = {source}{operand(gradient[i], bare=True)}",
+                f"{of}∂{name} = {source}{operand(gradient[i], bare=True)}",
                 *self.worked(gradient[i], own, t),
                 update(move._replace(after=smooth), i, f"{shrinking}− {operand(eta)} × {operand(direction[i])}"),
                 *self.as_decay(objective, move._replace(after=smooth), i, gradient[i]),
@@ -221,13 +222,15 @@ class Descent(Optimizer):
                 towards = f"{operand(smooth[i])} {'towards' if eta > 0 else 'away from'} 0 by {operand(abs(pull[i]))}"
                 lines.append(f"{name} ← {towards} = {operand(move.after[i], bare=True)}")
             blocks.append(lines)
+        if objective.sparse:
+            blocks.append([(Prose("J₀ is J without its L1 part."),)])
         # This step's gradient enters the direction in proportion; the rest of it comes from earlier steps.
         ridge = objective.penalty_gradient(theta)
         weight = self.immediate(t) * gain
         data = -eta * weight * (gradient - ridge)
         penalty = -eta * weight * ridge + decayed - theta + move.after - smooth
         parts = {"data": data, "penalty": penalty, "momentum": move.after - theta - data - penalty}
-        return Working(blocks, parts, self.rule(objective))
+        return Working(blocks, parts, self.rule(objective).replace("∂J/", of))
 
     def rule(self, objective: Objective) -> str:
         """The step in letters, with # for any parameter."""

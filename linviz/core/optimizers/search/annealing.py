@@ -10,7 +10,7 @@ from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Step
 from linviz.core.optimizers.remedy import Cause, Remedy
 from linviz.core.optimizers.search.base import Search, losses, segments
-from linviz.core.optimizers.step_report import Move, Seen, Words, Working
+from linviz.core.optimizers.step_report import Move, Prose, Seen, Working
 
 
 class Walk(NamedTuple):
@@ -72,7 +72,7 @@ class Annealing(Search):
         if not 0 <= rise < math.inf:
             return Working([trials, *rest])
         rule = f"exp(−{operand(rise)} / {operand(self._temperature(move.t))}) = " if _cools(self) else ""
-        chance = Words("chance of going uphill:"), rule + number(self._chance(rise, move.t), 3)
+        chance = Prose("chance of going uphill:"), rule + number(self._chance(rise, move.t), 3)
         return Working([[*trials, chance], *rest])
 
     def unsettled(self, objective: Objective, steps: int) -> Cause:

@@ -12,10 +12,12 @@ from linviz.core.base.text import listing, number, rounded
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.optimizers.remedy import Cause, Remedy
-from linviz.core.optimizers.step_report import Line, Move, Seen, Words, Working
+from linviz.core.optimizers.step_report import Move, Prose, Seen, WorkedLine, Working
 
 # In a discrete space, so many random moves take the first models of a population away from the start.
 WANDER = 4
+# A worked step lists so many of the rejected moves.
+LISTED = 8
 
 
 class Search(Optimizer):
@@ -71,17 +73,20 @@ class Search(Optimizer):
     def working(self, objective: Objective, move: Move) -> Working:
         space = objective.discrete
 
-        def line(verdict: str, origin: Array, point: Array) -> Line:
+        def line(verdict: str, origin: Array, point: Array) -> WorkedLine:
             if space is None:
                 return f"{verdict}: J({listing(map(number, point), 4)}) = {number(objective.value(point))}"
             what = space.size(point) if origin is point else space.change(origin, point)
-            return Words(f"{verdict}: {what},"), f"J = {objective.written_value(point)}"
+            return Prose(f"{verdict}: {what},"), f"J = {objective.written_value(point)}"
 
         seen = move.seen or Seen()
+        rejected = () if seen.rejected is None else seen.rejected
         lines = [line("now", move.before, move.before)]
-        lines += [line("rejected", *segment) for segment in (() if seen.rejected is None else seen.rejected[:8])]
         if (move.after != move.before).any():
             lines.append(line("taken", move.before, move.after))
+        lines += [line("rejected", *segment) for segment in rejected[:LISTED]]
+        if len(rejected) > LISTED:
+            lines.append((Prose(f"and {len(rejected) - LISTED:,} more rejected"),))
         return Working([lines] if space is not None else [lines, *super().working(objective, move).blocks])
 
     def way_out(self) -> Remedy | None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from linviz.gui.style import label
 from linviz.gui.widgets.form import FormRow, column
 from linviz.gui.widgets.inputs import Entry, tool_button
+from linviz.gui.widgets.numerals import typed_number
 from linviz.scene import Scene
 from linviz.scene.variants import compared, compared_values, setting_label, split_values
 from linviz.session.session import Session
@@ -37,4 +38,5 @@ class ComparisonBar(QWidget):
 
 
 def _with_values(scene: Scene, text: str) -> Scene:
-    return scene if scene.vary is None else compared(scene, scene.vary.setting, split_values(text))
+    values = [typed_number(value) if "/" in value else value for value in split_values(text)]
+    return scene if scene.vary is None else compared(scene, scene.vary.setting, values)

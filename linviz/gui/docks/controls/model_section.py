@@ -12,7 +12,7 @@ from linviz.gui.widgets.inputs import Choice, Entry
 from linviz.scene import Scene, View
 from linviz.scene.conventions import CONVENTIONS, convention_of, with_convention
 from linviz.scene.edits import rescaled, revise, with_view
-from linviz.scene.options import with_penalized
+from linviz.scene.options import with_class_weight, with_penalized
 from linviz.scene.scene import classifies, comparable, target_objection
 from linviz.session.session import Session
 
@@ -50,15 +50,32 @@ class ModelSection(Section):
         self.penalize = Entry("Penalize")
         self.penalize.entered.connect(lambda text: session.edit("Penalize", lambda scene: with_penalized(scene, text)))
         self._penalize_row = FormRow("Penalize", self.penalize, tip=Scene.hint("penalize").help)
+        self.weights = Entry("Class weights")
+        self.weights.setPlaceholderText("none, balanced or a=5")
+        self.weights.entered.connect(lambda text: session.edit("Class weights", lambda s: with_class_weight(s, text)))
+        self._weights_row = FormRow("Weights", self.weights, tip=Scene.hint("class_weight").help)
         self.convention = Choice("Convention")
         self.convention.setPlaceholderText("A mixture")
         self.convention.chosen.connect(lambda name: session.edit("Convention", lambda s: with_convention(s, name)))
         self._convention_row = FormRow("Convention", self.convention, tip="A course's notation, halving and reduction.")
         self.notation = self.scene_form("notation", "classes_as")
         self.solid_height = self.form(lambda scene: scene.view, lambda scene, view: scene.edit(view=view), ["height"])
-        self.setting_rows = {"model": self._model_row, "loss": self._loss_row, "penalty": self._penalty_row}
+        self.setting_rows = {
+            "model": self._model_row,
+            "loss": self._loss_row,
+            "penalty": self._penalty_row,
+            "class_weight": self._weights_row,
+        }
         self.add("features", self._model_row, self.model_form, self.terms)
-        self.add("loss", self._loss_row, self._convention_row, self.loss_form, self.objective, self.notation)
+        self.add(
+            "loss",
+            self._loss_row,
+            self._convention_row,
+            self.loss_form,
+            self.objective,
+            self._weights_row,
+            self.notation,
+        )
         self.add("penalty", self.strength, self._penalty_row, self.penalty_form, self._penalize_row)
         self.add("view", self._plane_row, self.slice, self.solid_height, self._second_row)
 
@@ -75,6 +92,11 @@ class ModelSection(Section):
         self.notation.show_settings(scene, advanced, without=implied if has_data else ())
         self.loss_form.show_settings(scene.loss if has_data else None, advanced, without=implied)
         self.solid_height.show_settings(scene.view if "feature" in scene.view.solid and scene.probabilistic else None)
+        self._weights_row.setVisible(scene.classifies and (advanced or scene.class_weight is not None))
+        weights = scene.class_weight or ""
+        self.weights.show_text(
+            weights if isinstance(weights, str) else ", ".join(f"{a}={b:g}" for a, b in weights.items())
+        )
         self._convention_row.setVisible(has_data)
         self._penalize_row.setVisible(penalized and (advanced or scene.penalize is not None))
         self.penalty_form.show_settings(scene.penalty if penalized else None, advanced)
@@ -103,8 +125,9 @@ class ModelSection(Section):
             self.convention.describe(index, each.summary)
 
     def _show_penalized(self, scene: Scene) -> None:
-        covered = [symbol for symbol, is_covered in zip(scene.symbols, scene.covered, strict=True) if is_covered]
-        self.penalize.show_text("" if scene.penalize is None else ", ".join(covered))
+        symbols = dict(zip(scene.names, scene.symbols, strict=True))
+        names = ["all"] if scene.penalize == "all" else scene.penalize or ()
+        self.penalize.show_text(", ".join(symbols.get(name, name) for name in names))
         self.penalize.setPlaceholderText("the weights")
 
     def _show_plane(self, scene: Scene) -> None:
@@ -121,7 +144,9 @@ class ModelSection(Section):
         self.loss.select(type(scene.loss))
         for index, kind in enumerate(self.loss.values()):
             if kind is not ...:
-                objection = target_objection(kind(), scene.table[scene.target], scene.positive)
+                objection = target_objection(
+                    kind(), scene.table[scene.target], None if kind.targets == "many" else scene.positive
+                )
                 objection = objection or scene.model.objection(kind(), classifies(kind(), scene.table[scene.target]))
                 self.loss.describe(index, objection or kind.summary(), enabled=objection is None)
         second: Loss | None = scene.view.second_loss

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.core.base.arrays import Indices
-from linviz.core.data.features import FeatureMap
+from linviz.core.data.features import FeatureMap, as_inputs
 from linviz.core.data.rows import Rows, sample
 from linviz.core.models.linear.objective import LinearObjective
 from linviz.core.models.linear.optimum.convex import penalized_whitening
@@ -24,10 +24,10 @@ FURTHEST_SHIFT = 1e10
 def centred(objective: LinearObjective, rows: Indices | slice = slice(None)) -> LinearObjective:
     """The same loss over the same models, without the penalty, in terms of the standardized features."""
     design = objective.design
-    x = design.train.x[rows]
+    x = as_inputs(design.train.x[rows], design.feature_map.codes)
     standardize = FeatureMap.fit(x, 1, "standard")
     standardized = standardize(x)[:, :-1]
-    terms = FeatureMap.fit(standardized, design.feature_map.degree, "standard")
+    terms = FeatureMap.of_terms(standardized, design.feature_map.terms, "standard")
     data = Rows(terms(standardized), objective.data.targets[rows], weights=objective.data[rows].weights)
     shifts = [np.abs(standardize.shift[list(term)]).max() for term in terms.terms]
     shift = np.minimum([*shifts, 0.0], FURTHEST_SHIFT)

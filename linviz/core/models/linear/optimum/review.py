@@ -54,7 +54,7 @@ def _true_floor(whole: LinearObjective) -> Subwork[float]:
 def _no_worse_than_a_line(objective: LinearObjective, free: Indices, found: Array) -> Subwork[Array]:
     """A polynomial's models include the straight ones. Where the search for its best can miss, theirs is tried too."""
     design = objective.design
-    powers = range(len(design.features), len(design.term_names))
+    powers = range(len(design.inputs), len(design.term_names))
     straight = np.flatnonzero([index not in powers for index in free])
     if len(straight) in (0, len(free)):
         return found
@@ -77,7 +77,7 @@ def _why_none(objective: LinearObjective, free: Indices, escape: Array | None) -
     growing = free[effects > NEGLIGIBLE * effects.max()]
     terms = objective.design.feature_map.terms
     features = sorted({feature for index in growing if index < len(terms) for feature in terms[index]})
-    names = listing((f"“{objective.design.features[feature]}”" for feature in features), 4) or "the bias"
+    names = listing((f"“{objective.design.inputs[feature]}”" for feature in features), 4) or "the bias"
     subject = f"{names} together settle" if len(features) > 1 else f"{names} alone settles"
     rows = count(int((margins > NEGLIGIBLE * margins.max()).sum()), "row")
     return f"{subject} the class of {rows}, whose {FALLING}"

@@ -13,7 +13,7 @@ from linviz.core.base.arrays import Array
 
 
 @dataclass(frozen=True)
-class Layout:
+class Numbering:
     depth: int
 
     @property

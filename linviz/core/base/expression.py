@@ -70,8 +70,6 @@ class Expression:
             raise InputError(f"“{text}” is not a complete formula. An example: 2*x^2 + x + 1") from None
         names = [node for node in self._nodes if isinstance(node, str)]
         self.variables = tuple(sorted(names, key=lambda name: (name == "b", name)))
-        if not 1 <= len(names) <= 2:
-            raise InputError(f"A formula needs one or two variables; this one has {listing(self.variables) or 'none'}.")
 
     def derivative(self, node: int, variable: str) -> int:
         zero = self._add(0.0)

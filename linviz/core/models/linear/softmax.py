@@ -1,0 +1,154 @@
+"""The linear model for many classes: exact derivatives, and the optimum by Newton's method."""
+
+from dataclasses import fields
+from functools import cached_property
+
+import numpy as np
+
+from linviz.core.base.arrays import Array, Indices, Random
+from linviz.core.base.jobs import Subwork
+from linviz.core.base.text import listing
+from linviz.core.losses.squared import Squared
+from linviz.core.models.linear.objective import LinearObjective
+from linviz.core.models.per_class import PerClassObjective
+from linviz.core.objectives.base import Objective, Parabola
+from linviz.core.objectives.minimum import Finding, Minimum
+from linviz.core.objectives.on_data import DataObjective
+from linviz.core.objectives.penalty_term import PenaltyTerm
+from linviz.core.optimizers.curvature.newton import Newton
+from linviz.core.optimum.multistart import polish
+
+NEWTON_STEPS = 200
+# Where there is no optimum, the model after so many steps stands for the way down.
+EARLY = 4
+# A margin that shrinks by less than this share of the one that grows most is not shrinking.
+LEVEL = 1e-9
+
+
+class SoftmaxObjective(PerClassObjective):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.linear = True
+        # Adding the same to every class's parameter changes no probability.
+        self.redundant = int((~self._covered.any(axis=0)).sum())
+
+    @cached_property
+    def _covered(self) -> Array:
+        return self.scoring.copies(self.penalty.l1 + self.penalty.l2) > 0  # type: ignore[return-value]
+
+    @cached_property
+    def _columns(self) -> LinearObjective:
+        """Least squares on the same terms, which knows how they are scaled."""
+        ridge = self.scoring.copies(self.penalty.l2).max(axis=0) * 2 / self.loss.stiffness(self.data.targets)
+        shared = {field.name: getattr(self, field.name) for field in fields(DataObjective)}
+        changed = {"names": self.names[: len(ridge)], "loss": Squared(), "penalty": PenaltyTerm(0 * ridge, ridge)}
+        return LinearObjective.of(DataObjective(**{**shared, **changed}))
+
+    def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
+        rows = self.data if batch is None else self.data[batch]
+        copies = self.scoring.copies(theta)
+        gradient = np.zeros(copies.shape)
+        for block in rows.blocks():
+            gradient += block.weighted(self.loss.slope(block.scores(copies), block.targets)) @ block.matrix
+        return self.factor * self.rows / len(rows) * gradient.ravel() + self.penalty_gradient(theta)
+
+    def hessian(self, theta: Array) -> Array:
+        return self._curvature(theta, np.eye(len(theta) // self.scoring.classes)) + np.diag(self.penalty.l2)
+
+    def _curvature(self, theta: Array, axes: Array) -> Array:
+        """The data's, along these axes of each class's parameters."""
+        classes = self.scoring.classes
+        size = axes.shape[1]
+        hessian = np.zeros((classes, size, classes, size))
+        for block in self.data.blocks():
+            matrix = axes.T @ block.matrix.T
+            chances = self.loss.predict(block.scores(self.scoring.copies(theta)))
+            for first in range(classes):
+                for second in range(first):
+                    # Built up from pairs of classes, since 1 − p would round to nothing for a class that is sure.
+                    pair = (matrix * block.weighted(chances[first] * chances[second])) @ matrix.T
+                    for one, other in ((first, second), (second, first)):
+                        hessian[one, :, one] += pair
+                        hessian[one, :, other] -= pair
+        return self.factor * hessian.reshape(classes * size, -1)
+
+    def parabola(self, theta: Array) -> Parabola:
+        axes = self.natural_axes()
+        hessian = self._curvature(theta, self._columns.natural_axes()) + (axes.T * self.penalty.l2) @ axes
+        return Parabola(axes, self.smooth_gradient(theta) @ axes, hessian)
+
+    def natural_axes(self) -> Array:
+        return np.kron(np.eye(self.scoring.classes), self._columns.natural_axes()).astype(float)
+
+    def curvature_root(self, theta: Array) -> Array:
+        of_rows = np.kron(np.eye(self.scoring.classes), self.data.condensed.matrix)
+        return np.vstack([of_rows, np.diag(np.sqrt(self.penalty.l2 / self.loss_stiffness))])
+
+    def steepest(self) -> float:
+        return self.loss_stiffness * float(np.linalg.norm(self.data.condensed.matrix, 2)) ** 2 + float(
+            self.penalty.l2.max()
+        )
+
+    def _table_stiffness(self, theta: Array) -> float:
+        return self.steepest()
+
+    def _longest_row(self, theta: Array) -> float:
+        return self.data.longest
+
+    def conditions(self, theta: Array) -> tuple[float, float]:
+        return self._columns.conditions(theta)
+
+    def exact_minimum(self) -> Subwork[Minimum]:
+        theta = early = np.zeros(len(self.names))
+        if self.sparse:
+            return Minimum(self._centred((yield from polish(self, theta))))
+        newton = Newton()
+        for taken in range(NEWTON_STEPS):
+            step = newton.step(self, theta, None, Random(0))
+            move = step.theta - theta
+            theta = step.theta
+            early = theta if taken < EARLY else early
+            for direction in (theta, move) if taken >= EARLY else ():
+                if (margins := self._escaping(direction)) is not None:
+                    floor = 0.0 if (margins > 0).sum() == margins.size - self.rows else self.value(theta)
+                    return Minimum(self._centred(early), False, direction, floor)
+            if step.end:
+                break
+            yield
+        return Minimum(self._centred(theta))
+
+    def _escaping(self, direction: Array) -> Array | None:
+        """If J falls for ever along this direction: how fast each row's own class gains on each class."""
+        if np.abs(direction[self._covered.ravel() > 0]).max(initial=0) > 1e3 * LEVEL * np.abs(direction).max():
+            return None
+        scores = self.scores(self.data, direction)
+        margins = scores[self.data.targets.astype(int), np.arange(self.rows)] - scores
+        return np.asarray(margins) if margins.max() > 1e-3 and margins.min() >= -LEVEL * margins.max() else None
+
+    def _centred(self, theta: Array) -> Array:
+        """Of the models that predict the same and cost the same, the one that sums to zero over the classes."""
+        copies = self.scoring.copies(theta)
+        return np.asarray((copies - copies.mean(axis=0) * ~self._covered.any(axis=0)).ravel())
+
+    def review(self, restricted: Objective, free: Indices, minimum: Minimum) -> Subwork[Finding]:
+        margins = None if minimum.escape is None else self._escaping(minimum.escape)
+        if margins is None:
+            return (yield from super().review(restricted, free, minimum))
+        return Finding("none", minimum.theta, f"No finite optimum: {self._why_none(margins)}", minimum.floor)
+
+    def _why_none(self, margins: Array) -> str:
+        classes = self.design.classes or ()
+        labels = self.data.targets.astype(int)
+        if absent := [name for label, name in enumerate(classes) if label not in labels]:
+            return f"no training row is {listing(absent, 3)}, so the loss keeps falling as that class is ruled out."
+        gaining = margins > 1e3 * LEVEL * margins.max()
+        apart = [name for label, name in enumerate(classes) if gaining[label, labels != label].all()]
+        subject = "some rows can be told from a rival class without fail"
+        if apart:
+            subject = (
+                "the classes are separable"
+                if len(apart) == len(classes)
+                else f"{listing(apart, 3)} can be separated from the rest"
+            )
+        cure = "The penalty must cover them to give one." if self.penalty.acts else "Any λ > 0 gives one."
+        return f"{subject}, so the loss keeps falling as the weights grow. {cure}"

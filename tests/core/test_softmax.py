@@ -1,0 +1,112 @@
+"""Many classes, against scikit-learn and against the definition."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.special import logsumexp
+from sklearn.linear_model import LogisticRegression
+
+import linviz
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.engine import Engine
+from linviz.engine.explanation import worked_step
+from tests.helpers import results_of, solve
+
+
+def clouds(classes=4, rows=120, features=2, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(rows) % classes
+    labels[: rows // 4] = 0
+    X = rng.normal(size=(rows, features)) + rng.normal(size=(classes, features))[labels]
+    return X, np.array(list("abcdefghijkl"))[labels]
+
+
+def by_hand(theta, X, y, lam=0.0):
+    classes, labels = np.unique(y, return_inverse=True)
+    w = theta.reshape(len(classes), -1)
+    z = X @ w[:, :-1].T + w[:, -1]
+    return ((logsumexp(z, axis=1) - z[np.arange(len(y)), labels]).sum() + lam * (w[:, :-1] ** 2).sum() / 2) / len(y)
+
+
+def slopes(function, at):
+    return np.array([(function(at + 1e-6 * unit) - function(at - 1e-6 * unit)) / 2e-6 for unit in np.eye(len(at))])
+
+
+@pytest.mark.parametrize("rows", [40, 900])
+def test_j_and_its_derivatives(rows):
+    X, y = clouds(rows=rows)
+    objective = Engine().problem(linviz.make_scene(X, y, lam=3)).objective
+    theta = np.random.default_rng(1).normal(size=12)
+    assert objective.value(theta) == approx(by_hand(theta, X, y, 3), rel=1e-12)
+    assert objective.value(1000 * theta) == approx(by_hand(1000 * theta, X, y, 3), rel=1e-12)
+    assert objective.gradient(theta) == approx(slopes(lambda at: by_hand(at, X, y, 3), theta), abs=1e-6)
+    assert objective.hessian(theta) == approx(slopes(objective.gradient, theta), abs=1e-6)
+
+
+@pytest.mark.parametrize("classes", [3, 10])
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({}, {"C": np.inf}),
+        ({"lam": 2}, {"C": 0.5}),
+        ({"lam": 2, "class_weight": "balanced"}, {"C": 0.5, "class_weight": "balanced"}),
+        ({"lam": 2, "class_weight": "b=4"}, {"C": 0.5, "class_weight": {"b": 4}}),
+        ({"lam": 2, "penalty": "l1"}, {"C": 0.5, "l1_ratio": 1, "solver": "saga", "random_state": 0}),
+    ],
+)
+def test_the_optimum_has_scikit_learns_probabilities(classes, ours, theirs):
+    X, y = clouds(classes, 200)
+    result, peer = solve(X, y, steps=0, **ours), LogisticRegression(tol=1e-11, max_iter=50_000, **theirs).fit(X, y)
+    assert result.classes == tuple(peer.classes_)
+    assert result.probabilities(X) == approx(peer.predict_proba(X), abs=2e-5)
+    assert result.predict(X).tolist() == peer.predict(X).tolist()
+
+
+@pytest.mark.parametrize("name", [kind.name for kind in OPTIMIZERS if kind.name != "manual"])
+def test_each_optimizer_lowers_j_and_works_its_step_or_says_why_not(name):
+    X, y = clouds(3)
+    scene = linviz.make_scene(X, y, lam=1, optimizers=name, steps=60)
+    if name == "normal-equation" or "perceptron" in name:
+        with pytest.raises(linviz.InputError, match=r"\.$"):
+            linviz.run(scene)
+        return
+    trace = linviz.run(scene).runs[0]
+    assert trace.losses[-1] == approx(by_hand(trace.thetas[-1], X, y, 1))
+    assert trace.losses.min() < trace.losses[0] == approx(np.log(3))
+    assert worked_step(results_of(scene), 1)
+
+
+def test_classes_that_a_line_parts_have_no_finite_optimum_until_there_is_a_penalty():
+    X, y = [1, 2, 4, 5, 4.5, 6], ["a", "a", "b", "b", "c", "c"]
+    assert solve(X, y).optimum is None and any("no finite" in note.lower() for note in solve(X, y).notes)
+    assert solve(X, y, lam=0.1).optimum is not None
+
+
+def test_a_named_positive_class_is_set_against_the_rest():
+    X, y = clouds(3)
+    assert linviz.make_scene(X, y).loss.name == "softmax"
+    result = solve(X, y, positive="b")
+    peer = LogisticRegression(C=np.inf, tol=1e-10).fit(X, y == "b")
+    assert result.optimum.theta == approx([*peer.coef_[0], *peer.intercept_], abs=1e-5)
+
+
+def test_more_than_ten_classes_are_refused_with_a_way_out():
+    with pytest.raises(linviz.InputError, match=r"11 .*10"):
+        linviz.make_scene(*clouds(11, 200), loss="softmax")
+
+
+def test_a_few_whole_numbers_say_which_reading_was_taken_and_how_to_get_the_other(tmp_path):
+    X, y = clouds(3)
+    rows = [f"{a:.3f},{b:.3f},{'abc'.index(label)}" for (a, b), label in zip(X, y, strict=True)]
+    (path := tmp_path / "wine.csv").write_text("\n".join(["acid,colour,target", *rows]))
+    usual = solve(path)
+    other = "squared" if usual.scene.classifies else "softmax"
+    assert any("“target”" in note and other in note for note in usual.notes)
+    assert solve(path, loss="softmax").classes == ("0", "1", "2") and solve(path, loss="squared").classes == ()
+
+
+def test_the_surface_is_j():
+    X, y = clouds(3)
+    grid = linviz.surface(linviz.make_scene(X, y), ("w1_1", -3, 3), ("b2", -2, 4), size=65)
+    exact = [[by_hand(np.array([w, 0, 0, 0, 0, b, 0, 0, 0]), X, y) for w in grid.x] for b in grid.y]
+    assert grid.values == approx(np.array(exact), rel=2e-3)

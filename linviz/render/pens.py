@@ -1,10 +1,17 @@
 """What painting any shape needs to know about pens and devices."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 
 def pen(colour: str | None, width: float = 1.0) -> QPen:
+    return QPen(_pen(colour, width))
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: str | None, width: float) -> QPen:
     if colour is None:
         return QPen(Qt.PenStyle.NoPen)
     return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)

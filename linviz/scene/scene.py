@@ -279,10 +279,14 @@ class Scene(Settings):
     def letters(self) -> Notation:
         return NOTATIONS[self.notation]
 
+    @cached_property
+    def _symbols(self) -> list[str]:
+        return self.letters.symbols(self.names)
+
     @property
     def symbols(self) -> list[str]:
         """The parameters as the blackboard has them."""
-        return self.letters.symbols(self.names)
+        return list(self._symbols)
 
     @property
     def discrete(self) -> bool:

@@ -138,10 +138,14 @@ class ManyClasses(Target):
 
     def leads(self, scores: Array) -> Array:
         """By how much each class's score is above the best of the others'. The classes are along the first axis."""
-        second, best = np.sort(scores, axis=0)[-2:]
-        first = np.arange(len(scores)).reshape(-1, *[1] * best.ndim) == scores.argmax(axis=0)
-        # In a tie the first leads, if only by a hair.
-        return np.asarray(np.where(first, np.maximum(best - second, 1e-300), np.minimum(scores - best, -1e-300)))
+        leads = np.empty(scores.shape)
+        for label, own in enumerate(scores):
+            earlier, later = (others.max(axis=0, initial=-np.inf) for others in (scores[:label], scores[label + 1 :]))
+            # In a tie the first leads, if only by a hair.
+            hair = np.where(own > earlier, 1e-300, -1e-300)
+            lead = own - np.maximum(earlier, later)
+            leads[label] = np.where(lead == 0, hair, lead)
+        return leads
 
     def critical_score(self, target: float) -> float:
         return 0.0

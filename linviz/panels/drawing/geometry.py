@@ -14,7 +14,10 @@ SHOWING, WIDEST = 3.6, 7.0
 
 
 def xy(x: ArrayLike, y: ArrayLike) -> Array:
-    return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
+    points = np.empty((np.broadcast(x, y).size, 2))
+    points[:, 0] = x
+    points[:, 1] = y
+    return points
 
 
 def strokes(*corners: Array) -> Array:
@@ -36,8 +39,8 @@ def outline_of(rect: Rect) -> Array:
 
 def pieces(line: Array) -> list[Array]:
     """The unbroken lines in a polyline."""
-    gaps = np.flatnonzero(~np.isfinite(line).all(axis=1))
-    spans = zip([0, *(gaps + 1)], [*gaps, len(line)], strict=True)
+    gaps = np.flatnonzero(~(np.isfinite(line[:, 0]) & np.isfinite(line[:, 1]))).tolist()
+    spans = zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(line)], strict=True)
     return [line[first:end] for first, end in spans if end - first > 1]
 
 

@@ -15,13 +15,18 @@ from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import finish
 from linviz.core.base.limits import MAX_SURFACE_SIDE
 from linviz.core.base.text import no_such
+from linviz.core.checking.check import Check
+from linviz.core.checking.functions import Function
 from linviz.core.objectives.formula import is_objective
 from linviz.core.objectives.slices import Slice
+from linviz.core.optimizers.recording import Recording
 from linviz.core.surface.grid import Surface, compute_surface
 from linviz.core.training.fitting import Fitting
 from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
 from linviz.engine import Engine
+from linviz.engine.homework import check_own, own_path
+from linviz.engine.own_paths import estimator_theta, is_estimator, with_path, with_paths_placed
 from linviz.engine.prediction import new_rows, predictions
 from linviz.engine.report import report, report_text, run_notes
 from linviz.engine.solution import Solution
@@ -46,6 +51,7 @@ class Options(Words, total=False):
     encoding: str
     header: int
     scene: int
+    mine: Any
 
 
 # The options of `export` besides the scene and the place, in the manual's order.
@@ -58,6 +64,17 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
     X holds the features, as an array, list, dictionary or data frame, and y the target. Or X is a whole table (a data
     frame, a file, a built-in's name) or a scene to change; then `x=` and `y=` name columns. Or X is an `Objective`.
     """
+    mine = options.pop("mine", None)
+    estimator: Any = options.pop("start") if is_estimator(options.get("start")) else None
+    scene = _scene_of(X, y, options)
+    if estimator is not None:
+        scene = scene_from_words(scene, {"start": estimator_theta(scene, estimator)})
+    if any(isinstance(run.optimizer, Recording) for run in scene.runs):
+        scene = finish(with_paths_placed(scene))
+    return scene if mine is None else with_path(scene, finish(own_path(scene, mine)))
+
+
+def _scene_of(X: Any, y: Any, options: Options) -> Scene:
     if is_objective(X):
         return make_scene(**{**options, "formula": X}, y=y)
     # A scene's own fields are taken too, but are not advertised.
@@ -184,6 +201,13 @@ def run(scene: Source) -> Result:
     engine = Engine()
     engine.check(scene)
     return Result(finish(engine.solve(scene)))
+
+
+def check(
+    scene: Source, thetas: Any = None, *, loss: Function | None = None, gradient: Function | None = None
+) -> Check:
+    """Compare your own path with the scene's first run; or your loss or gradient, a function of theta, with J's."""
+    return check_own(_lesson(scene).scene(), thetas, loss, gradient)
 
 
 def surface(

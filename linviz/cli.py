@@ -13,7 +13,7 @@ import click
 
 import linviz
 from linviz.core.base.errors import ChoiceNeeded, InputError
-from linviz.core.base.jobs import Job, Work
+from linviz.core.base.jobs import Job, Work, finish
 from linviz.core.base.registry import Named, Registry
 from linviz.core.losses import LOSSES
 from linviz.core.metrics import METRICS
@@ -21,6 +21,8 @@ from linviz.core.models import MODELS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
 from linviz.engine import Engine
+from linviz.engine.homework import own_path
+from linviz.engine.own_paths import with_path
 from linviz.engine.report import describe, report, report_text, run_notes
 from linviz.engine.solution import opening_notes
 from linviz.files.csv_out import write_traces
@@ -79,6 +81,7 @@ _SCENE_OPTIONS = (
     click.option("--predict", metavar="a=1,b=2", help="A new row to predict."),
     click.option("--threshold", metavar="P", help="The probability from which on a row is called positive."),
     click.option("--optimizer", "optimizers", multiple=True, metavar=_MEMBER, help="Repeat it for a race."),
+    click.option("--mine", multiple=True, metavar="PATH.csv", help="Your own path, to show and check. Repeatable."),
     click.option("--start", metavar="w1=3,b=-1", help="Where runs start. A linear model's default is zero."),
     click.option("--pin", multiple=True, metavar="w2=1", help="Parameters that are not optimized."),
     click.option("--steps", metavar="N", help="How many steps each run takes."),
@@ -230,6 +233,7 @@ def _words(options: dict[str, Any]) -> dict[str, Any]:
     """The options that are given and say something about the scene."""
     words = {name: value for name, value in options.items() if value not in (None, ())}
     words.pop("save", None)
+    words.pop("mine", None)
     words.pop("overwrite")
     if "pin" in words:
         words["pin"] = ",".join(words["pin"])
@@ -244,6 +248,9 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     words = _words(options)
     lesson = open_source(source, words)
     scene = lesson.scene()
+    for name in options["mine"]:
+        scene = with_path(scene, finish(own_path(scene, name)))
+        lesson = lesson.edit(scenes=[scene], cover=0)
     if scene.formula is None:
         _notify(opening_notes(scene))
         guessed = (

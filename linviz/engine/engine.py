@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.errors import InputError
-from linviz.core.base.jobs import Job, Progress, Work
+from linviz.core.base.jobs import Job, Progress, Work, quietly
 from linviz.core.surface.heatmap_data import HeatmapData
 from linviz.core.training.problem import Problem
 from linviz.core.training.recording import train
@@ -20,6 +20,7 @@ from linviz.core.training.verdict import judged
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
 from linviz.engine.feature_grid import FeatureGrid, make_feature_grid
+from linviz.engine.own_paths import check_recording, checked_paths
 from linviz.engine.plane import Plane, choose_plane
 from linviz.engine.prediction import asked_row, new_rows
 from linviz.engine.requests import Demands, Request
@@ -90,7 +91,11 @@ class Engine:
         solutions = []
         scenes = self._scenes(scene)
         for variant, label in zip(scenes, variant_labels(scenes), strict=True):
-            solutions.append(replace((yield from self._solve(variant)), label=label))
+            solution = yield from self._solve(variant)
+            checks = []
+            for path in checked_paths(variant):
+                checks.append((yield from quietly(check_recording(variant, solution.problem, path))))
+            solutions.append(replace(solution, label=label, checks=tuple(checks)))
         return replace(solutions[0], others=tuple(solutions[1:]))
 
     def _solve(self, scene: Scene) -> Work[Solution]:

@@ -118,7 +118,11 @@ def _report(solution: Solution) -> dict[str, Any]:
             **({"classes": list(scene.class_names)} if scene.classifies else {}),
             "terms": {each.name: design.term_names[each.term] for each in scene.parameters if each.term is not None},
         }
-    return {**about, "optimum": best, "runs": runs, **_evaluation(solution)}
+    checks = [
+        {"matches": each.matches, "step": each.step, "causes": list(each.causes), "text": repr(each)}
+        for each in solution.checks
+    ]
+    return {**about, "optimum": best, "runs": runs, **_evaluation(solution), **({"checks": checks} if checks else {})}
 
 
 def describe(scene: Scene) -> str:
@@ -158,7 +162,10 @@ def _penalty_words(scene: Scene) -> str:
 
 def report_text(solution: Solution) -> str:
     """For each variant, a table with a column for each run and one for the optimum."""
-    return "\n\n".join("\n".join(filter(None, [each.label, _table_text(each)])) for each in solution.variants)
+    return "\n\n".join(
+        "\n\n".join(["\n".join(filter(None, [each.label, _table_text(each)])), *map(repr, each.checks)])
+        for each in solution.variants
+    )
 
 
 def _table_text(solution: Solution) -> str:

@@ -6,6 +6,7 @@ from typing import Self
 
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.text import listing
+from linviz.core.checking.check import Check
 from linviz.core.data.classes import may_be_classes
 from linviz.core.training.problem import Problem
 from linviz.core.training.reference import Optimum
@@ -27,6 +28,8 @@ class Solution:
     optimum: Optimum | None
     # With folds; None while they are being fitted.
     validation: CrossValidation | None = field(default=None, kw_only=True)
+    # Of the user's own paths. Only `Engine.solve` fills this.
+    checks: tuple[Check, ...] = field(default=(), kw_only=True)
     # In a comparison: what sets this one apart; and, for the first, those beside it.
     label: str = field(default="", kw_only=True)
     others: tuple[Self, ...] = field(default=(), kw_only=True)

@@ -57,6 +57,9 @@ def commands(window: Shell) -> Iterator[Command]:
     yield from view_commands(window.stage)
     yield from compare_commands(window.session)
     yield from _solids(window)
+    tip = "A table with a row for each step of your own descent. It is checked against the first run."
+    yield Command("open-path", "-&Run/Open M&y Path…", window.files.open_own_path, tip=tip)
+    yield Command("paste-path", "&Run/Paste My Pa&th", window.files.paste_own_path, tip=tip)
     yield from _look(window)
     yield from overlay_commands(window.session)
     yield from _lesson(window)

@@ -13,10 +13,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Work, at_once, quietly
 from linviz.core.data.table import Table
+from linviz.core.optimizers.recording import Recording
 from linviz.engine import Engine
+from linviz.engine.homework import read_own_path
+from linviz.engine.own_paths import with_path
 from linviz.files.csv_out import write_columns, write_traces
 from linviz.files.disk import Stamp, stamp_of
 from linviz.files.lessons import built_in_lesson
+from linviz.files.paths import is_own_path
 from linviz.files.reading import Reading
 from linviz.files.scene_file import SUFFIX, read_lesson, write_lesson
 from linviz.files.sources import is_scene_file
@@ -154,6 +158,21 @@ class FileCommands:
         if name := self._ask_for_table("Open a Test Table"):
             session.runner.submit("open", read(Path(name), session.scene), take, session.complain)
 
+    def open_own_path(self) -> None:
+        if name := self._ask_for_table("Open My Path"):
+            self._add_path(Path(name))
+
+    def paste_own_path(self) -> None:
+        self._add_path(QGuiApplication.clipboard().text())
+
+    def _add_path(self, source: Path | str) -> None:
+        session = self._session
+
+        def take(path: Recording) -> None:
+            session.edit("My path", lambda scene: with_path(scene, path), own=True)
+
+        session.runner.submit("open", read_own_path(session.scene, source), take, session.complain)
+
     def _ask_for_table(self, title: str) -> str:
         kinds = f"Tables ({_table_patterns()});;All files (*)"
         return QFileDialog.getOpenFileName(self._window, title, str(self._suggestion("").parent), kinds)[0]
@@ -164,7 +183,10 @@ class FileCommands:
     def receive(self, content: QMimeData | None) -> None:
         """What is pasted or dropped: a file, or cells."""
         files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
-        if files:
+        source = Path(files[0]) if files else content.text() if content else ""
+        if is_own_path(source, self._session.scene):
+            self._add_path(source)
+        elif files:
             self.open_path(Path(files[0]))
         elif content is not None and content.text().strip():
             self._import(content.text(), lambda scene: self._session.replace("Paste", scene, own=True))

@@ -357,12 +357,11 @@ class Scene(Settings):
     @property
     def active_overlays(self) -> list[Any]:
         """Those that are on and apply, in drawing order. Each is a `linviz.panels.Overlay`."""
-        # Only these two fields turn on a built-in one, so a plain scene need not load the drawing code.
-        if not (self.view.overlays or self.view.earlier or OVERLAYS.discovered):
-            return []
         return [overlay for kind in OVERLAYS if (overlay := kind()).is_on(self) and overlay.applies(self)]
 
     def start_of(self, run: Run) -> Parameters:
+        if (own := run.optimizer.own_start()) is not None and len(own) == len(self.free_names):
+            return dict(zip(self.free_names, own, strict=True))
         return self.start if run.start is None else run.start
 
     def __repr__(self) -> str:

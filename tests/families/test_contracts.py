@@ -204,6 +204,7 @@ def situations():
     tables = [
         linviz.make_scene("penguins", x=["flipper_length_mm", "species"], steps=6),
         linviz.make_scene("rings", x=["x1", "x2", "x1^2 + x2^2"], degree=1, steps=6, view={"solid": ["feature"]}),
+        linviz.make_scene("line", mine=[[0.1, 0.2], [0.3, 0.2]], steps=6),
         linviz.make_scene("line", folds=3, predict="0.5", steps=6),
     ]
     return [*fitted, resampled, *formulas, *trees, *many, *tables, linviz.make_scene(fitted[1], classes_as="0/1")]

@@ -329,3 +329,14 @@ def cross_validation(_, high, chosen, many):
     assert np.argmin([fit.cross_validation.loss for fit in fits]) + 1 == chosen.scene.degree
     assert np.ptp(chosen.validation.fold_losses) < np.ptp(high.validation.fold_losses) / 10
     assert [many.optimum.loss, many.validation.loss] == approx([0.06, 0.06], abs=0.012)
+
+
+@claim
+def find_the_bug(summed, signed, in_turn):
+    causes = [page.overlay_data["path-check"].causes[0] for page in (summed, signed, in_turn)]
+    assert causes == ["sum-not-mean", "sign", "not-simultaneous"]
+    right, own = (trace.thetas[1] - trace.thetas[0] for trace in signed.traces)
+    assert own == approx(right * [-1, 1], abs=1e-4)
+    right, own = (trace.thetas[1] - trace.thetas[0] for trace in summed.traces)
+    assert own == approx(6 * right, abs=1e-4)
+    assert np.abs(in_turn.traces[0].thetas - in_turn.traces[1].thetas).max() < 0.15

@@ -22,6 +22,8 @@ class Named:
     name: ClassVar[str]
     title: ClassVar[str]
     # Position in lists; each hundred is a group.
+    # Whether it is among the choices. One that is not can still stand in a scene.
+    offered: ClassVar[bool] = True
     rank: ClassVar[int] = OWN_RANK
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -81,10 +83,6 @@ class Registry(Generic[N]):
     def members(self, members: dict[str, type[N]]) -> None:
         self._members = members
 
-    @property
-    def discovered(self) -> bool:
-        return self._package is None
-
     def _discover(self) -> None:
         with self._discovering:
             package = self._package
@@ -94,7 +92,7 @@ class Registry(Generic[N]):
                     importlib.import_module(module.name)
 
     def __iter__(self) -> Iterator[type[N]]:
-        return iter(sorted(self.members.values(), key=lambda member: member.rank))
+        return iter(sorted((each for each in self.members.values() if each.offered), key=lambda member: member.rank))
 
     def __getitem__(self, name: str) -> type[N]:
         if name not in self.members:

@@ -81,6 +81,10 @@ class Optimizer(Member):
         """Whether its η multiplies the gradient, so that plain descent's limit on η is a guide."""
         return False
 
+    def own_start(self) -> tuple[float, ...] | None:
+        """The free parameters at which it starts, if that is not for the scene to say."""
+        return None
+
     def planned(self) -> int | None:
         """How many steps it has in it, if that is known beforehand."""
         return None

@@ -70,7 +70,9 @@ class RunsSection(Section):
         results = self.session.current
         optimizer = scene.run.optimizer
         self._show_race(scene)
-        self.optimizer.fill(members(OPTIMIZERS))
+        self.optimizer.fill(
+            [*members(OPTIMIZERS), *([] if optimizer.offered else [(optimizer.title, type(optimizer))])]
+        )
         self.optimizer.select(type(optimizer))
         # Until this scene's results arrive, the last automatic values stand, so that nothing flickers in a drag.
         latest = self.session.results

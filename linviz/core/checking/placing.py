@@ -1,0 +1,49 @@
+"""How a student's rows are meant: with or without the start, and with the bias first or last."""
+
+from itertools import islice
+
+import numpy as np
+
+from linviz.core.base.arrays import Array
+from linviz.core.base.jobs import Subwork
+from linviz.core.checking.mistakes import Task
+from linviz.core.checking.paths import Attempt, Replay, causes_of
+
+# So many rows settle it.
+SEEN = 30
+
+
+def placed(rows: Array, right: Replay, task: Task, named: bool) -> Subwork[Array]:
+    """The reading that is right, or that a known mistake explains; else the one whose first step is nearest.
+
+    `named` is whether the columns' order is known.
+    """
+    orders = [rows]
+    if not named and 0 < task.biases.sum() < len(task.biases):
+        orders.append(rows[:, np.argsort(np.argsort(~task.biases, kind="stable"))])
+    starting = [each for each in orders if _is_start(each, right.start)]
+    readings = starting or [*(np.vstack([right.start, each]) for each in orders), *orders]
+    attempts = [Attempt(each[:SEEN]) for each in readings]
+    reached = []
+    for attempt, reading in zip(attempts, readings, strict=True):
+        if (step := (yield from right.departure(attempt))) is None:
+            return reading
+        reached.append(step)
+    for attempt, reading in zip(attempts, readings, strict=True):
+        if set((yield from causes_of(attempt, right, task))) - {"column-order"}:
+            return reading
+    due = next(islice(right.rows(), 1, None)) - right.start
+
+    def likeness(at: int) -> tuple[int, bool, float]:
+        moves = np.diff(readings[at][:3], axis=0)
+        lengths = np.linalg.norm(moves, axis=1)
+        # A first step that dwarfs the second is the jump to another start.
+        plausible = len(moves) < 2 or lengths[0] <= 10 * lengths[1]
+        cosine = np.nan_to_num(moves[0] @ due / lengths[0] / np.linalg.norm(due)) if len(moves) else 0.0
+        return reached[at] * plausible, bool(plausible), float(cosine) - 0.1 * at
+
+    return readings[max(range(len(readings)), key=likeness)]
+
+
+def _is_start(rows: Array, start: Array) -> bool:
+    return bool((np.abs(rows[0] - start) <= Attempt(rows[:SEEN]).allowance[0]).all())

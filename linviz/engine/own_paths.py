@@ -1,0 +1,141 @@
+"""Bringing a path or a fitted model from elsewhere into a scene, and checking it there."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linviz.core.base.arrays import Array
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Work, quietly
+from linviz.core.base.text import count, listing
+from linviz.core.checking.check import Check
+from linviz.core.checking.mistakes import Task
+from linviz.core.checking.paths import Attempt, Replay, check_path
+from linviz.core.checking.placing import placed
+from linviz.core.optimizers import Optimizer
+from linviz.core.optimizers.recording import Recording
+from linviz.core.training.problem import Problem
+from linviz.engine.building import build_problem
+from linviz.engine.cache import Cache
+from linviz.scene import Run, Scene
+from linviz.scene.edits import add_run
+
+
+def reference_of(scene: Scene) -> Run | None:
+    """The run that paths are checked against: the first that linviz computes itself."""
+    return next((run for run in scene.runs if not isinstance(run.optimizer, Recording)), None)
+
+
+def checked_paths(scene: Scene) -> list[Recording]:
+    """Those that have a step, and fit the scene."""
+    paths = [run.optimizer for run in scene.runs if isinstance(run.optimizer, Recording)]
+    if not paths or scene.discrete or reference_of(scene) is None:
+        return []
+    width = len(scene.free_names)
+    return [path for path in paths if path.planned() + path.overflowed > 0 and {*map(len, path.thetas)} == {width}]
+
+
+def task_of(scene: Scene, problem: Problem) -> Task:
+    if scene.discrete:
+        raise InputError(f"Only weights can be checked, and a {scene.model.title.lower()} has none.")
+    biases = np.array([each.role == "bias" for each in problem.parameters])[problem.free]
+    symbols = [scene.symbols[at] for at in problem.free]
+    return Task(problem.free_objective, symbols, biases, scene.reduction == "mean")
+
+
+def _right(scene: Scene, problem: Problem) -> Replay:
+    run = reference_of(scene) or Run()
+    if refusal := problem.refusal(run.optimizer, 0):
+        raise InputError(refusal)
+    start = problem.theta(scene.start_of(run))[problem.free]
+    objective = problem.free_objective
+    return Replay(objective, run.optimizer.tuned(objective, start.copy()), start, scene.seed)
+
+
+def check_recording(scene: Scene, problem: Problem, path: Recording) -> Work[Check]:
+    attempt = Attempt(np.array(path.thetas), path.overflowed)
+    try:
+        right = _right(scene, problem)
+    except InputError as error:
+        return Check(False, None, (), (f"“{path.called}” has nothing to be checked against. {error}",))
+    return (yield from check_path(attempt, right, task_of(scene, problem), path.called))
+
+
+def placed_in(scene: Scene, path: Recording, named: bool = False) -> Work[Recording]:
+    """With the start row, and the free parameters in the scene's order. `named` is whether they are in that already."""
+    problem = build_problem(scene, Cache())
+    task = task_of(scene, problem)
+    if not path.thetas:
+        raise InputError("The path has no row of finite numbers.")
+    rows = _free_columns(np.array(path.thetas), problem)
+    if len(rows) > 1 or path.overflowed or reference_of(scene) is not None:
+        rows = yield from placed(rows, _right(scene, problem), task, named)
+    return path.edit(thetas=rows.tolist(), placed=True)
+
+
+def _free_columns(rows: Array, problem: Problem) -> Array:
+    free = [problem.names[at] for at in problem.free]
+    if rows.shape[1] == len(free):
+        return rows
+    if rows.shape[1] == len(problem.names):
+        return rows[:, problem.free]
+    if rows.shape[1] == len(free) + 1 and len(rows) > 1 and (np.diff(rows[:, 0]) == 1).all():
+        # The first column counts the steps.
+        return rows[:, 1:]
+    turned = " Is it transposed?" if len(rows) == len(free) else ""
+    has = count(rows.shape[1], "column")
+    raise InputError(f"A path needs a column for each of {listing(free)}, and this one has {has}.{turned}")
+
+
+def with_path(scene: Scene, path: Recording) -> Scene:
+    """As a new run, which is selected. The timeline becomes as long as it takes."""
+    added = add_run(scene, Run(optimizer=path))
+    return added.edit(steps=max(scene.steps, path.planned()))
+
+
+def with_paths_placed(scene: Scene) -> Work[Scene]:
+    runs = []
+    for run in scene.runs:
+        path: Optimizer = run.optimizer
+        if isinstance(path, Recording) and not path.placed:
+            path = yield from quietly(placed_in(scene, path))
+        runs.append(run.edit(optimizer=path))
+    longest = max(run.optimizer.planned() or 0 for run in runs)
+    # One more for a start row that has been put in.
+    return scene.edit(runs=runs, steps=longest if longest == scene.steps + 1 else scene.steps)
+
+
+def is_estimator(given: Any) -> bool:
+    return callable(getattr(given, "fit", None)) and callable(getattr(given, "predict", None))
+
+
+def estimator_theta(scene: Scene, estimator: Any) -> Array:
+    """The parameters of a fitted linear estimator in scikit-learn's style, which was given the terms in their units."""
+    name = type(estimator).__name__
+    if not hasattr(estimator, "coef_") or not hasattr(estimator, "intercept_"):
+        raise InputError(f"This {name} has no coef_ and intercept_. Give a linear estimator, after fitting it.")
+    design = build_problem(scene, Cache()).design
+    weights = np.atleast_2d(np.asarray(estimator.coef_, dtype=float))
+    raw = np.column_stack([weights, np.broadcast_to(np.ravel(estimator.intercept_), len(weights))])
+    if design is None or not scene.model.linear or raw.size != len(scene.names):
+        raise InputError(f"This {name} has {raw.size} parameters, and the scene has {listing(scene.names)}.")
+    labels = getattr(estimator, "classes_", None)
+    if (labels is not None) != scene.classifies:
+        raise InputError(f"This {name} and the scene must both predict classes, or both numbers.")
+    if labels is not None and (order := _positions(labels, scene.class_names)) is not None:
+        raw = raw[order] if scene.many else raw * (1 if order[1] else -1)
+    theta = scene.whole_model.from_raw(raw.ravel(), design.feature_map)
+    assert theta is not None
+    return theta
+
+
+def _positions(labels: Sequence[Any], classes: Sequence[str]) -> list[int] | None:
+    """Where each class is among an estimator's labels; None if they are spelled otherwise, such as 0 and 1."""
+    spelled = [str(label).removesuffix(".0") for label in labels]
+    return [spelled.index(name) for name in classes] if set(spelled) == set(classes) else None
+
+
+def marked_model(scene: Scene, estimator: Any) -> Recording:
+    values = dict(zip(scene.names, estimator_theta(scene, estimator).tolist(), strict=True))
+    return Recording([[values[name] for name in scene.free_names]], type(estimator).__name__, placed=True)

@@ -1,0 +1,214 @@
+"""Students' own loops, right and wrong, written here as they would write them."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.tree import DecisionTreeRegressor
+
+import linviz
+from tests.helpers import sample
+
+ETA, LAM = 0.05, 3.0
+
+
+def data(loss="squared"):
+    X, y = sample(loss, 40, seed=3)
+    return X + 0.5, y
+
+
+def scene(loss="squared", **more):
+    return linviz.make_scene(*data(loss), **{"loss": loss, "lam": LAM, "optimizers": f"gd:eta={ETA}", **more})
+
+
+def gradient(w, b, loss="squared", bug=None, kind=float):
+    X, y = (each.astype(kind) for each in data(loss))
+    z = X @ w + b
+    error = 2 * (z - y) if loss == "squared" else 1 / (1 + np.exp(-z)) - (y > 0).astype(kind)
+    error = {"sign": -error, "factor-of-two": error / 2}.get(bug, error)
+    m = 1 if bug == "sum-not-mean" else len(y)
+    lam = {"no-penalty": 0, "penalty-scale": LAM * m}.get(bug, LAM)
+    for_b = (error.sum() + (lam * b if bug == "bias-penalized" else 0)) / m
+    return (X.T @ error + lam * w) / m, {"bias-not-updated": 0 * b, "sign of b": -for_b}.get(bug, for_b)
+
+
+def loop(loss="squared", bug=None, kind=float, steps=30, eta=ETA):
+    w, b = np.full(2, 0.25 if bug == "other-start" else 0, kind), kind(0)
+    eta = 0.035 if bug == "other-eta" else eta
+    path = [[*w, b]]
+    with np.errstate(all="ignore"):
+        for _ in range(steps):
+            for_w, for_b = gradient(w, b, loss, bug, kind)
+            w = w - eta * for_w
+            b = b - eta * (gradient(w, b, loss, bug, kind)[1] if bug == "not-simultaneous" else for_b)
+            path.append([*w, b])
+    return np.array(path, kind)[:, [1, 0, 2] if bug == "column-order" else [0, 1, 2]]
+
+
+FORMS = {
+    "as it is": lambda **how: loop(**how),
+    "a list": lambda **how: loop(**how).tolist(),
+    "float32": lambda **how: loop(kind=np.float32, **how),
+    "printed": lambda **how: loop(**how).round(6),
+    "without the start": lambda **how: loop(**how)[1:],
+    "the bias first": lambda **how: np.roll(loop(**how), 1, axis=1),
+    "both, in float32": lambda **how: np.roll(loop(kind=np.float32, **how), 1, axis=1)[1:],
+    "a frame": lambda **how: pd.DataFrame(loop(**how), columns=["theta1", "W2", "bias"]).iloc[:, ::-1].assign(J=1.0),
+}
+BUGS = [
+    *("sum-not-mean", "factor-of-two", "other-eta", "sign", "sign of b", "not-simultaneous", "bias-penalized"),
+    *("bias-not-updated", "no-penalty", "penalty-scale", "column-order"),
+]
+
+
+@pytest.mark.parametrize("loss", ["squared", "log"])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_right_path_matches(form, loss):
+    found = linviz.check(scene(loss), FORMS[form](loss=loss))
+    assert (found.matches, found.step, found.causes) == (True, None, ()) and "matches" in repr(found)
+
+
+@pytest.mark.parametrize("loss", ["squared", "log"])
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("bug", BUGS)
+def test_each_mistake_is_named_and_no_other(bug, form, loss):
+    found = linviz.check(scene(loss), FORMS[form](loss=loss, bug=bug))
+    # A sum for a mean is the very same as a larger η.
+    assert found.causes == ((bug, "other-eta") if bug == "sum-not-mean" else (bug.split()[0],))
+    with np.errstate(all="ignore"):
+        first = (np.abs(loop(loss, bug) - loop(loss)) > 1e-12).any(axis=1).argmax()
+    assert not found.matches and (found.step >= first if form == "printed" else found.step == first)
+
+
+def test_another_start_is_named():
+    found = linviz.check(scene(), loop(bug="other-start"))
+    assert (found.step, found.causes) == (0, ("other-start",))
+
+
+def test_where_no_known_mistake_reproduces_the_path_none_is_named():
+    path = loop()
+    path[7:, 1] += 1e-6
+    found = linviz.check(scene(), path)
+    assert (found.matches, found.step, found.causes) == (False, 7, ())
+    assert found.gaps[7] == approx(1e-6) and "None of the mistakes" in repr(found)
+    yours, right = (line.split()[-1].replace("−", "-") for line in found.findings[1:])
+    assert float(yours) - float(right) == approx(1e-6, rel=0.2)
+
+
+@pytest.mark.parametrize("kind", [float, np.float32])
+def test_a_path_that_overflows_is_right_only_if_the_right_one_does(kind):
+    path = loop(kind=kind, eta=30, steps=400)
+    assert not np.isfinite(path[-1]).any() and linviz.check(scene(optimizers="gd:eta=30"), path).matches
+    early = np.vstack([loop()[:5], [np.nan] * 3])
+    assert linviz.check(scene(), early).step == 5
+
+
+def test_a_descent_that_bounces_chaotically_is_checked_step_by_step():
+    X, y = data("log")
+    wild = linviz.make_scene(20 * X, y, optimizers="gd:eta=2")
+    theta, rows = np.zeros(3), np.column_stack([20 * X, np.ones(40)])
+    path = [theta]
+    for _ in range(3000):
+        path.append(theta := theta - 2 * rows.T @ ((1 + np.tanh(rows @ theta / 2)) / 2 - (y > 0)) / 40)
+    found = linviz.check(wild, path)
+    assert found.matches and found.gaps.max() > 0.1
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "adam", "sgd:batch=7", "newton", "random-search"])
+def test_any_method_can_be_the_reference(optimizer):
+    own = scene(optimizers=optimizer, steps=12, seed=4)
+    assert linviz.check(own, linviz.run(own).runs[0].thetas).matches
+    assert not linviz.check(own, loop()).matches
+    if optimizer in ("momentum", "sgd:batch=7"):
+        unpenalized = linviz.make_scene(own, lam=0, optimizers=linviz.run(own).runs[0].optimizer)
+        assert linviz.check(own, linviz.run(unpenalized).runs[0].thetas).causes == ("no-penalty",)
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [(loop().T, "transposed"), ([[1, 2], [3]], "numbers"), ([], "no row"), (np.zeros((200_000, 3)), "300,000")],
+)
+def test_what_is_no_path_is_refused(path, words):
+    with pytest.raises(linviz.InputError, match=words):
+        linviz.check(scene(), path)
+
+
+def test_a_recording_plays_as_a_run_of_its_own_length_and_survives_saving(tmp_path):
+    path = loop(steps=140)
+    both = scene(optimizers=["gd", linviz.Recording(np.roll(path, 1, axis=1), label="<mine>")])
+    linviz.save(scene(optimizers=[f"gd:eta={ETA}", linviz.Recording(path[1:], label="<mine>")]), tmp_path / "a.linviz")
+    trace = linviz.run(tmp_path / "a.linviz").runs[1]
+    assert np.array_equal(trace.thetas, path) and trace.optimizer.label() == "<mine>"
+    assert np.array_equal(linviz.run(both).runs[1].thetas, path)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda file, path: np.savetxt(file, path),
+        lambda file, path: np.savetxt(file, path, delimiter=",", fmt="%.5g", header="w1,w2,b"),
+        lambda file, path: pd.DataFrame(path).to_csv(file),
+        lambda file, path: pd.DataFrame(path, columns=["w1", "w2", "b"]).to_csv(file, sep=";", decimal=","),
+    ],
+)
+@pytest.mark.parametrize("steps", [30, 400])
+def test_the_command_line_checks_a_file(command, write, steps):
+    linviz.save(scene(), "task.linviz")
+    write("mine.csv", loop(bug="sum-not-mean", steps=steps))
+    status, out, _ = command("run", "task.linviz", "--mine", "mine.csv", "--json")
+    (found,) = json.loads(out)["checks"]
+    assert (status, found["matches"], found["step"], found["causes"][0]) == (0, False, 1, "sum-not-mean")
+    assert "Divide by the number of rows, 40." in command("run", "task.linviz", "--mine", "mine.csv")[1]
+
+
+@pytest.mark.parametrize("bug", [None, "sum-not-mean", "factor-of-two", "sign of b", "bias-penalized", "no-penalty"])
+def test_a_gradient_function(bug):
+    found = linviz.check(scene(), gradient=lambda theta: gradient(theta[:2], theta[2], bug=bug))
+    assert (found.matches, found.causes) == (bug is None, tuple((bug or "").split()[:1]))
+
+
+def test_a_loss_function():
+    X, y = data()
+
+    def loss(theta, half=1, lam=LAM):
+        return (((X @ theta[:2] + theta[2] - y) ** 2).sum() / half + lam * theta[:2] @ theta[:2] / 2) / 40
+
+    assert linviz.check(scene(), loss=loss).matches
+    assert linviz.check(scene(), loss=lambda theta: loss(theta, half=2)).causes == ("factor-of-two",)
+    assert linviz.check(scene(), loss=lambda theta: loss(theta, lam=0)).causes == ("no-penalty",)
+    assert linviz.check(scene(), loss=lambda theta: loss(np.roll(theta, -1))).causes == ("column-order",)
+    odd = linviz.check(scene(), loss=lambda theta: loss(theta) + 0.01)
+    assert not odd.matches and odd.causes == ()
+    with pytest.raises(linviz.InputError, match="one number"):
+        linviz.check(scene(), loss=lambda theta: theta)
+
+
+def test_an_estimator_is_a_start_or_a_marked_model_whatever_the_scaling_and_the_positive_class():
+    X, y = data()
+    fitted = linviz.run(scene(lam=0, scale="standard", start=LinearRegression().fit(X, y)))
+    assert fitted.runs[0].thetas[0] == approx(fitted.optimum.theta)
+    labels = np.where(y > 1, "high", "low")
+    peer = LogisticRegression(tol=1e-10).fit(X, labels)
+    for positive in ("high", "low"):
+        marked = linviz.run(linviz.make_scene(X, labels, positive=positive, lam=1, mine=peer))
+        assert marked.runs[1].thetas == approx(marked.optimum.theta[None], abs=1e-5)
+    for unusable in (LinearRegression(), DecisionTreeRegressor().fit(X, y), LinearRegression().fit(X[:, :1], y), peer):
+        with pytest.raises(linviz.InputError):
+            scene(mine=unusable)
+
+
+@pytest.mark.parametrize("last", ["nan,nan,nan", "1,-inf,2", "NaN,NaN,NaN"])
+def test_a_file_that_ends_in_nan_is_no_match(tmp_path, last):
+    (tmp_path / "mine.csv").write_text("\n".join([*(",".join(map(str, row)) for row in loop()[:5]), last]))
+    assert linviz.check(scene(), tmp_path / "mine.csv").step == 5
+
+
+def test_the_first_picture_of_a_process_has_the_check(tmp_path):
+    command = [sys.executable, "-m", "linviz", "export", "find-the-bug", "--out", tmp_path / "a.svg"]
+    subprocess.run(command, check=True, capture_output=True)
+    assert "differs from" in (tmp_path / "a.svg").read_text(encoding="utf-8")

@@ -64,7 +64,7 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
     X holds the features, as an array, list, dictionary or data frame, and y the target. Or X is a whole table (a data
     frame, a file, a built-in's name) or a scene to change; then `x=` and `y=` name columns. Or X is an `Objective`.
     """
-    mine = options.pop("mine", None)
+    mine = options.get("mine")
     estimator: Any = options.pop("start") if is_estimator(options.get("start")) else None
     scene = _scene_of(X, y, options)
     if estimator is not None:
@@ -76,7 +76,7 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
 
 def _scene_of(X: Any, y: Any, options: Options) -> Scene:
     if is_objective(X):
-        return make_scene(**{**options, "formula": X}, y=y)
+        return _scene_of(None, y, {**options, "formula": X})
     # A scene's own fields are taken too, but are not advertised.
     _check_names([name for name in options if name not in Scene.model_fields], ["y", *Options.__annotations__])
     if X is None and "formula" not in options:

@@ -126,7 +126,7 @@ def show(source: str | None, **options: Any) -> None:
     try:
         lesson = _open(source, options)
     except ChoiceNeeded:
-        if source is None or not Path(source).is_file():
+        if source is None or not Path(source).is_file() or options["mine"]:
             raise
         words = _words(options)
         check_options(words)
@@ -233,7 +233,6 @@ def _words(options: dict[str, Any]) -> dict[str, Any]:
     """The options that are given and say something about the scene."""
     words = {name: value for name, value in options.items() if value not in (None, ())}
     words.pop("save", None)
-    words.pop("mine", None)
     words.pop("overwrite")
     if "pin" in words:
         words["pin"] = ",".join(words["pin"])

@@ -212,3 +212,22 @@ def test_the_first_picture_of_a_process_has_the_check(tmp_path):
     command = [sys.executable, "-m", "linviz", "export", "find-the-bug", "--out", tmp_path / "a.svg"]
     subprocess.run(command, check=True, capture_output=True)
     assert "differs from" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_a_path_keeps_a_table_in_its_own_units(command):
+    X, y = data()
+    pd.DataFrame({"size": 900 * X[:, 0] + 5000, "y": y}).to_csv("table.csv", index=False)
+    np.savetxt("mine.csv", [[0, 0], [1e-4, 1e-8]])
+    assert linviz.make_scene("table.csv").scale == "standard"
+    assert linviz.make_scene("table.csv", mine="mine.csv").scale == "none"
+    assert linviz.make_scene("table.csv", optimizers=["gd", linviz.Recording([[0, 0], [1, 1]])]).scale == "none"
+    assert "standardized" not in "".join(command("run", "table.csv", "--mine", "mine.csv")[1:]).partition("\n")[0]
+
+
+@pytest.mark.parametrize("form", ["{:.2f}", "{:.4g}"])
+def test_a_right_path_of_tiny_or_large_steps_matches_when_rounded_and_without_its_start(form):
+    X, y = data()
+    for eta, factor in ((0.0004, 1), (0.05, 30_000)):
+        own = linviz.make_scene(X, factor * y, optimizers=f"gd:eta={eta}", steps=40)
+        path = [[float(form.format(value)) for value in row] for row in linviz.run(own).runs[0].thetas[1:]]
+        assert linviz.check(own, path).matches

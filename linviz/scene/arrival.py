@@ -26,7 +26,7 @@ PATIENCE = 200_000_000
 # The trials run on a sample, so they aim closer than the run must come.
 AIM = ARRIVED / 2
 # Words whose values would mean something else once the features are scaled.
-_WORDS_WITH_UNITS = {"scale", "start", "pin", "lam"}
+_WORDS_WITH_UNITS = {"mine", "scale", "start", "pin", "lam"}
 
 
 def arriving(scene: Scene, given: Collection[str] = ()) -> Work[Scene]:

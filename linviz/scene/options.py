@@ -97,7 +97,8 @@ class Words(TypedDict, total=False):
 
 def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str, Any]) -> Scene:
     """Words override what `base` says. `y` names the target; None means that a word is not given."""
-    given = {word: value for word, value in words.items() if value is not None}
+    # A path is fitted to the finished scene, by the engine.
+    given = {word: value for word, value in words.items() if value is not None and word != "mine"}
     if "formula" in given or (isinstance(base, Scene) and base.formula is not None):
         if needless := [word for word in _DATA_WORDS if word in given]:
             raise InputError(f"A formula is the whole objective; it takes no {listing(needless)}.")

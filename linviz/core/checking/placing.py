@@ -9,9 +9,6 @@ from linviz.core.base.jobs import Subwork
 from linviz.core.checking.mistakes import Task
 from linviz.core.checking.paths import Attempt, Replay, causes_of
 
-# So many rows settle it.
-SEEN = 30
-
 
 def placed(rows: Array, right: Replay, task: Task, named: bool) -> Subwork[Array]:
     """The reading that is right, or that a known mistake explains; else the one whose first step is nearest.
@@ -22,16 +19,17 @@ def placed(rows: Array, right: Replay, task: Task, named: bool) -> Subwork[Array
     if not named and 0 < task.biases.sum() < len(task.biases):
         orders.append(rows[:, np.argsort(np.argsort(~task.biases, kind="stable"))])
     starting = [each for each in orders if _is_start(each, right.start)]
-    readings = starting or [*(np.vstack([right.start, each]) for each in orders), *orders]
-    attempts = [Attempt(each[:SEEN]) for each in readings]
+    # A first step that rounds to nothing looks like the start, so every reading gets its chance to be right.
+    readings = [*starting, *(np.vstack([right.start, each]) for each in orders), *([] if starting else orders)]
     reached = []
-    for attempt, reading in zip(attempts, readings, strict=True):
-        if (step := (yield from right.departure(attempt))) is None:
+    for reading in readings:
+        if (step := (yield from right.departure(Attempt(reading)))) is None:
             return reading
         reached.append(step)
-    for attempt, reading in zip(attempts, readings, strict=True):
-        if set((yield from causes_of(attempt, right, task))) - {"column-order"}:
+    for reading in readings:
+        if set((yield from causes_of(Attempt(reading), right, task))) - {"column-order"}:
             return reading
+    readings = starting or readings
     due = next(islice(right.rows(), 1, None)) - right.start
 
     def likeness(at: int) -> tuple[int, bool, float]:
@@ -46,4 +44,4 @@ def placed(rows: Array, right: Replay, task: Task, named: bool) -> Subwork[Array
 
 
 def _is_start(rows: Array, start: Array) -> bool:
-    return bool((np.abs(rows[0] - start) <= Attempt(rows[:SEEN]).allowance[0]).all())
+    return bool((np.abs(rows[0] - start) <= Attempt(rows).allowance[0]).all())

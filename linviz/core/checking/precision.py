@@ -24,11 +24,15 @@ class Precision(NamedTuple):
         sizes = 10 ** np.floor(np.log10(np.where(rows == 0, 1e-300, np.abs(rows))))
         decimals = _places(rows, FEWEST_DECIMALS)
         digits = _places(rows / sizes, FEWEST_DIGITS - 1)
-        # What has few digits may have been float32 before it was printed.
-        if decimals is not None and (digits is None or (10.0**-decimals >= sizes * 10.0**-digits).mean() > 0.5):
-            return cls(SINGLE, np.full(rows.shape, 10.0**-decimals), f"to the {decimals} decimals that it has")
-        if digits is not None:
-            return cls(SINGLE, sizes * 10.0**-digits, f"to the {digits + 1} digits that it has")
+        roundings = [
+            *([] if decimals is None else [(np.full(rows.shape, 10.0**-decimals), f"{decimals} decimals")]),
+            *([] if digits is None else [(sizes * 10.0**-digits, f"{digits + 1} digits")]),
+        ]
+        if roundings:
+            # Where it could be either, each number gets the coarser. It may have been float32 before it was printed.
+            units = np.max([each for each, _ in roundings], axis=0)
+            _, words = max(roundings, key=lambda rounding: (rounding[0] == units).sum())
+            return cls(SINGLE, units, f"to the {words} that it has")
         if (rows.astype(np.float32) == rows).all():
             return cls(SINGLE, None, "as far as float32 allows")
         return cls(DOUBLE, None, "")

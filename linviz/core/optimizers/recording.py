@@ -22,7 +22,7 @@ class Recording(Optimizer):
     offered = minimizes = False
 
     # The rows up to the first that is not finite.
-    thetas: tuple[_Row, ...] = Field((), repr=False)
+    thetas: Annotated[tuple[_Row, ...], Hint("Path", has_units=True)] = Field((), repr=False)
     called: Annotated[str, Field(max_length=60), Hint("Label")] = "mine"
     # Whether such a row followed.
     overflowed: Annotated[bool, Hint("Overflowed", when=lambda _: False)] = False

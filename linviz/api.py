@@ -55,7 +55,7 @@ class Options(Words, total=False):
 
 
 # The options of `export` besides the scene and the place, in the manual's order.
-_EXPORT_OPTIONS = ("size", "panels", "first", "last", "frames", "fps", "theme", "colour_map", "overwrite")
+_EXPORT_OPTIONS = ("size", "panels", "first", "last", "frames", "fps", "theme", "colour_map", "overwrite", "lesson")
 
 
 def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scene:
@@ -250,15 +250,20 @@ def export(
     panels: str | Sequence[str] | None = None,
     theme: str = "light",
     overwrite: bool = False,
+    lesson: bool = False,
     **more: Any,
 ) -> list[Path]:
-    """Write a folder of PNG frames, or the picture that the ending of `out` names. Needs no display."""
-    from linviz.exporting import Export, export_now
+    """Write a folder of PNG frames, or the picture that the ending of `out` names. Needs no display.
+
+    With `lesson`, every scene is a page of a PDF, or a picture in the folder.
+    """
+    from linviz.exporting import Export, export_now, export_work, lesson_work
 
     _check_names(more, _EXPORT_OPTIONS)
     given = {"size": size, "frames": frames, "panels": panels, "theme": theme, "overwrite": overwrite, **more}
     settings = Export.make({"out": _path_text(out), **given})
-    return export_now(_lesson(scene).scene(), settings)
+    whole = _lesson(scene)
+    return export_now(lambda: lesson_work(whole, settings) if lesson else export_work(whole.scene(), settings))
 
 
 def show(scene: Source | None = None) -> None:

@@ -165,18 +165,22 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
 @click.option("--to", "last", metavar="STEP", help="The last frame's step, or a picture's.")
 @click.option("--fps", metavar="N", help="The frame rate of a GIF or MP4.")
 @click.option("--overlay", multiple=True, metavar="NAME", help="Add one. See `linviz list overlays`.")
-def export(source: str | None, **options: Any) -> None:
+@click.option("--lesson", "whole", is_flag=True, help="Every scene: pages of a pdf, or pictures in a folder.")
+def export(source: str | None, whole: bool, **options: Any) -> None:
     """Write frames or a picture. Needs no display."""
-    from linviz.exporting import Export, export_work
+    from linviz.exporting import Export, export_work, lesson_work
     from linviz.panels.arrangement import wants_solids
 
     given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
     settings = Export.make({name: value for name, value in given.items() if value})
     overlays = options.pop("overlay")
-    scene = (lesson := _open(source, options)).scene()
-    scene = with_view(scene, overlays=(*scene.view.overlays, *overlays))
-    _notify(["3D is exported from the window only; this is the flat picture."] if wants_solids(scene) else [])
-    paths = _with_progress(export_work(scene, settings), "Exporting")
+    lesson = _open(source, options)
+    scenes = [with_view(each, overlays=(*each.view.overlays, *overlays)) for each in lesson.scenes]
+    scenes = scenes if whole else [scenes[lesson.cover]]
+    flat = any(map(wants_solids, scenes))
+    _notify(["3D is exported from the window only; this is the flat picture."] if flat else [])
+    work = lesson_work(lesson.edit(scenes=scenes), settings) if whole else export_work(scenes[0], settings)
+    paths = _with_progress(work, "Exporting")
     _save(lesson, options)
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 

@@ -57,8 +57,13 @@ class Camera:
 
     def paint(self, device: QPaintDevice, step: int, scale: float = 1.0) -> None:
         with QPainter(device) as painter:
-            painter.scale(scale * self._zoom, scale * self._zoom)
-            self._painter.paint(painter, self._figure, Moment(step))
+            self.paint_with(painter, step, scale)
+
+    def paint_with(self, painter: QPainter, step: int, scale: float = 1.0) -> None:
+        painter.save()
+        painter.scale(scale * self._zoom, scale * self._zoom)
+        self._painter.paint(painter, self._figure, Moment(step))
+        painter.restore()
 
     def thumbnail(self, step: int, size: QSize) -> QImage:
         """The plots alone, side by side, without axes or text."""

@@ -100,11 +100,15 @@ class Export(Settings):
             )
         return self
 
+    def still_step(self, last_step: int, opens_at: int) -> int:
+        """A picture shows the step at which the scene opens, or else the end."""
+        return min((opens_at or last_step) if self.last is None else self.last, last_step)
+
     def steps(self, last_step: int, opens_at: int) -> list[int]:
-        """The step of each frame. A picture shows the step at which the scene opens, or else the end."""
+        """The step of each frame."""
         last = last_step if self.last is None else min(self.last, last_step)
         if self.format in STILLS:
-            return [min(opens_at, last) if opens_at and self.last is None else last]
+            return [self.still_step(last_step, opens_at)]
         first = min(self.first, last)
         frames = self.frames or min(last - first + 1, USUAL_FRAMES)
         return [last] if frames == 1 else np.rint(np.linspace(first, last, frames)).astype(int).tolist()

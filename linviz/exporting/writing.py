@@ -40,18 +40,23 @@ def in_the_way(settings: Export) -> str | None:
     return f"{settings.out} holds {frames:,} frames already." if frames else None
 
 
-def export_work(scene: Scene, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
-    """The work that this returns can be driven from another thread."""
+def prepare(settings: Export) -> None:
+    """What must happen on the caller's own thread, before any work."""
     application(display=False)
     font_family()
     if not settings.overwrite and (obstacle := in_the_way(settings)):
         raise InputError(f"{obstacle} Add --overwrite (in Python, overwrite=True) to replace.")
+
+
+def export_work(scene: Scene, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
+    """The work that this returns can be driven from another thread."""
+    prepare(settings)
     return _export(scene, settings, renderer)
 
 
-def export_now(scene: Scene, settings: Export) -> list[Path]:
+def export_now(start: Callable[[], Work[list[Path]]]) -> list[Path]:
     with _drawing:
-        return finish(export_work(scene, settings))
+        return finish(start())
 
 
 def picture(scene: Scene) -> bytes:
@@ -111,7 +116,7 @@ def _still(camera: Camera, settings: Export) -> Subwork[bytes]:
     # Qt's writers do not report a full disk, so they write to memory.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    camera.paint((_svg if settings.format == ".svg" else _pdf)(buffer, settings.size), step)
+    camera.paint((_svg if settings.format == ".svg" else pdf_pages)(buffer, settings.size), step)
     return bytes(buffer.data().data())
 
 
@@ -127,7 +132,7 @@ def _svg(buffer: QBuffer, size: tuple[int, int]) -> QPaintDevice:
     return page
 
 
-def _pdf(buffer: QBuffer, size: tuple[int, int]) -> QPaintDevice:
+def pdf_pages(buffer: QBuffer, size: tuple[int, int]) -> QPdfWriter:
     page = QPdfWriter(buffer)
     page.setResolution(72)
     page.setPageSize(QPageSize(QSizeF(*size), QPageSize.Unit.Point, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))

@@ -146,6 +146,8 @@ def _lesson(window: Shell) -> Iterator[Command]:
         "lesson", "-&Lesson/&Edit Lesson", editor, ("Ctrl+Shift+L",), checked=partial(window.in_front, "lesson")
     )
     yield Command("add-scene", "&Lesson/&Add This Scene", partial(add_scene, session), ("Ctrl+Shift+A",))
+    yield Command("lesson-pdf", "-&Lesson/Export as PD&F…", partial(window.files.export_lesson, ".pdf"))
+    yield Command("lesson-pictures", "&Lesson/Export as Pi&ctures…", partial(window.files.export_lesson, ""))
 
 
 def _help(window: Shell) -> Iterator[Command]:

@@ -262,6 +262,34 @@ class FileCommands:
         dialog.accepted.connect(lambda: setattr(self, "_last_export", dialog.settings))
         dialog.open()
 
+    def export_lesson(self, ending: str) -> None:
+        """As a PDF; without an ending, as a folder of pictures."""
+        from linviz.exporting import Export, lesson_work
+        from linviz.exporting.writing import in_the_way
+
+        lesson = self._session.document.with_scene(self._session.snapshot())
+        theme = self._preferences.theme
+
+        def chosen(path: Path) -> None:
+            settings = Export(
+                out=path, folder=not ending, theme=theme.name, colour_map=theme.colour_map, overwrite=True
+            )
+
+            def work(pages: Work[list[Path]]) -> Work[Path]:
+                yield from quietly(pages)
+                return path
+
+            def write() -> None:
+                self._submit_writing(path, work(lesson_work(lesson, settings, self._renderer)), lambda: None)
+
+            # The file dialog has asked about a file, but not about the pictures in a folder.
+            if not ending and (obstacle := in_the_way(settings)):
+                ask(self._window, obstacle, {"Replace": write})
+            else:
+                write()
+
+        self._choose_file("Export Lesson", ending, chosen, "" if ending else "-pages")
+
     def copy_picture(self) -> None:
         from linviz.exporting import Export
         from linviz.gui.dialogs.export import copied, snapshot

@@ -79,6 +79,7 @@ def _side_by_side(
 
 def _caption_lines(caption: str, width: float, measure: TextMeasure) -> list[str]:
     """The last line takes whatever is left, and is cut short when it is painted."""
-    lines = measure.wrapped(caption, width, CAPTION_SIZE) if caption.strip() else []
+    paragraphs = filter(str.strip, caption.splitlines())
+    lines = [line for paragraph in paragraphs for line in measure.wrapped(paragraph, width, CAPTION_SIZE)]
     rest = " ".join(lines[CAPTION_LINES - 1 :])
     return [*lines[: CAPTION_LINES - 1], *([rest] if rest else [])]

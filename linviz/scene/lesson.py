@@ -21,7 +21,7 @@ class Lesson(Settings):
     title: Annotated[str, Field(max_length=200)] = ""
     # The position of the scene that stands for the whole lesson.
     cover: int = 0
-    # The controls that the dock leaves out.
+    # The controls that the dock leaves out. What they set is locked in the window.
     hidden: tuple[Control, ...] = ()
 
     @model_validator(mode="after")

@@ -11,6 +11,7 @@ from linviz.engine import Engine, Results
 from linviz.engine.plane import Plane
 from linviz.scene import Lesson, Scene
 from linviz.scene.edits import revise, with_view
+from linviz.scene.locks import check_unlocked
 from linviz.scene.variants import variants
 from linviz.session.document import Document, State
 from linviz.session.notifier import Notifier
@@ -84,6 +85,7 @@ class Session:
             after = change(before)
             # An edit must leave every variant of a comparison possible.
             variants(after)
+            check_unlocked(self.document.lesson.hidden, before, after)
             if after.predict != before.predict or after.folds != before.folds or after.features != before.features:
                 self._try_on_a_small_table(after)
         except InputError as error:
@@ -111,6 +113,11 @@ class Session:
     def replace(self, label: str, scene: Scene, own: bool = False) -> None:
         """Start afresh on other data, in a way that can be undone. A built-in lesson is left; the user's own stays."""
         document = self.document
+        try:
+            check_unlocked([each for each in document.lesson.hidden if each == "data"], self.scene, scene)
+        except InputError as error:
+            self.complain(error)
+            return
         self.runner.cancel("scene")
         self.playback.open_at(0)
         if document.lesson.title and not document.state.own and document.path is None:

@@ -11,7 +11,7 @@ from linviz.core.checking.functions import Function, check_gradient, check_loss
 from linviz.core.optimizers.recording import Recording
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
-from linviz.engine.own_paths import check_recording, is_estimator, marked_model, placed_in, reference_of, task_of
+from linviz.engine.own_paths import assignment_of, check_recording, is_estimator, marked_model, placed_in, reference_of
 from linviz.files.paths import given_path, read_path
 from linviz.scene import Scene
 
@@ -41,12 +41,15 @@ def check_own(scene: Scene, path: Any, loss: Function | None, gradient: Function
         if reference_of(scene) is None:
             raise InputError("The scene has no run of its own to check the path against.")
         return finish(check_recording(scene, problem, finish(own_path(scene, path))))
-    task = task_of(scene, problem)
+    assignment = assignment_of(scene, problem)
     start = problem.theta(scene.start)[problem.free]
     if gradient is not None:
-        return check_gradient(gradient, task, start)
+        return check_gradient(gradient, assignment, start)
     assert loss is not None
     fitting = problem.fitting
     return check_loss(
-        loss, task, start, lambda theta: fitting.objective.penalty.values(problem.expand(theta)) if fitting else 0.0
+        loss,
+        assignment,
+        start,
+        lambda theta: fitting.objective.penalty.values(problem.expand(theta)) if fitting else 0.0,
     )

@@ -10,7 +10,7 @@ from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Work, quietly
 from linviz.core.base.text import count, listing
 from linviz.core.checking.check import Check
-from linviz.core.checking.mistakes import Task
+from linviz.core.checking.mistakes import Assignment
 from linviz.core.checking.paths import Attempt, Replay, check_path
 from linviz.core.checking.placing import placed
 from linviz.core.optimizers import Optimizer
@@ -36,12 +36,12 @@ def checked_paths(scene: Scene) -> list[Recording]:
     return [path for path in paths if path.planned() + path.overflowed > 0 and {*map(len, path.thetas)} == {width}]
 
 
-def task_of(scene: Scene, problem: Problem) -> Task:
+def assignment_of(scene: Scene, problem: Problem) -> Assignment:
     if scene.discrete:
         raise InputError(f"Only weights can be checked, and a {scene.model.title.lower()} has none.")
     biases = np.array([each.role == "bias" for each in problem.parameters])[problem.free]
     symbols = [scene.symbols[at] for at in problem.free]
-    return Task(problem.free_objective, symbols, biases, scene.reduction == "mean")
+    return Assignment(problem.free_objective, symbols, biases, scene.reduction == "mean")
 
 
 def _right(scene: Scene, problem: Problem) -> Replay:
@@ -59,18 +59,18 @@ def check_recording(scene: Scene, problem: Problem, path: Recording) -> Work[Che
         right = _right(scene, problem)
     except InputError as error:
         return Check(False, None, (), (f"“{path.called}” has nothing to be checked against. {error}",))
-    return (yield from check_path(attempt, right, task_of(scene, problem), path.called))
+    return (yield from check_path(attempt, right, assignment_of(scene, problem), path.called))
 
 
 def placed_in(scene: Scene, path: Recording, named: bool = False) -> Work[Recording]:
     """With the start row, and the free parameters in the scene's order. `named` is whether they are in that already."""
     problem = build_problem(scene, Cache())
-    task = task_of(scene, problem)
+    assignment = assignment_of(scene, problem)
     if not path.thetas:
         raise InputError("The path has no row of finite numbers.")
     rows = _free_columns(np.array(path.thetas), problem)
     if len(rows) > 1 or path.overflowed or reference_of(scene) is not None:
-        rows = yield from placed(rows, _right(scene, problem), task, named)
+        rows = yield from placed(rows, _right(scene, problem), assignment, named)
     return path.edit(thetas=rows.tolist(), placed=True)
 
 

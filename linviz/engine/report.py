@@ -162,10 +162,11 @@ def _penalty_words(scene: Scene) -> str:
 
 def report_text(solution: Solution) -> str:
     """For each variant, a table with a column for each run and one for the optimum."""
-    return "\n\n".join(
-        "\n\n".join(["\n".join(filter(None, [each.label, _table_text(each)])), *map(repr, each.checks)])
-        for each in solution.variants
-    )
+    blocks = []
+    for variant in solution.variants:
+        blocks.append("\n".join(filter(None, [variant.label, _table_text(variant)])))
+        blocks += map(repr, variant.checks)
+    return "\n\n".join(blocks)
 
 
 def _table_text(solution: Solution) -> str:

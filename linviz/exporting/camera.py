@@ -55,6 +55,13 @@ class Camera:
         only = self._settings.panels
         self._figure = Figure(self.results, self._theme, size, MEASURE, only, captioned=not only, solids=self._solids)
 
+    def focus_on_still(self) -> Subwork[int]:
+        """Compute what a single picture of the scene needs, and give its step."""
+        yield from self.focus(0)
+        step = self._settings.still_step(self.results.last_step, self._scene.step)
+        yield from self.focus(step)
+        return step
+
     def paint(self, device: QPaintDevice, step: int, scale: float = 1.0) -> None:
         with QPainter(device) as painter:
             self.paint_with(painter, step, scale)

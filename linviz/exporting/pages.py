@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
 
 from linviz.core.base.errors import InputError
-from linviz.core.base.jobs import Progress, Subwork, Work
+from linviz.core.base.jobs import Progress, Work
 from linviz.engine import Engine
 from linviz.exporting.camera import Camera
 from linviz.exporting.folder import frame_name, replacing_frames
@@ -15,7 +15,7 @@ from linviz.exporting.settings import Export
 from linviz.exporting.writing import pdf_pages, prepare
 from linviz.files.disk import replacing
 from linviz.render.mesh import Renderer
-from linviz.scene import Lesson, Scene
+from linviz.scene import Lesson
 
 
 def lesson_work(lesson: Lesson, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
@@ -26,19 +26,11 @@ def lesson_work(lesson: Lesson, settings: Export, renderer: Renderer | None = No
     return (_as_pdf if settings.format else _as_pictures)(lesson, settings, renderer)
 
 
-def _posed(scene: Scene, settings: Export, renderer: Renderer | None) -> Subwork[tuple[Camera, int]]:
-    """At the step that a picture of this scene alone would show."""
-    camera = Camera(scene, settings, Engine(), renderer)
-    yield from camera.focus(0)
-    step = settings.still_step(camera.results.last_step, scene.step)
-    yield from camera.focus(step)
-    return camera, step
-
-
 def _as_pictures(lesson: Lesson, settings: Export, renderer: Renderer | None) -> Work[list[Path]]:
     with replacing_frames(settings.out) as draft:
         for position, scene in enumerate(lesson.scenes):
-            camera, step = yield from _posed(scene, settings, renderer)
+            camera = Camera(scene, settings, Engine(), renderer)
+            step = yield from camera.focus_on_still()
             (draft / frame_name(position)).write_bytes(encode_png(camera.image(step)))
             yield Progress((position + 1) / len(lesson.scenes))
     return [settings.out / frame_name(position) for position in range(len(lesson.scenes))]
@@ -52,7 +44,8 @@ def _as_pdf(lesson: Lesson, settings: Export, renderer: Renderer | None) -> Work
     pages.setTitle(lesson.title)
     with QPainter(pages) as painter:
         for position, scene in enumerate(lesson.scenes):
-            camera, step = yield from _posed(scene, settings, renderer)
+            camera = Camera(scene, settings, Engine(), renderer)
+            step = yield from camera.focus_on_still()
             if position:
                 pages.newPage()
             camera.paint_with(painter, step)

@@ -108,9 +108,7 @@ def _shoot(
 
 
 def _still(camera: Camera, settings: Export) -> Subwork[bytes]:
-    yield from camera.focus(0)
-    (step,) = settings.steps(camera.results.last_step, camera.results.scene.step)
-    yield from camera.focus(step)
+    step = yield from camera.focus_on_still()
     if settings.format == ".png":
         return encode_png(camera.image(step))
     # Qt's writers do not report a full disk, so they write to memory.

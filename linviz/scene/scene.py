@@ -1,18 +1,15 @@
 """The scene, and the checks that make every scene computable."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from string import digits
 from typing import Annotated, Any, Literal, Self
 
-import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from linviz.core.base.arrays import Random
 from linviz.core.base.errors import InputError
 from linviz.core.base.limits import (
     MAX_CELLS,
-    MAX_CLASSES,
     MAX_FOLDS,
     MAX_PARAMETERS,
     MAX_RUNS,
@@ -23,24 +20,25 @@ from linviz.core.base.limits import (
 from linviz.core.base.notation import NOTATIONS, ClassCoding, Notation, NotationName
 from linviz.core.base.settings import Hint, Settings
 from linviz.core.base.text import count, listing, no_such
-from linviz.core.data.classes import class_names, one_class_only, positive_class
+from linviz.core.data.classes import class_names, positive_class
 from linviz.core.data.design import Recipe, weights_by_class
 from linviz.core.data.features import Scale, term_count
 from linviz.core.data.generators import GENERATORS, Generator
 from linviz.core.data.inputs import Feature, feature_of
-from linviz.core.data.table import Column, Table
+from linviz.core.data.table import Table
 from linviz.core.losses import LOSSES, Loss
 from linviz.core.losses.base import logit
 from linviz.core.models import MODELS, Model, Parameter
-from linviz.core.models.per_class import PerClass
 from linviz.core.objectives.formula import formula_for, formula_objective, is_objective
 from linviz.core.objectives.on_data import Reduction
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
 from linviz.scene.fields import AnyLoss, AnyModel, AnyOptimizer, AnyPenalty
 from linviz.scene.frozen import FrozenDict
+from linviz.scene.model_parameters import first_values_of, parameters_of, per_class
 from linviz.scene.notebook import picture_of
 from linviz.scene.showing import Showing, showing
+from linviz.scene.suitability import classifies, target_objection
 from linviz.scene.view import OVERLAYS, View
 
 LARGEST_PARAMETER = 1e150
@@ -197,6 +195,7 @@ class Scene(Settings):
             raise InputError("There is no data: give a table, a built-in data set or a formula.")
         return self.data if isinstance(self.data, Table) else self.data.table
 
+    # What is cached has a leading underscore, or `dict(scene)` would take it for a field.
     @cached_property
     def _features(self) -> tuple[Feature, ...]:
         return tuple(feature_of(name, self.table) for name in self.features)
@@ -256,13 +255,13 @@ class Scene(Settings):
     @property
     def whole_model(self) -> Model:
         """The model; for many classes, a copy of it for each."""
-        return _per_class(self.model, len(self.class_names)) if self.many else self.model
+        return per_class(self.model, len(self.class_names)) if self.many else self.model
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         if self.formula is not None:
             return tuple(Parameter(name, penalized=False) for name in formula_objective(self.formula).names)
-        return _parameters(self.whole_model, self.terms)
+        return parameters_of(self.whole_model, self.terms)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -303,7 +302,7 @@ class Scene(Settings):
         """Where the parameters start that a start leaves out."""
         if self.formula is not None:
             return FrozenDict()
-        return _first_values(self.whole_model, self.terms, self.seed)
+        return first_values_of(self.whole_model, self.terms, self.seed)
 
     @property
     def free_names(self) -> tuple[str, ...]:
@@ -457,68 +456,7 @@ class Scene(Settings):
             raise InputError(f"{self.model.title} has no surface to choose a plane of, or to lay a loss over.")
 
 
-@lru_cache(maxsize=64)
-def _per_class(model: Model, classes: int) -> Model:
-    return PerClass(single=model, classes=classes)
-
-
-@lru_cache(maxsize=64)
-def _parameters(model: Model, terms: int) -> tuple[Parameter, ...]:
-    # So many terms are refused before any model makes a list of them.
-    parameters = tuple(model.parameters(terms)) if terms < MAX_PARAMETERS else ()
-    if not all(isinstance(parameter, Parameter) for parameter in parameters):
-        raise InputError(f"{type(model).__name__}.parameters must return a list of `linviz.Parameter`.")
-    size = len(parameters) or terms + 1
-    if size > MAX_PARAMETERS:
-        limit = f"the limit is {MAX_PARAMETERS}. Use fewer features or a lower degree"
-        raise InputError(f"This model would have {size:,} parameters; {limit}.")
-    if len({parameter.name for parameter in parameters}) != size:
-        raise InputError(f"{model.title} needs at least one parameter, and a different name for each.")
-    return parameters
-
-
-@lru_cache(maxsize=64)
-def _first_values(model: Model, terms: int, seed: int) -> Parameters:
-    values = model.first_values(terms, Random(seed))
-    if np.shape(values) != (size := len(_parameters(model, terms)),):
-        raise InputError(
-            f"{type(model).__name__}.first_values must return {count(size, 'number')}, one for each parameter."
-        )
-    return FrozenDict({each.name: float(value) for each, value in zip(_parameters(model, terms), values, strict=True)})
-
-
-def classifies(loss: Loss, target: Column) -> bool:
-    return loss.targets in ("classes", "many") or (loss.targets == "fractions" and not target.fractions)
-
-
 def comparable(loss: Loss, scene: Scene) -> bool:
     """Whether `loss` reads the scene's target the way the scene's own loss does."""
     alike = scene.formula is None and (loss.targets == "many") == scene.many
     return alike and classifies(loss, scene.table[scene.target]) == scene.classifies
-
-
-def target_objection(loss: Loss, target: Column, positive: str | None) -> str | None:
-    """Why `loss` cannot be used on this target."""
-    if target.doubt:
-        return target.doubt
-    if not classifies(loss, target):
-        labels = f"“{target.name}” holds labels ({listing(target.classes, 4)})"
-        return None if target.numeric else f"{labels}, and {loss.title} needs numbers. Use a classification loss."
-    if loss.targets == "many":
-        return _objection_to_many(loss, target, positive)
-    try:
-        positive_class(target, positive)
-    except InputError as error:
-        return str(error)
-    return None
-
-
-def _objection_to_many(loss: Loss, target: Column, positive: str | None) -> str | None:
-    if positive is not None:
-        return f"{loss.title} tells all the classes apart, so it takes no positive one."
-    if len(target.classes) == 1:
-        return one_class_only(target)
-    if not 2 <= len(target.classes) <= MAX_CLASSES:
-        holds = count(len(target.classes), "label") if target.classes else "many different numbers"
-        return f"“{target.name}” holds {holds}, and at most {MAX_CLASSES} classes can be told apart at once."
-    return None

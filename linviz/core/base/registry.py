@@ -21,9 +21,9 @@ class Named:
     family: ClassVar["Registry[Any]"]
     name: ClassVar[str]
     title: ClassVar[str]
-    # Position in lists; each hundred is a group.
     # Whether it is among the choices. One that is not can still stand in a scene.
     offered: ClassVar[bool] = True
+    # Position in lists; each hundred is a group.
     rank: ClassVar[int] = OWN_RANK
 
     def __init_subclass__(cls, **options: Any) -> None:

@@ -9,7 +9,7 @@ from linviz.core.base.arrays import Array, Random
 from linviz.core.base.errors import InputError
 from linviz.core.base.text import listing, number
 from linviz.core.checking.check import Check, advice_on
-from linviz.core.checking.mistakes import Task, suspects
+from linviz.core.checking.mistakes import Assignment, suspects
 
 Function = Callable[[Array], Any]
 MODELS = 8
@@ -17,9 +17,9 @@ MODELS = 8
 CLOSE = 2e-5
 
 
-def check_gradient(function: Function, task: Task, start: Array) -> Check:
-    objective = task.objective
-    models = _models(task, start)
+def check_gradient(function: Function, assignment: Assignment, start: Array) -> Check:
+    objective = assignment.objective
+    models = _models(assignment, start)
     theirs = _values(function, models, "gradient", len(start))
 
     def whole(gradient: Callable[[Array, None], Array], l1: Any) -> Array:
@@ -29,49 +29,49 @@ def check_gradient(function: Function, task: Task, start: Array) -> Check:
     if _agree(theirs, true).all():
         return Check(True, None, (), (f"Your gradient matches ∇J at all {MODELS} models that were tried.",))
     causes: dict[str, str] = {}
-    for suspect in suspects(task):
+    for suspect in suspects(assignment):
         if _agree(theirs, whole(suspect.gradient, suspect.l1)).all():
             causes.setdefault(suspect.cause, suspect.sentence)
-    order = np.argsort(np.argsort(~task.biases, kind="stable"))
-    if _agree(_values(function, models[:, np.argsort(order)], "gradient", len(start))[:, order], true).all():
-        causes["column-order"] = f"Your function takes the bias first. Here the order is {listing(task.symbols)}."
+    reordered = _values(function, models[:, assignment.bias_first], "gradient", len(start))
+    if _agree(reordered[:, assignment.from_bias_first], true).all():
+        causes["column-order"] = _other_order(assignment)
     model = int(_agree(theirs, true).all(axis=1).argmin())
     wrong = np.flatnonzero(~_agree(theirs, true)[model])[:3]
     lines = [
-        f"∂J/∂{task.symbols[at]} is {number(true[model, at], 7)}; yours is {number(theirs[model, at], 7)}."
+        f"∂J/∂{assignment.symbols[at]} is {number(true[model, at], 7)}; yours is {number(theirs[model, at], 7)}."
         for at in wrong
     ]
-    findings = (f"Your gradient differs from ∇J at {_where(task, models[model])}.", *lines)
+    findings = (f"Your gradient differs from ∇J at {_where(assignment, models[model])}.", *lines)
     return Check(False, None, tuple(causes), findings, advice_on(causes))
 
 
-def check_loss(function: Function, task: Task, start: Array, penalty: Function) -> Check:
+def check_loss(function: Function, assignment: Assignment, start: Array, penalty: Function) -> Check:
     """`penalty` gives that part of J."""
-    models = _models(task, start)
+    models = _models(assignment, start)
     theirs = _values(function, models, "loss", 1)
-    true = task.objective.values(models)[:, None]
+    true = assignment.objective.values(models)[:, None]
     if _agree(theirs, true).all():
         return Check(True, None, (), (f"Your loss matches J at all {MODELS} models that were tried.",))
     penalties = np.array([[penalty(theta)] for theta in models])
     causes: dict[str, str] = {}
-    for cause, sentence, values in _wrong_losses(task, true - penalties, penalties):
+    for cause, sentence, values in _wrong_losses(assignment, true - penalties, penalties):
         if _agree(theirs, values).all():
             causes.setdefault(cause, sentence)
-    if _agree(_values(function, models[:, np.argsort(~task.biases, kind="stable")], "loss", 1), true).all():
-        causes["column-order"] = f"Your function takes the bias first. Here the order is {listing(task.symbols)}."
+    if _agree(_values(function, models[:, assignment.bias_first], "loss", 1), true).all():
+        causes["column-order"] = _other_order(assignment)
     model = int(_agree(theirs, true).argmin())
     both = f"J is {number(true[model, 0], 7)}; yours is {number(theirs[model, 0], 7)}."
-    return Check(False, None, tuple(causes), (f"At {_where(task, models[model])}, {both}",), advice_on(causes))
+    return Check(False, None, tuple(causes), (f"At {_where(assignment, models[model])}, {both}",), advice_on(causes))
 
 
-def _wrong_losses(task: Task, data: Array, penalty: Array) -> Iterator[tuple[str, str, Array]]:
-    rows = task.objective.rows
+def _wrong_losses(assignment: Assignment, data: Array, penalty: Array) -> Iterator[tuple[str, str, Array]]:
+    rows = assignment.objective.rows
     factors = [
         ("factor-of-two", "Your loss has a ½ that J does not have.", 0.5),
         ("factor-of-two", "Your loss lacks a ½ that J has.", 2.0),
         ("sign", "Your loss has the wrong sign.", -1.0),
     ]
-    if rows > 1 and task.averaged:
+    if rows > 1 and assignment.averaged:
         factors.append(("sum-not-mean", f"You add up the rows where J takes their mean. Divide by {rows:,}.", rows))
     elif rows > 1:
         factors.append(("mean-not-sum", f"You take the mean where J adds up. Do not divide by {rows:,}.", 1 / rows))
@@ -82,9 +82,13 @@ def _wrong_losses(task: Task, data: Array, penalty: Array) -> Iterator[tuple[str
     yield "factor-of-two", "Your penalty is twice J's, which has a ½.", data + 2 * penalty
 
 
-def _models(task: Task, start: Array) -> Array:
+def _other_order(assignment: Assignment) -> str:
+    return f"Your function takes the bias first. Here the order is {listing(assignment.symbols)}."
+
+
+def _models(assignment: Assignment, start: Array) -> Array:
     """Near enough to the start that no σ is saturated, and with no weight at a corner."""
-    return start + 0.3 * task.objective.reach(start) * Random(0).normal(size=(MODELS, len(start)))
+    return start + 0.3 * assignment.objective.reach(start) * Random(0).normal(size=(MODELS, len(start)))
 
 
 def _values(function: Function, models: Array, what: str, size: int) -> Array:
@@ -103,5 +107,5 @@ def _agree(theirs: Array, true: Array) -> Any:
     return np.abs(theirs - true) <= CLOSE * np.maximum(sizes, 1e-3 * sizes.max())
 
 
-def _where(task: Task, theta: Array) -> str:
-    return listing((f"{symbol} = {number(value)}" for symbol, value in zip(task.symbols, theta, strict=True)), 4)
+def _where(assignment: Assignment, theta: Array) -> str:
+    return listing((f"{symbol} = {number(value)}" for symbol, value in zip(assignment.symbols, theta, strict=True)), 4)

@@ -10,13 +10,13 @@ import numpy as np
 from linviz.core.base.arrays import Array, Indices, Mask
 from linviz.core.objectives.base import Objective
 
-Gradient = Callable[[Array, Indices | None], Array]
+GradientOnRows = Callable[[Array, Indices | None], Array]
 # With more parameters than this, mistakes in a single one of them are not tried.
 FEW = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Assignment:
     """What was to be computed, over the free parameters."""
 
     objective: Objective
@@ -28,6 +28,16 @@ class Task:
     eta: float | None = None
 
     @property
+    def bias_first(self) -> Indices:
+        """The parameters' positions, in the order of those who write the bias first."""
+        return np.argsort(~self.biases, kind="stable")
+
+    @property
+    def from_bias_first(self) -> Indices:
+        """Where each parameter stands in that order."""
+        return np.argsort(self.bias_first)
+
+    @property
     def penalized(self) -> bool:
         objective = self.objective
         return bool(objective.sparse or objective.penalty_gradient(np.ones(len(self.symbols))).any())
@@ -37,14 +47,14 @@ class Suspect(NamedTuple):
     cause: str
     # What is wrong, and what to do about it.
     sentence: str
-    gradient: Gradient
+    gradient: GradientOnRows
     # The strength of the L1 part on each parameter.
     l1: Any
 
 
-def _scaled(task: Task, cause: str, sentence: str, data: Any = 1.0, penalty: Any = 1.0) -> Suspect:
+def _scaled(assignment: Assignment, cause: str, sentence: str, data: Any = 1.0, penalty: Any = 1.0) -> Suspect:
     """With the data's and the penalty's part of the gradient multiplied by these."""
-    objective = task.objective
+    objective = assignment.objective
 
     def gradient(theta: Array, rows: Indices | None) -> Array:
         pull = objective.penalty_gradient(theta)
@@ -53,26 +63,26 @@ def _scaled(task: Task, cause: str, sentence: str, data: Any = 1.0, penalty: Any
     return Suspect(cause, sentence, gradient, np.abs(penalty) * objective.l1)
 
 
-def reductions(task: Task) -> Iterator[Suspect]:
-    rows = task.objective.rows
+def reductions(assignment: Assignment) -> Iterator[Suspect]:
+    rows = assignment.objective.rows
     if rows < 2:
         return
-    if task.averaged:
+    if assignment.averaged:
         cause, factor = "sum-not-mean", float(rows)
         sentence = f"You add up the rows where J takes their mean. Divide by the number of rows, {rows:,}."
     else:
         cause, factor = "mean-not-sum", 1 / rows
         sentence = f"You take the mean of the rows where J adds them up. Do not divide by {rows:,}."
-    yield _scaled(task, cause, sentence, factor, factor)
-    if task.penalized:
-        yield _scaled(task, cause, sentence, data=factor)
-        advice = "Divide λ by" if task.averaged else "Do not divide λ by"
-        strength = "strong" if task.averaged else "weak"
+    yield _scaled(assignment, cause, sentence, factor, factor)
+    if assignment.penalized:
+        yield _scaled(assignment, cause, sentence, data=factor)
+        advice = "Divide λ by" if assignment.averaged else "Do not divide λ by"
+        strength = "strong" if assignment.averaged else "weak"
         sentence = f"Your penalty is {rows:,} times too {strength}. {advice} the number of rows, like the rest of J."
-        yield _scaled(task, "penalty-scale", sentence, penalty=factor)
+        yield _scaled(assignment, "penalty-scale", sentence, penalty=factor)
 
 
-def factors_of_two(task: Task) -> Iterator[Suspect]:
+def factors_of_two(assignment: Assignment) -> Iterator[Suspect]:
     for factor, size, hint in (
         (
             0.5,
@@ -81,76 +91,89 @@ def factors_of_two(task: Task) -> Iterator[Suspect]:
         ),
         (2.0, "twice", "A ½ in J cancels the 2 from the square: look for a 2 too many."),
     ):
-        yield _scaled(task, "factor-of-two", f"Your gradient is {size} the right one. {hint}", factor, factor)
-        if task.penalized:
-            yield _scaled(task, "factor-of-two", f"The data's part of your gradient is {size} its size. {hint}", factor)
+        yield _scaled(assignment, "factor-of-two", f"Your gradient is {size} the right one. {hint}", factor, factor)
+        if assignment.penalized:
+            yield _scaled(
+                assignment, "factor-of-two", f"The data's part of your gradient is {size} its size. {hint}", factor
+            )
             sentence = f"The penalty's part of your gradient is {size} its size. Compare your penalty with J's."
-            yield _scaled(task, "factor-of-two", sentence, penalty=factor)
+            yield _scaled(assignment, "factor-of-two", sentence, penalty=factor)
 
 
-def signs(task: Task) -> Iterator[Suspect]:
+def signs(assignment: Assignment) -> Iterator[Suspect]:
     sentence = "Your sign is wrong, so you climb. Subtract η times the gradient, and take the error as prediction − y."
-    yield _scaled(task, "sign", sentence, -1.0, -1.0)
-    if task.penalized:
-        yield _scaled(task, "sign", sentence, data=-1.0)
-        yield _scaled(task, "sign", "Your penalty pushes the weights away from zero. Turn its sign.", penalty=-1.0)
-    count = len(task.symbols)
-    groups = {symbol: np.arange(count) == at for at, symbol in enumerate(task.symbols) if 1 < count <= FEW}
-    groups |= {"the weights": ~task.biases} if task.biases.any() and (~task.biases).sum() > 1 else {}
+    yield _scaled(assignment, "sign", sentence, -1.0, -1.0)
+    if assignment.penalized:
+        yield _scaled(assignment, "sign", sentence, data=-1.0)
+        yield _scaled(
+            assignment, "sign", "Your penalty pushes the weights away from zero. Turn its sign.", penalty=-1.0
+        )
+    count = len(assignment.symbols)
+    groups = {symbol: np.arange(count) == at for at, symbol in enumerate(assignment.symbols) if 1 < count <= FEW}
+    groups |= {"the weights": ~assignment.biases} if assignment.biases.any() and (~assignment.biases).sum() > 1 else {}
     for name, wrong in groups.items():
         flipped = np.where(wrong, -1.0, 1.0)
-        yield _scaled(task, "sign", f"The gradient for {name} has the wrong sign; the rest is right.", flipped, flipped)
+        yield _scaled(
+            assignment, "sign", f"The gradient for {name} has the wrong sign; the rest is right.", flipped, flipped
+        )
 
 
-def updates_in_turn(task: Task) -> Iterator[Suspect]:
-    count = len(task.symbols)
-    if (eta := task.eta) is None or count < 2:
+def updates_in_turn(assignment: Assignment) -> Iterator[Suspect]:
+    count = len(assignment.symbols)
+    if (eta := assignment.eta) is None or count < 2:
         return
 
     def gradient(turns: Sequence[Mask], theta: Array, rows: Indices | None) -> Array:
         found = np.zeros(count)
         for turn in turns:
-            found[turn] = task.objective.smooth_gradient(theta - eta * found, rows)[turn]
+            found[turn] = assignment.objective.smooth_gradient(theta - eta * found, rows)[turn]
         return found
 
     singly = list(np.eye(count, dtype=bool)) if count <= FEW else []
-    orders = [[~task.biases, task.biases], [task.biases, ~task.biases], singly, singly[-1:] + singly[:-1]]
+    orders = [
+        [~assignment.biases, assignment.biases],
+        [assignment.biases, ~assignment.biases],
+        singly,
+        singly[-1:] + singly[:-1],
+    ]
     sentence = (
         "You change one parameter and then use its new value in the next one's gradient. "
         "Work out all the gradients first, and then update."
     )
     for turns in filter(None, orders):
-        yield Suspect("not-simultaneous", sentence, partial(gradient, turns), task.objective.l1)
+        yield Suspect("not-simultaneous", sentence, partial(gradient, turns), assignment.objective.l1)
 
 
-def biases(task: Task) -> Iterator[Suspect]:
-    if not task.biases.any():
+def biases(assignment: Assignment) -> Iterator[Suspect]:
+    if not assignment.biases.any():
         return
-    objective = task.objective
+    objective = assignment.objective
     sentence = "Your bias never moves. It has a gradient too, as if it were the weight of a feature that is always 1."
-    yield _scaled(task, "bias-not-updated", sentence, ~task.biases * 1.0, ~task.biases * 1.0)
-    if task.penalized:
-        ridge = objective.penalty_gradient(np.ones(len(task.symbols)))
-        extra = task.biases * (ridge.max() - ridge)
+    yield _scaled(assignment, "bias-not-updated", sentence, ~assignment.biases * 1.0, ~assignment.biases * 1.0)
+    if assignment.penalized:
+        ridge = objective.penalty_gradient(np.ones(len(assignment.symbols)))
+        extra = assignment.biases * (ridge.max() - ridge)
         yield Suspect(
             "bias-penalized",
             "You penalize the bias too. Leave it out of the penalty.",
             lambda theta, rows: objective.smooth_gradient(theta, rows) + extra * theta,
-            np.where(task.biases, np.max(objective.l1), objective.l1),
+            np.where(assignment.biases, np.max(objective.l1), objective.l1),
         )
 
 
-def penalties(task: Task) -> Iterator[Suspect]:
-    if task.penalized:
-        yield _scaled(task, "no-penalty", "Your gradient leaves out the penalty. Add its derivative.", penalty=0.0)
+def penalties(assignment: Assignment) -> Iterator[Suspect]:
+    if assignment.penalized:
+        yield _scaled(
+            assignment, "no-penalty", "Your gradient leaves out the penalty. Add its derivative.", penalty=0.0
+        )
 
 
 MISTAKES = (reductions, factors_of_two, signs, updates_in_turn, biases, penalties)
 
 
-def suspects(task: Task) -> Iterator[Suspect]:
+def suspects(assignment: Assignment) -> Iterator[Suspect]:
     for mistake in MISTAKES:
-        yield from mistake(task)
+        yield from mistake(assignment)
 
 
 class Mistaken:

@@ -12,8 +12,8 @@ from linviz.core.base.arrays import Array, Random
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.base.text import count, listing, number, rounded
 from linviz.core.checking.check import Check, advice_on
-from linviz.core.checking.mistakes import Mistaken, Task, suspects
-from linviz.core.checking.precision import Precision
+from linviz.core.checking.exactness import Exactness
+from linviz.core.checking.mistakes import Assignment, Mistaken, suspects
 from linviz.core.objectives.base import Objective
 from linviz.core.optimizers import Optimizer
 from linviz.core.optimizers.gradient.descent import Descent
@@ -37,12 +37,12 @@ class Attempt:
     overflowed: bool = False
 
     @cached_property
-    def precision(self) -> Precision:
-        return Precision.of(self.rows)
+    def exactness(self) -> Exactness:
+        return Exactness.of(self.rows)
 
     @cached_property
     def allowance(self) -> Array:
-        return self.precision.allowance(self.rows)
+        return self.exactness.allowance(self.rows)
 
 
 class Replay(NamedTuple):
@@ -75,7 +75,7 @@ class Replay(NamedTuple):
         also right if each step follows from the row before.
         """
         free = yield from _first_off(attempt, self.rows(), 1.0)
-        if free is None or attempt.precision.units is not None:
+        if free is None or attempt.exactness.units is not None:
             return free
         forced = yield from _first_off(attempt, self.rows(attempt.rows), ONE_STEP)
         return None if forced is None else max(free, forced)
@@ -90,29 +90,33 @@ def _first_off(attempt: Attempt, rows: Iterator[Array], share: float) -> Subwork
     return len(attempt.rows) if attempt.overflowed and np.abs(next(rows)).max() < HUGE else None
 
 
-def causes_of(attempt: Attempt, right: Replay, task: Task) -> Subwork[dict[str, str]]:
+def causes_of(attempt: Attempt, right: Replay, assignment: Assignment) -> Subwork[dict[str, str]]:
     """The mistakes that reproduce the whole path, each with its sentence."""
     found: dict[str, str] = {}
-    for cause, sentence, replay in _wrong_ways(attempt, right, task):
+    for cause, sentence, replay in _wrong_ways(attempt, right, assignment):
         if cause not in found and (yield from replay.departure(attempt)) is None:
             found[cause] = sentence
         yield
-    columns = range(len(task.symbols))
+    columns = range(len(assignment.symbols))
     for order in islice(permutations(columns), 1, None) if len(columns) <= PERMUTED else ():
         if (yield from right.departure(replace(attempt, rows=attempt.rows[:, order]))) is None:
-            theirs = listing(task.symbols[at] for at in np.argsort(order))
-            found["column-order"] = f"Your columns are in the order {theirs}. Give them as {listing(task.symbols)}."
+            theirs = listing(assignment.symbols[at] for at in np.argsort(order))
+            found["column-order"] = (
+                f"Your columns are in the order {theirs}. Give them as {listing(assignment.symbols)}."
+            )
             break
     return found
 
 
-def _wrong_ways(attempt: Attempt, right: Replay, task: Task) -> Iterator[tuple[str, str, Replay]]:
+def _wrong_ways(attempt: Attempt, right: Replay, assignment: Assignment) -> Iterator[tuple[str, str, Replay]]:
     first = attempt.rows[0]
-    start = listing(f"{symbol} = {number(value)}" for symbol, value in zip(task.symbols, right.start, strict=True))
+    start = listing(
+        f"{symbol} = {number(value)}" for symbol, value in zip(assignment.symbols, right.start, strict=True)
+    )
     yield "other-start", f"Your steps are right, but from another start. Start at {start}.", right._replace(start=first)
     if not isinstance(right.optimizer, Descent) or (eta := right.optimizer.eta) is None:
         return
-    for suspect in suspects(replace(task, eta=eta)):
+    for suspect in suspects(replace(assignment, eta=eta)):
         mistaken = cast(Objective, Mistaken(right.objective, suspect))
         yield suspect.cause, suspect.sentence, right._replace(objective=mistaken)
     for theirs in _likely_etas(attempt, right, eta):
@@ -131,7 +135,7 @@ def _likely_etas(attempt: Attempt, right: Replay, eta: float) -> list[float]:
     return [each for each in dict.fromkeys(rounded(ratio * eta, digits) for digits in (1, 2, 3, 4, 15)) if each != eta]
 
 
-def check_path(attempt: Attempt, right: Replay, task: Task, whose: str) -> Work[Check]:
+def check_path(attempt: Attempt, right: Replay, assignment: Assignment, whose: str) -> Work[Check]:
     step = yield from right.departure(attempt)
     true = np.empty((len(attempt.rows) + 1, len(right.start)))
     for taken, row in zip(range(len(true)), right.rows(), strict=False):
@@ -143,19 +147,19 @@ def check_path(attempt: Attempt, right: Replay, task: Task, whose: str) -> Work[
     reference = right.optimizer.label()
     if step is None:
         extent = f"in all its {count(len(attempt.rows) - 1, 'step')}" if len(attempt.rows) > 2 else "as far as it goes"
-        findings = [", ".join(filter(None, [f"“{whose}” matches {reference} {extent}", attempt.precision.words])) + "."]
+        findings = [", ".join(filter(None, [f"“{whose}” matches {reference} {extent}", attempt.exactness.words])) + "."]
         if attempt.overflowed:
             findings.append("The right path overflows there too: η is too large for this problem.")
         elif (gaps > allowed).any():
             findings.append("Each step follows from the row before. The paths part only because rounding grows here.")
         return Check(True, None, (), tuple(findings), (), gaps, allowed)
-    causes = yield from causes_of(attempt, right, task)
+    causes = yield from causes_of(attempt, right, assignment)
     place = f"at step {step:,}" if step else "at the start"
-    findings = [f"“{whose}” differs from {reference} {place}.", *_updates(attempt, true, step, task)]
+    findings = [f"“{whose}” differs from {reference} {place}.", *_updates(attempt, true, step, assignment)]
     return Check(False, step, tuple(causes), tuple(findings), advice_on(causes), gaps, allowed)
 
 
-def _updates(attempt: Attempt, true: Array, step: int, task: Task) -> Iterator[str]:
+def _updates(attempt: Attempt, true: Array, step: int, assignment: Assignment) -> Iterator[str]:
     """Both, for the parameters that differ most."""
     if step == len(attempt.rows):
         yield f"Yours is infinite or NaN there, and the right one is {listing(map(number, true[step]), 4)}."
@@ -170,4 +174,4 @@ def _updates(attempt: Attempt, true: Array, step: int, task: Task) -> Iterator[s
                 change = rows[step, at] - rows[step - 1, at]
                 before = number(rows[step - 1, at], digits)
                 after = f"{before} {'−' if change < 0 else '+'} {number(abs(change), digits)} = {after}"
-            yield f"{whose}: {task.symbols[at]} {'←' if step else '='} {after}"
+            yield f"{whose}: {assignment.symbols[at]} {'←' if step else '='} {after}"

@@ -6,18 +6,18 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork
-from linviz.core.checking.mistakes import Task
+from linviz.core.checking.mistakes import Assignment
 from linviz.core.checking.paths import Attempt, Replay, causes_of
 
 
-def placed(rows: Array, right: Replay, task: Task, named: bool) -> Subwork[Array]:
+def placed(rows: Array, right: Replay, assignment: Assignment, named: bool) -> Subwork[Array]:
     """The reading that is right, or that a known mistake explains; else the one whose first step is nearest.
 
     `named` is whether the columns' order is known.
     """
     orders = [rows]
-    if not named and 0 < task.biases.sum() < len(task.biases):
-        orders.append(rows[:, np.argsort(np.argsort(~task.biases, kind="stable"))])
+    if not named and 0 < assignment.biases.sum() < len(assignment.biases):
+        orders.append(rows[:, assignment.from_bias_first])
     starting = [each for each in orders if _is_start(each, right.start)]
     # A first step that rounds to nothing looks like the start, so every reading gets its chance to be right.
     readings = [*starting, *(np.vstack([right.start, each]) for each in orders), *([] if starting else orders)]
@@ -27,7 +27,7 @@ def placed(rows: Array, right: Replay, task: Task, named: bool) -> Subwork[Array
             return reading
         reached.append(step)
     for reading in readings:
-        if set((yield from causes_of(Attempt(reading), right, task))) - {"column-order"}:
+        if set((yield from causes_of(Attempt(reading), right, assignment))) - {"column-order"}:
             return reading
     readings = starting or readings
     due = next(islice(right.rows(), 1, None)) - right.start

@@ -13,7 +13,8 @@ from linviz.scene import Scene, View
 from linviz.scene.conventions import CONVENTIONS, convention_of, with_convention
 from linviz.scene.edits import rescaled, revise, with_view
 from linviz.scene.options import with_class_weight, with_penalized
-from linviz.scene.scene import classifies, comparable, target_objection
+from linviz.scene.scene import comparable
+from linviz.scene.suitability import classifies, target_objection
 from linviz.session.session import Session
 
 

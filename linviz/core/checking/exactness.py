@@ -12,7 +12,7 @@ DOUBLE, SINGLE = 1e-9, 1e-4
 FEWEST_DECIMALS, FEWEST_DIGITS, MOST = 2, 3, 10
 
 
-class Precision(NamedTuple):
+class Exactness(NamedTuple):
     share: float
     # One unit of each number's last digit, if they have been rounded.
     units: Array | None
@@ -20,7 +20,7 @@ class Precision(NamedTuple):
     words: str
 
     @classmethod
-    def of(cls, rows: Array) -> "Precision":
+    def of(cls, rows: Array) -> "Exactness":
         sizes = 10 ** np.floor(np.log10(np.where(rows == 0, 1e-300, np.abs(rows))))
         decimals = _places(rows, FEWEST_DECIMALS)
         digits = _places(rows / sizes, FEWEST_DIGITS - 1)

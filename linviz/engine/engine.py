@@ -174,16 +174,16 @@ class Engine:
         request = Request(solution, plane, goal, self._cache)
         # Colours that reach down to the optimum hold still while the slice follows the step.
         lowest = solution.optimum.loss if solution.follows_step and solution.optimum else np.inf
-        heatmap = request.heatmap(problem.objective, lowest) if scene.dimensions else None
+        heatmap = request.heatmap(problem.objective, lowest, sparing=True) if scene.dimensions else None
         limits = self._stability(solution, goal)
         wanted = {overlay.name: job for overlay in overlays if (job := request.asked_by(overlay)) is not None}
         validation = self._validation(scene, problem)
-        later = [job for job in (validation, *wanted.values()) if job is not None]
-        # What only adds to a picture waits until there is one.
+        # What only adds to a picture gets little time until there is one, and the folds get none.
         first = column >= len(self._previous) or self._previous[column].problem is not problem
-        drawn = _advance([job for job in (heatmap, limits) if job is not None]) & _advance(
-            later, TURN / 5 if first else TURN
-        )
+        drawn = _advance([job for job in (heatmap, limits) if job is not None])
+        drawn &= _advance(list(wanted.values()), TURN / 5 if first else TURN)
+        if validation is not None:
+            drawn &= validation.done if first else _advance([validation])
         return Results(
             scene=scene,
             problem=problem,

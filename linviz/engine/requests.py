@@ -58,10 +58,10 @@ class Request:
         assert design is not None
         return build_objective(self.solution.scene, design, loss, 0.0, self.cache)
 
-    def heatmap(self, objective: Objective, lowest: float = np.inf) -> Job[HeatmapData]:
+    def heatmap(self, objective: Objective, lowest: float = np.inf, sparing: bool = False) -> Job[HeatmapData]:
         """An objective's surface over what model space shows."""
         x, y = self.plane.grid(CRISP_CELLS if objective.flat else CELLS)
-        return self.job(compute_heatmap, objective, self.plane.slice, x, y, lowest)
+        return self.job(compute_heatmap, objective, self.plane.slice, x, y, lowest, sparing)
 
 
 class Demands(Protocol):

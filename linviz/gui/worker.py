@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 # Seconds between two previews of the same work. Each costs the window a full repaint.
 PREVIEW_PERIOD = 0.15
+# Seconds that the window is left in peace to take a preview and to start painting it.
+HEAD_START = 0.003
 
 
 class Worker(QObject):
@@ -105,6 +107,9 @@ class Worker(QObject):
         if news is not None and (task.over or perf_counter() > task.reported_at + PREVIEW_PERIOD):
             task.reported_at = perf_counter()
             self._post(slot, task, news, last=task.over)
+            if task.preview is not None and not task.over:
+                with self._changed:
+                    self._changed.wait(HEAD_START)
 
     def _post(self, slot: str, task: Task, news: Callable[[], None], last: bool) -> None:
         with self._changed:

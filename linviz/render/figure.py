@@ -87,9 +87,11 @@ class FigurePainter:
         return top
 
     def _paint_onto(self, image: QImage, transform: QTransform, drawings: Iterable[Drawing]) -> None:
-        with QPainter(image) as painter:
-            painter.setTransform(transform)
-            ShapePainter(painter, self._renderer).paint(drawings)
+        # An image shares its pixels with the one below until a painter is opened on it.
+        if drawings := list(drawings):
+            with QPainter(image) as painter:
+                painter.setTransform(transform)
+                ShapePainter(painter, self._renderer).paint(drawings)
 
 
 def paint_paper(painter: QPainter, rect: Rect, theme: Theme) -> None:

@@ -33,6 +33,13 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
 
 
+@cache
+def baseline_drop(size: int) -> float:
+    """How far the baseline lies below the middle of a line."""
+    metrics = QFontMetricsF(font(size))
+    return (metrics.ascent() - metrics.descent()) / 2
+
+
 class QtMeasure(TextMeasure):
     """It also knows the fonts that stand in for letters which the bundled one lacks."""
 

@@ -13,7 +13,9 @@ from linviz.panels.drawing.shapes import Marker, Symbol
 from linviz.render.pens import is_raster, paint_in_device_pixels, pen
 from linviz.render.polygons import polygon
 
-STAMPED_FROM = 40
+STAMPED_FROM = 4
+# A marker has an image for each of so many places within a pixel, across and down.
+PHASES = 3
 
 
 def paint_markers(painter: QPainter, marker: Marker, pixels: Array) -> None:
@@ -21,12 +23,13 @@ def paint_markers(painter: QPainter, marker: Marker, pixels: Array) -> None:
         _draw(painter, marker, pixels.tolist())
         return
     transform = painter.deviceTransform()
-    stamp = _stamp(marker, transform.m11())
-    corners = np.rint(pixels * transform.m11() + (transform.dx(), transform.dy()) - stamp.width() / 2)
+    stamps = _stamps(marker, transform.m11())
+    corners = pixels * transform.m11() + (transform.dx(), transform.dy()) - stamps[0].width() / 2
+    corners, phases = np.divmod(np.rint(PHASES * corners).astype(int), PHASES)
     painter.save()
     paint_in_device_pixels(painter)
-    for x, y in corners.tolist():
-        painter.drawImage(QPointF(x, y), stamp)
+    for (x, y), phase in zip(corners.tolist(), (phases @ (1, PHASES)).tolist(), strict=True):
+        painter.drawImage(QPointF(x, y), stamps[phase])
     painter.restore()
 
 
@@ -51,12 +54,17 @@ def _path(symbol: Symbol, size: float) -> QPainterPath:
 
 
 @lru_cache(maxsize=128)
-def _stamp(marker: Marker, scale: float) -> QImage:
+def _stamps(marker: Marker, scale: float) -> list[QImage]:
+    shifts = [phase / PHASES for phase in range(PHASES)]
+    return [_stamp(marker, scale, across, down) for down in shifts for across in shifts]
+
+
+def _stamp(marker: Marker, scale: float, across: float, down: float) -> QImage:
     side = 2 * math.ceil((0.7 * marker.size + marker.width) * scale)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(scale, scale)
-        _draw(painter, marker, [[side / 2 / scale] * 2])
+        _draw(painter, marker, [[(side / 2 + across) / scale, (side / 2 + down) / scale]])
     return image

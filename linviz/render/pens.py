@@ -17,6 +17,16 @@ def _pen(colour: str | None, width: float) -> QPen:
     return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
+@lru_cache(maxsize=64)
+def ruling_pen(ink: str, width: float) -> QPen:
+    return QPen(QColor(ink), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap)
+
+
+@lru_cache(maxsize=512)
+def colour(name: str) -> QColor:
+    return QColor(name)
+
+
 def is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 

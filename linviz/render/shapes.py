@@ -5,27 +5,24 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from linviz.core.base.arrays import Array
 from linviz.panels.drawing import placing
 from linviz.panels.drawing.axes import Axes
 from linviz.panels.drawing.geometry import pieces
+from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Area, Arrows, Border, Drawing, Label, Lines, Marks, Mesh, Picture, Shape, Text
-from linviz.render.fonts import MEASURE, font
+from linviz.render.fonts import MEASURE, baseline_drop, font
 from linviz.render.markers import paint_markers
 from linviz.render.mesh import Renderer
 from linviz.render.palettes import colour_table
-from linviz.render.pens import hairline, is_raster, pen
+from linviz.render.pens import colour, hairline, is_raster, pen, ruling_pen
 from linviz.render.polygons import polygon
 
-_ALIGNMENTS = {
-    "left": Qt.AlignmentFlag.AlignLeft,
-    "centre": Qt.AlignmentFlag.AlignHCenter,
-    "right": Qt.AlignmentFlag.AlignRight,
-}
-_ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+# The share of the spare room that lies before a text.
+_ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 # What XML, and so SVG, cannot hold.
 _UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 # The cost of a wide line grows with the square of its self-crossings, so it is painted in parts of so many segments.
@@ -37,6 +34,7 @@ class ShapePainter:
         """Meshes need a `renderer`."""
         self._painter = painter
         self._renderer = renderer
+        self._raster = is_raster(painter)
         self._methods: dict[type[Shape], Callable[[Any, Axes], None]] = {
             Lines: self._lines,
             Arrows: self._arrows,
@@ -49,6 +47,8 @@ class ShapePainter:
             Mesh: self._mesh,
         }
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        # Or a line that starts with a right-to-left name would be laid out from the right.
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
 
     def paint(self, drawings: Iterable[Drawing]) -> None:
         painter = self._painter
@@ -65,7 +65,8 @@ class ShapePainter:
                     painter.restore()
 
     def _lines(self, lines: Lines, axes: Axes) -> None:
-        self._stroke(lines, placing.line_pixels(lines, axes))
+        if len(lines.points):
+            self._stroke(lines, placing.line_pixels(lines, axes))
 
     def _arrows(self, arrows: Arrows, axes: Axes) -> None:
         pixels = placing.arrow_pixels(arrows, axes)
@@ -75,9 +76,12 @@ class ShapePainter:
         painter = self._painter
         width = style.width or hairline(painter, 3.5 if style.dense else 1.6)
         lines = pieces(pixels)
+        if 0 < width <= 1 and not (style.dashed or style.halo) and all(len(line) == 2 for line in lines):
+            self._rule([QLineF(*line.ravel().tolist()) for line in lines], style.colour, width)
+            return
         # The joints between parts would show in a dashed or a translucent line.
         opaque = len(style.colour) == len("#rrggbb")
-        if is_raster(painter) and width and not style.dashed and (opaque or not style.width):
+        if self._raster and width and not style.dashed and (opaque or not style.width):
             lines = [line[at : at + _PART + 1] for line in lines for at in range(0, len(line) - 1, _PART)]
         polygons = [polygon(line) for line in lines]
         main = pen(style.colour, width)
@@ -88,6 +92,11 @@ class ShapePainter:
             painter.setPen(current)
             for each in polygons:
                 painter.drawPolyline(each)
+
+    def _rule(self, lines: list[QLineF], ink: str, width: float) -> None:
+        """Thin straight lines, as in a grid. Round ends would not show on them, and take five times as long."""
+        self._painter.setPen(ruling_pen(ink, width))
+        self._painter.drawLines(lines)
 
     def _area(self, area: Area, axes: Axes) -> None:
         painter = self._painter
@@ -104,7 +113,8 @@ class ShapePainter:
         painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def _marks(self, marks: Marks, axes: Axes) -> None:
-        paint_markers(self._painter, marks.marker, placing.mark_pixels(marks, axes))
+        if len(marks.points):
+            paint_markers(self._painter, marks.marker, placing.mark_pixels(marks, axes))
 
     def _picture(self, picture: Picture, axes: Axes) -> None:
         if (place := placing.picture_rect(picture, axes)) is None:
@@ -114,7 +124,7 @@ class ShapePainter:
         image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
         self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.smooth)
         # A vector page keeps the image for longer than the array lives.
-        self._painter.drawImage(QRectF(*place), image if is_raster(self._painter) else image.copy())
+        self._painter.drawImage(QRectF(*place), image if self._raster else image.copy())
 
     def _label(self, label: Label, axes: Axes) -> None:
         if (place := placing.label_rect(label, axes, MEASURE)) is None:
@@ -127,28 +137,31 @@ class ShapePainter:
         self._text(Text(place, label.text, label.colour, label.size, "centre"), axes)
 
     def _text(self, text: Text, axes: Axes) -> None:
+        if not text.text:
+            return
         if not text.turned:
-            self._write(text, QRectF(*text.rect))
+            self._write(text, text.rect)
             return
         self._painter.save()
         self._painter.translate(text.rect.left, text.rect.bottom)
         self._painter.rotate(-90)
-        self._write(text, QRectF(0, 0, text.rect.height, text.rect.width))
+        self._write(text, Rect(0, 0, text.rect.height, text.rect.width))
         self._painter.restore()
 
-    def _write(self, text: Text, place: QRectF) -> None:
+    def _write(self, text: Text, place: Rect) -> None:
         painter = self._painter
         painter.setFont(font(text.size, text.bold, text.italic))
-        painter.setPen(QColor(text.colour))
+        painter.setPen(colour(text.colour))
         words = text.text if text.text.isprintable() else _UNPRINTABLE.sub(" ", text.text)
-        # Or a line that starts with a right-to-left name would be laid out from the right.
-        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-        fitted = MEASURE.elided(words, place.width() + 1, text.size, text.bold)
-        painter.drawText(place, _ALIGNMENTS[text.align] | _ONE_LINE, fitted)
+        fitted = MEASURE.elided(words, place.width + 1, text.size, text.bold)
+        spare = place.width - MEASURE.width(fitted, text.size, text.bold)
+        baseline = place.top + place.height / 2 + baseline_drop(text.size)
+        painter.drawText(QPointF(place.left + _ALIGNMENTS[text.align] * spare, baseline), fitted)
 
     def _border(self, border: Border, axes: Axes) -> None:
-        self._painter.setPen(pen(border.colour))
-        self._painter.drawRect(QRectF(*border.rect))
+        rect = border.rect
+        corners = [(rect.left, rect.top), (rect.right, rect.top), (rect.right, rect.bottom), (rect.left, rect.bottom)]
+        self._rule([QLineF(*corners[at - 1], *corners[at]) for at in range(4)], border.colour, 1.0)
 
     def _mesh(self, mesh: Mesh, axes: Axes) -> None:
         assert self._renderer is not None

@@ -21,8 +21,8 @@ class Driver:
         self._beats, self._heart = [], QTimer(timerType=Qt.TimerType.PreciseTimer, interval=2)
         self._heart.timeout.connect(lambda: self._beats.append(time.perf_counter()))
 
-    def wait(self, until, seconds=120):
-        loop, timer, deadline = QEventLoop(), QTimer(interval=1), time.perf_counter() + seconds
+    def wait(self, until, seconds=120, every_ms=1):
+        loop, timer, deadline = QEventLoop(), QTimer(interval=every_ms), time.perf_counter() + seconds
         timer.timeout.connect(lambda: loop.quit() if until() or time.perf_counter() > deadline else None)
         timer.start()
         loop.exec()
@@ -47,7 +47,8 @@ class Driver:
                     return ended
             return None
 
-        self.wait(painted)
+        # Asking often would take the interpreter from the worker.
+        self.wait(painted, every_ms=50)
         return painted() - started
 
     def stall(self, action):

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from linviz.core.base.arrays import Array
+import numpy as np
+
+from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.objectives.base import Objective
 from linviz.core.objectives.slices import Slice
@@ -18,6 +20,23 @@ class Surface:
     x: Array
     y: Array
     values: Array
+
+    def at(self, points: Array) -> Array:
+        """Between the cells of a surface over two parameters; beyond its edges, at the nearest edge."""
+        columns, across = _located(points[:, 0], self.x)
+        rows, up = _located(points[:, 1], self.y)
+        lower, upper = (
+            (1 - across) * self.values[row, columns] + across * self.values[row, columns + 1]
+            for row in (rows, rows + 1)
+        )
+        return np.asarray((1 - up) * lower + up * upper)
+
+
+def _located(values: Array, axis: Array) -> tuple[Indices, Array]:
+    """The grid line before each value, and the share of the way to the next."""
+    places = np.interp(np.nan_to_num(values), axis, np.arange(len(axis)))
+    before = np.minimum(places.astype(int), len(axis) - 2)
+    return before, places - before
 
 
 def compute_surface(objective: Objective, plane: Slice, x: Array, y: Array, preview: bool = False) -> Work[Surface]:

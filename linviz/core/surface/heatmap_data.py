@@ -1,5 +1,6 @@
 """A surface made ready to draw: shades, contour lines and local minima."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,10 @@ from linviz.core.surface.grid import Surface, compute_surface
 
 CONTOURS = 12
 MOST_MINIMA = 24
+# The first look takes every nth line of the grid. It is enough if it misses by no more than this share of a shade.
+COARSEST, STRAIGHT_MISS = 4, 0.4
+# Contours through fewer cells along a side show corners.
+FEW_CELLS = 129
 # The shade of a cell where J is undefined.
 UNDEFINED = SHADES - 1
 
@@ -34,21 +39,57 @@ class HeatmapData:
     minima: Array
 
 
-def compute_heatmap(objective: Objective, plane: Slice, x: Array, y: Array, lowest: float) -> Work[HeatmapData]:
-    """`lowest` is a loss that the colours must reach down to, so that they hold still as a slice moves."""
-    work = compute_surface(objective, plane, x, y, preview=True)
+def compute_heatmap(
+    objective: Objective, plane: Slice, x: Array, y: Array, lowest: float, sparing: bool = False
+) -> Work[HeatmapData]:
+    """`lowest` is a loss that the colours must reach down to, so that they hold still as a slice moves.
+
+    With `sparing`, a convex surface gets only as many cells as its colours call for. It can hide nothing between them.
+    """
+    stride = COARSEST if sparing and objective.convex and objective.rows and len(y) else 1
+    surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
+    while needed < stride:
+        stride = needed
+        surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
     minima = np.empty((0, plane.dimensions + 1))
-    while True:
-        try:
-            preview = next(work)
-        except StopIteration as stop:
-            surface: Surface = stop.value
-            break
-        yield _prepared(objective, preview, lowest, minima) if isinstance(preview, Surface) else None
     if plane.axes is not None and not (objective.convex or objective.flat):
         yield _prepared(objective, surface, lowest, minima)
         minima = yield from _minima(objective.fix(plane.axes, plane.origin), surface)
     return _prepared(objective, surface, lowest, minima)
+
+
+def _previewed(
+    objective: Objective, plane: Slice, x: Array, y: Array, lowest: float, stride: int
+) -> Generator[HeatmapData | None, None, tuple[Surface, int]]:
+    """The surface on every nth line of the grid, and the n that it calls for. A preview that calls for less ends it."""
+    work = compute_surface(objective, plane, x[::stride], y[::stride], preview=True)
+    while True:
+        try:
+            preview = next(work)
+        except StopIteration as stop:
+            return stop.value, _stride_needed(stop.value, stride)
+        if not isinstance(preview, Surface):
+            yield None
+        elif (needed := _stride_needed(preview, stride)) < stride:
+            return preview, needed
+        else:
+            yield _prepared(objective, preview, lowest, np.empty((0, plane.dimensions + 1)))
+
+
+def _stride_needed(surface: Surface, stride: int) -> int:
+    """Colours run straight from cell to cell. That misses by an eighth of the bend, which falls with the stride²."""
+    if stride == 1:
+        return 1
+    miss = SHADES * _bend(ColourScale.of(surface.values).position(surface.values)) / 8
+    while stride > 1 and not miss <= STRAIGHT_MISS:
+        stride //= 2
+        miss /= 4
+    return stride
+
+
+def _bend(values: Array) -> float:
+    """The largest second difference along either axis."""
+    return float(np.max([np.abs(np.diff(values, 2, axis)).max() for axis in (0, 1)]))
 
 
 def _prepared(objective: Objective, surface: Surface, lowest: float, minima: Array) -> HeatmapData:
@@ -71,8 +112,7 @@ def _prepared(objective: Objective, surface: Surface, lowest: float, minima: Arr
 
 def _contours(surface: Surface, position: Array, levels: Array) -> Array:
     """Where the surface bends little from cell to cell, every other cell gives the same lines, and sooner."""
-    coarse = position[::2, ::2]
-    gentle = all(np.abs(np.diff(coarse, 2, axis)).max() < 0.01 for axis in (0, 1))
+    gentle = len(position) > FEW_CELLS and _bend(position[::2, ::2]) < 0.01
     every = slice(None, None, 2 if gentle else 1)
     return contour_lines(surface.x[every], surface.y[every], position[every, every], levels)
 

@@ -81,6 +81,17 @@ def thinned(pixels: Array, spacing: float) -> Array:
     return np.compress(np.concatenate([[True], moved[:-1] | lifted, [True]]), pixels, axis=0)
 
 
+def straightened(pixels: Array) -> Array:
+    """Without the points at which the line goes straight on."""
+    steps = pixels[1:] - pixels[:-1]
+    # As complex numbers, the ratio of two steps is real and positive where the line does not turn.
+    moves = steps.view(complex)[:, 0]
+    turns = moves[1:] / moves[:-1]
+    kept = np.ones(len(pixels), dtype=bool)
+    kept[1:-1] = ~(np.abs(turns.imag) < 1e-7 * turns.real)
+    return np.compress(kept, pixels, axis=0)
+
+
 def distances_to(line: Array, points: Array) -> Array:
     """From each point to the nearest place on a polyline."""
     first = line[:-1]

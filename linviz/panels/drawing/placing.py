@@ -4,13 +4,15 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.panels.drawing.axes import Axes
-from linviz.panels.drawing.geometry import clipped, strokes, thinned, xy
+from linviz.panels.drawing.geometry import clipped, straightened, strokes, thinned, xy
 from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Area, Arrows, Label, Lines, Marks, Picture, Symbol
 
 # Pixels beyond the axes up to which shapes are kept, so that no stroke's end or marker's edge is missed.
 GUARD = 20
+# A line of so few points is painted sooner than it is simplified.
+SHORT = 40
 # A painter cannot address a picture whose sides add up to more.
 LARGEST_PICTURE = 30_000
 # For each symbol but the circle: its corners, their distances from its centre in turn, and its turning in corners.
@@ -37,7 +39,10 @@ def symbol_outline(symbol: Symbol, size: float) -> Array:
 
 
 def line_pixels(lines: Lines, axes: Axes) -> Array:
-    return clipped(thinned(axes.pixels(lines.points), 1.0), axes.rect.grown(GUARD))
+    pixels = axes.pixels(lines.points)
+    if len(pixels) > SHORT:
+        pixels = thinned(straightened(pixels) if lines.width else pixels, 1.0)
+    return clipped(pixels, axes.rect.grown(GUARD))
 
 
 def arrow_pixels(arrows: Arrows, axes: Axes) -> Array:

@@ -80,13 +80,8 @@ class Landscape(Solid):
         return self.place(np.column_stack([points, heights]))
 
     def _heights(self, points: Array) -> Array:
-        """From the nearest cell of the surface."""
-        if (heatmap := self.results.heatmap) is None:
-            return np.full(len(points), np.nan)
-        x, y = heatmap.surface.x, heatmap.surface.y
-        columns = np.searchsorted((x[1:] + x[:-1]) / 2, points[:, 0])
-        rows = np.searchsorted((y[1:] + y[:-1]) / 2, points[:, 1])
-        return np.asarray(heatmap.surface.values[rows, columns])
+        heatmap = self.results.heatmap
+        return np.full(len(points), np.nan) if heatmap is None else heatmap.surface.at(points)
 
     def _tangent_plane(self, step: int) -> Iterator[Shape]:
         plane = self.results.plane

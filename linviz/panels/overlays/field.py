@@ -3,6 +3,7 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.surface.grid import Surface
 from linviz.panels.base.overlay import Overlay
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.shapes import Arrows, Shape
@@ -27,10 +28,10 @@ class GradientField(Overlay):
         if (heatmap := space.results.heatmap) is None:
             return
         x, y = heatmap.surface.x, heatmap.surface.y
-        rows, columns = (np.linspace(0, len(axis) - 1, 2 * ARROWS + 1).astype(int)[1::2] for axis in (y, x))
+        across, up = (np.linspace(axis[0], axis[-1], 2 * ARROWS + 1)[1::2] for axis in (x, y))
+        points = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
         slopes: Any = np.gradient(heatmap.surface.values, y[1] - y[0], x[1] - x[0])
-        by_y, by_x = (slope[np.ix_(rows, columns)].ravel() for slope in slopes)
-        points = np.stack(np.meshgrid(x[columns], y[rows]), axis=-1).reshape(-1, 2)
+        by_y, by_x = (Surface(x, y, slope).at(points) for slope in slopes)
         downhill = -xy(by_x, by_y)
         steepness = np.hypot(by_x, by_y)
         # Lengths follow the square root of the steepness, so that gentle slopes still show their direction.

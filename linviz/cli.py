@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -15,17 +16,19 @@ import linviz
 from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.core.base.jobs import Job, Work, finish
 from linviz.core.base.registry import Named, Registry
+from linviz.core.base.text import count, listing
 from linviz.core.losses import LOSSES
 from linviz.core.metrics import METRICS
 from linviz.core.models import MODELS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
 from linviz.engine import Engine
+from linviz.engine.exercises.grading import grade_folder, grade_table
 from linviz.engine.homework import own_path
 from linviz.engine.own_paths import with_path
 from linviz.engine.report import describe, report, report_text, run_notes
 from linviz.engine.solution import opening_notes
-from linviz.files.csv_out import write_traces
+from linviz.files.csv_out import csv_text, write_rows, write_traces
 from linviz.files.datasets import datasets
 from linviz.files.lessons import lessons
 from linviz.files.scene_file import SUFFIX, write_lesson
@@ -86,6 +89,8 @@ _SCENE_OPTIONS = (
     click.option("--pin", multiple=True, metavar="w2=1", help="Parameters that are not optimized."),
     click.option("--steps", metavar="N", help="How many steps each run takes."),
     click.option("--seed", metavar="N", help="Decides batches, searches and the held-out rows."),
+    click.option("--student", metavar="NAME", help="Who works on an exercise. It may decide the data."),
+    click.option("--answer", metavar="NUMBER", help="The answer to an exercise's question."),
     click.option("--save", type=Path, metavar="FILE.linviz", help="Also write the scene to this file."),
     click.option("--overwrite", is_flag=True, help="Replace files that exist."),
 )
@@ -185,6 +190,25 @@ def export(source: str | None, whole: bool, **options: Any) -> None:
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 
 
+@commands.command()
+@click.argument("exercise", metavar="EXERCISE.linviz")
+@click.argument("folder", type=Path)
+@click.option("--out", type=Path, metavar="FILE.csv", help="Write the table to this file, and do not print it.")
+@click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+def grade(exercise: str, folder: Path, out: Path | None, overwrite: bool) -> None:
+    """Compute every handed-in file in FOLDER again, and print a CSV with a row for each."""
+    _check_free(out, overwrite)
+    original = open_source(exercise, {})
+    grades = _with_progress(grade_folder(original, folder, [Path(exercise), *filter(None, [out])]), "Grading")
+    headings, *rows = grade_table(original, grades)
+    if out is None:
+        click.echo(csv_text([headings, *rows]), nl=False)
+    else:
+        finish(write_rows(list(map(str, headings)), rows, out))
+    states = Counter(each.status for each in grades)
+    _notify([f"{count(len(grades), 'file')}: {listing(f'{amount} {status}' for status, amount in states.items())}."])
+
+
 def _members(family: Registry[Any]) -> list[dict[str, Any]]:
     return [{**_about(kind), "settings": kind().model_dump(mode="json")} for kind in family]
 
@@ -253,7 +277,7 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     scene = lesson.scene()
     for name in options["mine"]:
         scene = with_path(scene, finish(own_path(scene, name)))
-        lesson = lesson.edit(scenes=[scene], cover=0)
+        lesson = lesson.edit(scenes=[scene if at == lesson.cover else each for at, each in enumerate(lesson.scenes)])
     if scene.formula is None:
         _notify(opening_notes(scene))
         guessed = (

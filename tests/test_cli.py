@@ -107,7 +107,7 @@ def test_extreme_numbers_give_the_right_fit_and_strict_json(command, x, y, optio
 @pytest.mark.parametrize(
     ("kind", "amount"),
     [
-        ("lessons", 34),
+        ("lessons", 35),
         ("models", 2),
         ("metrics", 9),
         ("conventions", 5),

@@ -19,6 +19,8 @@ from linviz.core.training.trace import Trace
 from linviz.core.training.verdict import judged
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
+from linviz.engine.exercises.marking import Mark, judged_run, marked
+from linviz.engine.exercises.secrets import without_secrets
 from linviz.engine.feature_grid import FeatureGrid, make_feature_grid
 from linviz.engine.own_paths import check_recording, checked_paths
 from linviz.engine.plane import Plane, choose_plane
@@ -111,7 +113,18 @@ class Engine:
         while not _advance([*verdicts, *([validation] if validation else [])]):
             yield None
         traces = tuple(verdict.result for verdict in verdicts)
-        return Solution(scene, problem, traces, optimum, validation=None if validation is None else validation.result)
+        solution = Solution(scene, problem, traces, optimum, validation=validation.result if validation else None)
+        marking = self._marking(solution)
+        while marking is not None and not _advance([marking]):
+            yield None
+        return replace(solution, mark=marking.result if marking else None)
+
+    def _marking(self, solution: Solution) -> Job[Mark] | None:
+        """For a solution that is complete."""
+        scene = solution.scene
+        if scene.exercise is None or not scene.exercise.has_task:
+            return None
+        return self._cache.job(marked, scene, solution.traces[judged_run(scene)], solution.optimum)
 
     def _scenes(self, scene: Scene) -> list[Scene]:
         """It, and its variants."""
@@ -184,7 +197,9 @@ class Engine:
         drawn &= _advance(list(wanted.values()), TURN / 5 if first else TURN)
         if validation is not None:
             drawn &= validation.done if first else _advance([validation])
-        return Results(
+        marking = self._marking(solution) if solved else None
+        drawn &= marking is None or _advance([marking])
+        results = Results(
             scene=scene,
             problem=problem,
             traces=solution.traces,
@@ -197,7 +212,9 @@ class Engine:
             complete=solved and drawn,
             label=label,
             validation=None if validation is None else validation.latest,
+            mark=None if marking is None else marking.latest,
         )
+        return without_secrets(results)
 
     def _advance_solution(self, scene: Scene, problem: Problem) -> _Progressed | None:
         """None until every run has its start, and there is an idea of where the optimum lies."""

@@ -72,10 +72,15 @@ class WorkedStep(NamedTuple):
 
 
 def worked_step(solution: Solution, step: int) -> WorkedStep:
-    """The selected run's step from `step` on; at its end, the one that led there."""
+    """The selected run's step from `step` on; at its end, or with the future hidden, the one that led there."""
     trace = solution.trace
     letters = solution.scene.letters
-    step = min(step, trace.steps - 1)
+    hidden = solution.scene.hides("future")
+    step = min(step - hidden, trace.steps - 1)
+    if hidden and step < 0:
+        return WorkedStep(
+            "Worked step", "", "", [[tuple(map(Prose, ["Steps", "are", "worked", "out", "once", "taken."]))]]
+        )
     working = trace.working(step, letters)
     if working is None:
         words = letters.spelled(trace.note or "This run has taken no step.").split()

@@ -15,6 +15,9 @@ from linviz.engine.own_paths import assignment_of, check_recording, is_estimator
 from linviz.files.paths import given_path, read_path
 from linviz.scene import Scene
 
+# So few rows can look like a path by chance.
+FEWEST_ROWS = 3
+
 
 def own_path(scene: Scene, given: Any) -> Work[Recording]:
     """From a file, an array, a list, a data frame, a `Recording` or a fitted estimator."""
@@ -29,6 +32,16 @@ def read_own_path(scene: Scene, source: Path | str) -> Work[Recording]:
     """From a file or pasted text."""
     path, named = yield from quietly(read_path(source, scene))
     return (yield from placed_in(scene, path, named))
+
+
+def recognized_path(scene: Scene, source: Path | str) -> Work[tuple[Recording, ...]]:
+    """A table without headings is a path if it is the right one, or one that a known mistake gives. Else nothing."""
+    try:
+        path = yield from quietly(read_own_path(scene, source))
+        check = yield from quietly(check_recording(scene, build_problem(scene, Cache()), path))
+    except InputError:
+        return ()
+    return (path,) if len(path.thetas) > FEWEST_ROWS and (check.matches or check.causes) else ()
 
 
 def check_own(scene: Scene, path: Any, loss: Function | None, gradient: Function | None) -> Check:

@@ -1,12 +1,13 @@
 """Which part of model space is shown."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from linviz.core.base.arrays import Array, Indices
+from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.settings import points_field
 from linviz.core.objectives.base import EXTENT
 from linviz.core.objectives.slices import Slice, along_path
@@ -18,6 +19,8 @@ from linviz.scene import Box, Scene
 
 # The room that is left around a path, as a share of the range.
 MARGIN = 0.06
+# What is added to a range that must not tell where the optimum is, unevenly on its two sides.
+DECOY = 0.6
 # A longer path is measured at every nth step.
 MEASURED_STEPS = 50_000
 # The range of a model space that has no plane to show.
@@ -63,6 +66,7 @@ def choose_plane(
         return Plane(plane, scene.view.model_box)
     sound = [trace for index in solution.shown if (trace := ended[index]) and trace.status != "diverged"]
     paths = [cache.value(("extent", trace, plane), partial(path_extent, trace, plane)) for trace in sound]
+    paths = [] if scene.hides("future", even_if_revealed=True) else paths
     return Plane(plane, fitted_box(scene, problem, plane, guess, goal, paths))
 
 
@@ -96,6 +100,10 @@ def fitted_box(scene: Scene, problem: Problem, plane: Slice, guess: Array, goal:
     low, high = _around(scene, problem, plane, guess)
     if not (np.abs(2 * plane.points(goal) - low - high) < 0.8 * (high - low)).all():
         low, high = _around(scene, problem, plane, goal)
+    if scene.hides("optimum", even_if_revealed=True):
+        # Else the optimum would always lie at the same place in the picture.
+        below = Random(zlib.crc32(goal.round(3).tobytes())).uniform(0, DECOY, len(low))
+        low, high = low - below * (high - low), high + (DECOY - below) * (high - low)
     if paths:
         reached = np.vstack(paths)
         lowest, highest = reached.min(axis=0), reached.max(axis=0)

@@ -15,7 +15,7 @@ from linviz.core.training.judging import baseline
 from linviz.core.training.trace import Trace
 from linviz.engine.prediction import prediction_report
 from linviz.engine.solution import Solution
-from linviz.scene import Scene
+from linviz.scene import Lesson, Scene
 from linviz.scene.variants import compared_values
 
 # Significant digits in the table, unless a model needs more to be usable.
@@ -122,7 +122,15 @@ def _report(solution: Solution) -> dict[str, Any]:
         {"matches": each.matches, "step": each.step, "causes": list(each.causes), "text": repr(each)}
         for each in solution.checks
     ]
-    return {**about, "optimum": best, "runs": runs, **_evaluation(solution), **({"checks": checks} if checks else {})}
+    homework: dict[str, Any] = {"checks": checks} if checks else {}
+    if solution.mark is not None:
+        homework["exercise"] = {"solved": solution.mark.solved, "text": repr(solution.mark)}
+    return {**about, "optimum": best, "runs": runs, **_evaluation(solution), **homework}
+
+
+def page_titles(lesson: Lesson) -> list[str]:
+    """Each scene's number and caption, on one line."""
+    return [f"{n}. {' '.join(scene.caption.split()) or describe(scene)}" for n, scene in enumerate(lesson.scenes, 1)]
 
 
 def describe(scene: Scene) -> str:
@@ -137,7 +145,9 @@ def objective_words(scene: Scene) -> list[str]:
     """The settings that make up J, where they are not the plainest."""
     if scene.formula is not None:
         return []
-    settings = [f"{scene.loss.hint(name).label} {number(value)}" for name, value in scene.loss if type(value) is float]
+    settings = [
+        f"{scene.loss.hint_for(name).label} {number(value)}" for name, value in scene.loss if type(value) is float
+    ]
     words = [
         "" if scene.model.linear else scene.model.title,
         scene.loss.title,
@@ -165,7 +175,7 @@ def report_text(solution: Solution) -> str:
     blocks = []
     for variant in solution.variants:
         blocks.append("\n".join(filter(None, [variant.label, _table_text(variant)])))
-        blocks += map(repr, variant.checks)
+        blocks += map(repr, filter(None, [*variant.checks, variant.mark]))
     return "\n\n".join(blocks)
 
 

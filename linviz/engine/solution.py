@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
+from linviz.core.base.advice import CHOOSE_SOFTMAX, CHOOSE_SQUARED
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.text import listing
 from linviz.core.checking.check import Check
@@ -11,6 +12,7 @@ from linviz.core.data.classes import may_be_classes
 from linviz.core.training.problem import Problem
 from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
+from linviz.engine.exercises.marking import Mark
 from linviz.engine.prediction import asked_row, new_rows
 from linviz.engine.validation import CrossValidation
 from linviz.scene import Scene
@@ -30,6 +32,8 @@ class Solution:
     validation: CrossValidation | None = field(default=None, kw_only=True)
     # Of the user's own paths. Only `Engine.solve` fills this.
     checks: tuple[Check, ...] = field(default=(), kw_only=True)
+    # On a page with a task; None while that is being judged.
+    mark: Mark | None = field(default=None, kw_only=True)
     # In a comparison: what sets this one apart; and, for the first, those beside it.
     label: str = field(default="", kw_only=True)
     others: tuple[Self, ...] = field(default=(), kw_only=True)
@@ -87,9 +91,13 @@ class Solution:
     def last_step(self) -> int:
         """Where the longest visible run ends, or is due to."""
         traces = [self.traces[index] for index in self.shown] or self.traces
-        own = max(self.scene.steps if trace.status == "running" else trace.steps for trace in traces)
+        own = max(self.scene.steps if self.end_unknown(trace) else trace.steps for trace in traces)
         # The folds take turns along the timeline, so it has a step for each.
         return max([own, (self.scene.folds or 1) - 1, *(other.last_step for other in self.others)])
+
+    def end_unknown(self, trace: Trace) -> bool:
+        """A timeline that stopped early would tell that the run diverges or comes to rest."""
+        return trace.status == "running" or (self.scene.hides("future") and trace.optimizer.planned() is None)
 
     @property
     def ready_step(self) -> int:
@@ -126,8 +134,8 @@ def _reading_of_target(scene: Scene) -> list[str]:
         return []
     values = f"“{column.name}” holds only {listing(column.classes)}"
     if scene.many:
-        return [f"{values}, and these are taken as classes. The loss “squared” fits them as numbers."]
-    return [f"{values}, and is fitted as a number. If these are classes, choose the loss “softmax”."]
+        return [f"{values}, and these are taken as classes. {CHOOSE_SQUARED}"]
+    return [f"{values}, and is fitted as a number. {CHOOSE_SOFTMAX}"]
 
 
 def opening_notes(scene: Scene) -> list[str]:

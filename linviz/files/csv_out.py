@@ -1,6 +1,7 @@
 """Traces and data as CSV, at full precision."""
 
 import csv
+import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ from linviz.files.disk import replacing
 from linviz.files.years import in_calendar, iso_date
 
 _CHUNK = 2000
+# Without the byte-order mark, Excel takes names and labels for Windows-1252.
+FOR_EXCEL = "utf-8-sig"
 
 Cell = str | float | None
 
@@ -38,6 +41,16 @@ def _write(
             written += len(chunk)
             yield Progress(written / rows)
     return path
+
+
+def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return text.getvalue()
+
+
+def write_rows(header: Sequence[str], rows: Sequence[Sequence[Cell]], path: Path) -> Work[Path]:
+    return _write(path, header, [rows], len(rows), encoding=FOR_EXCEL)
 
 
 def write_traces(variants: Mapping[str, Sequence[Trace]], path: Path) -> Work[Path]:
@@ -77,8 +90,7 @@ def write_columns(columns: Sequence[Column], path: Path) -> Work[Path]:
             ]
             yield list(zip(*cells, strict=True))
 
-    # Without the byte-order mark, Excel takes names and labels for Windows-1252.
-    return _write(path, [column.name for column in columns], chunks(), rows, encoding="utf-8-sig")
+    return _write(path, [column.name for column in columns], chunks(), rows, encoding=FOR_EXCEL)
 
 
 def _has_dates(column: Column) -> bool:

@@ -18,6 +18,8 @@ from linviz.files.disk import read_bytes
 from linviz.files.reading import Reading
 from linviz.scene import Scene
 
+# In bytes: a larger table without headings is data, and is not tried as a path first.
+LARGEST_UNNAMED = 500_000
 _OTHER_NAMES = {"bias": "b", "intercept": "b", "w0": "b", "slope": "w"}
 _NOT_FINITE = re.compile(r"\b(?:inf|infinity|nan)\b", re.IGNORECASE)
 
@@ -29,15 +31,26 @@ def _parameter(heading: str, scene: Scene) -> str:
 
 def is_own_path(source: Path | str, scene: Scene) -> bool:
     """Whether a file or pasted text is headed by the scene's parameters, so that it is a path and not data."""
+    headings = {_parameter(heading, scene) for heading in re.split(r'[\s,;|"#]+', _first_line(source))}
+    return scene.formula is None and headings >= set(scene.names)
+
+
+def may_be_own_path(source: Path | str, scene: Scene) -> bool:
+    """Whether it starts with just the numbers that a path would have."""
+    cells = re.split(r"[\s,;|]+", _first_line(source).strip("[]() \r\n,"))
+    sizes = (len(scene.free_names), len(scene.names), len(scene.free_names) + 1)
+    small = isinstance(source, str) or (source.is_file() and source.stat().st_size < LARGEST_UNNAMED)
+    return small and len(cells) in sizes and all(re.fullmatch(r"[-+.\deE]*\d\.?", cell) for cell in cells)
+
+
+def _first_line(source: Path | str) -> str:
     if isinstance(source, Path):
         try:
             with source.open(encoding="utf-8-sig", errors="replace") as file:
                 source = file.readline(5000)
         except OSError:
-            return False
-    line = source.lstrip()[:5000].partition("\n")[0]
-    headings = {_parameter(heading, scene) for heading in re.split(r'[\s,;|"#]+', line)}
-    return scene.formula is None and headings >= set(scene.names)
+            return ""
+    return source.lstrip()[:5000].partition("\n")[0]
 
 
 def read_path(source: Path | str, scene: Scene) -> Work[tuple[Recording, bool]]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Protocol, get_args
 
-from linviz.gui.docks.lesson_editor import add_scene
-from linviz.gui.file_commands import FileCommands
+from linviz.gui.files.exports import Exports
+from linviz.gui.files.opening import Opening
+from linviz.gui.files.saving import Saving
 from linviz.gui.preferences import Preferences
 from linviz.panels.arrangement import solid_kinds
 from linviz.panels.drawing.theme import MapName
@@ -16,12 +17,14 @@ from linviz.session.commands import (
     compare_commands,
     has_data,
     overlay_commands,
+    page_commands,
     run_menu,
     sample_commands,
     tool_commands,
     undo_commands,
     view_commands,
 )
+from linviz.session.lesson_commands import add_scene
 
 # The digit of the first three-dimensional space's key.
 _FIRST_SOLID_KEY = 4
@@ -32,7 +35,9 @@ class Shell(Protocol):
 
     session: Session
     stage: Stage
-    files: FileCommands
+    saving: Saving
+    opening: Opening
+    exports: Exports
     preferences: Preferences
 
     def close(self) -> bool: ...
@@ -44,6 +49,9 @@ class Shell(Protocol):
     def toggle_presenting(self) -> None: ...
     def turn_page(self, by: int) -> None: ...
     def show_gallery(self) -> None: ...
+    def borrow_page(self) -> None: ...
+    def edit_exercise(self) -> None: ...
+    def toggle_speaker_notes(self) -> None: ...
     def show_help(self) -> None: ...
     def show_about(self) -> None: ...
 
@@ -58,8 +66,8 @@ def commands(window: Shell) -> Iterator[Command]:
     yield from compare_commands(window.session)
     yield from _solids(window)
     tip = "A table with a row for each step of your own descent. It is checked against the first run."
-    yield Command("open-path", "-&Run/Open M&y Path…", window.files.open_own_path, tip=tip)
-    yield Command("paste-path", "&Run/Paste My Pa&th", window.files.paste_own_path, tip=tip)
+    yield Command("open-path", "-&Run/Open M&y Path…", window.opening.open_own_path, tip=tip)
+    yield Command("paste-path", "&Run/Paste My Pa&th", window.opening.paste_own_path, tip=tip)
     yield from _look(window)
     yield from overlay_commands(window.session)
     yield from _lesson(window)
@@ -67,34 +75,38 @@ def commands(window: Shell) -> Iterator[Command]:
 
 
 def _file(window: Shell) -> Iterator[Command]:
-    files = window.files
     yield Command("new-points", "&File/New &Points to Fit", partial(window.start_blank, 0), (f"{STANDARD}New",))
     yield Command("new-classes", "&File/New &Classes to Separate", partial(window.start_blank, 2), ("Ctrl+Shift+N",))
-    yield Command("open", "&File/&Open…", files.open, (f"{STANDARD}Open",), "A scene, a lesson or a table.")
-    yield Command("save", "-&File/&Save", files.save, (f"{STANDARD}Save",), "The file holds the data too.")
-    yield Command("save-as", "&File/Save &As…", files.save_as, ("Ctrl+Shift+S",))
-    yield Command("frames", "-&File/Export &Frames…", partial(files.export, ""), ("Ctrl+E",), "A folder of PNGs.")
-    picture = partial(files.export, ".png")
+    yield Command("open", "&File/&Open…", window.opening.open, (f"{STANDARD}Open",), "A scene, a lesson or a table.")
+    yield Command("save", "-&File/&Save", window.saving.save, (f"{STANDARD}Save",), "The file holds the data too.")
+    yield Command("save-as", "&File/Save &As…", window.saving.save_as, ("Ctrl+Shift+S",))
+    yield Command(
+        "frames", "-&File/Export &Frames…", partial(window.exports.export, ""), ("Ctrl+E",), "A folder of PNGs."
+    )
+    picture = partial(window.exports.export, ".png")
     yield Command("export", "&File/&Export Picture or Film…", picture, ("Ctrl+Shift+E",), "PNG, SVG, PDF, GIF or MP4.")
-    yield Command("trace", "&File/Export &Trace as CSV…", files.export_trace, tip="Every step of every run.")
-    yield Command("data", "&File/Export &Data as CSV…", files.export_data, applies=has_data)
+    yield Command("trace", "&File/Export &Trace as CSV…", window.exports.export_trace, tip="Every step of every run.")
+    yield Command("data", "&File/Export &Data as CSV…", window.exports.export_data, applies=has_data)
     yield Command("quit", "-&File/&Quit", window.close, ("Ctrl+Q", f"{STANDARD}Close"))
 
 
 def _edit(window: Shell) -> Iterator[Command]:
     yield from undo_commands(window.session)
-    yield Command("copy", "-&Edit/&Copy Picture", window.files.copy_picture, ("Ctrl+Shift+C",))
-    yield Command("paste", "&Edit/&Paste Cells…", window.files.paste, (f"{STANDARD}Paste",), "From a spreadsheet.")
+    yield Command("copy", "-&Edit/&Copy Picture", window.exports.copy_picture, ("Ctrl+Shift+C",))
+    yield Command("paste", "&Edit/&Paste Cells…", window.opening.paste, (f"{STANDARD}Paste",), "From a spreadsheet.")
 
 
 def _data(window: Shell) -> Iterator[Command]:
-    yield Command("table", "&Data/Use a &Table…", window.files.use_table, tip="Your own data in this scene.")
+    yield Command(
+        "table", "&Data/Use a &Table…", window.opening.use_table, tip="Your own data in this scene.", uses=("data",)
+    )
     yield Command(
         "test-table",
         "&Data/Use a Te&st Table…",
-        window.files.use_test_table,
+        window.opening.use_test_table,
         tip="Held-out rows from a file of their own.",
         applies=has_data,
+        uses=("data",),
     )
     yield from tool_commands(window.stage)
     yield Command("edit-data", "&Data/Edit as a Ta&ble", window.edit_data, ("Ctrl+T",), applies=has_data)
@@ -141,13 +153,18 @@ def _lesson(window: Shell) -> Iterator[Command]:
     yield Command("gallery", "&Lesson/&Gallery…", window.show_gallery, ("Ctrl+L",), "The built-in lessons.")
     yield Command("next", "-&Lesson/&Next Scene", partial(window.turn_page, 1), ("PgDown",))
     yield Command("previous", "&Lesson/&Previous Scene", partial(window.turn_page, -1), ("PgUp",))
+    yield from page_commands(session)
+    notes = "In a window of their own, for the screen that the class does not see."
+    yield Command("speaker-notes", "&Lesson/Speaker N&otes", window.toggle_speaker_notes, ("Shift+F5",), notes)
     editor = partial(window.toggle_dock, "lesson")
     yield Command(
         "lesson", "-&Lesson/&Edit Lesson", editor, ("Ctrl+Shift+L",), checked=partial(window.in_front, "lesson")
     )
     yield Command("add-scene", "&Lesson/&Add This Scene", partial(add_scene, session), ("Ctrl+Shift+A",))
-    yield Command("lesson-pdf", "-&Lesson/Export as PD&F…", partial(window.files.export_lesson, ".pdf"))
-    yield Command("lesson-pictures", "&Lesson/Export as Pi&ctures…", partial(window.files.export_lesson, ""))
+    yield Command("borrow", "&Lesson/&Borrow a Page…", window.borrow_page, tip="From the gallery or another file.")
+    yield Command("exercise", "&Lesson/E&xercise…", window.edit_exercise, tip="Hide answers, set a goal or ask.")
+    yield Command("lesson-pdf", "-&Lesson/Export as PD&F…", partial(window.exports.export_lesson, ".pdf"))
+    yield Command("lesson-pictures", "&Lesson/Export as Pi&ctures…", partial(window.exports.export_lesson, ""))
 
 
 def _help(window: Shell) -> Iterator[Command]:

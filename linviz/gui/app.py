@@ -29,14 +29,14 @@ def launch(lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
     def greet(window: Window) -> None:
         if notes := opening_notes(lesson.scenes[0]):
             window.session.told.emit(" ".join(notes), False)
-        window.files.offer_recovery()
+        window.opening.offer_recovery()
 
     _run(Document(lesson, path, own), greet)
 
 
 def launch_import(table: Path, words: Mapping[str, Any], save: Path | None) -> None:
     """With the preview of a table that needs a choice. Work left by a crash waits for the next launch."""
-    _run(Document(open_source(None, {})), lambda window: window.files.open_table(table, words, save))
+    _run(Document(open_source(None, {})), lambda window: window.opening.open_table(table, words, save))
 
 
 def _run(document: Document, once_shown: Callable[[Window], None]) -> None:

@@ -65,11 +65,13 @@ class Menus:
 
     def refresh(self, *names: str) -> None:
         """By default every command."""
+        locked = self._session.locked
         for name in names or self._commands:
             command = self._commands[name]
             checked = command.checked is not None and command.checked()
             self.actions[name].setChecked(checked)
-            self.actions[name].setEnabled(checked or command.applies is None or command.applies(self._session.scene))
+            applies = command.applies is None or command.applies(self._session.scene)
+            self.actions[name].setEnabled(checked or (applies and locked.isdisjoint(command.uses)))
         for name, what in zip(("undo", "redo"), self._session.document.labels, strict=True):
             self.actions[name].setText(f"&{name.capitalize()} {what or ''}".strip())
 

@@ -7,16 +7,21 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 from linviz.files.lessons import lessons
 from linviz.gui.actions import commands
 from linviz.gui.clock import Clock
+from linviz.gui.dialogs.exercise import ExerciseDialog
 from linviz.gui.dialogs.help import show_about, show_help
+from linviz.gui.dialogs.speaker_notes import SpeakerNotes
 from linviz.gui.docks.controls.controls import Controls
 from linviz.gui.docks.dock import Dock
 from linviz.gui.docks.explain import Explain
 from linviz.gui.docks.lesson_editor import LessonEditor
 from linviz.gui.faults import explain, guarded
-from linviz.gui.file_commands import FileCommands
+from linviz.gui.files.exports import Exports
+from linviz.gui.files.opening import Opening
+from linviz.gui.files.saving import Saving
 from linviz.gui.menus import Menus
 from linviz.gui.preferences import Preferences
 from linviz.gui.style import apply_style
+from linviz.gui.widgets.exercise_bar import ExerciseBar
 from linviz.gui.widgets.figure_view import FigureView
 from linviz.gui.widgets.form import column
 from linviz.gui.widgets.status import StatusBar
@@ -54,17 +59,21 @@ class Window(QMainWindow):
         self.controls = Controls(session)
         self.explain = Explain(session)
         self.lesson_editor = LessonEditor(session)
-        self.files = FileCommands(self, session, self.preferences, self.renderer)
+        self.saving = Saving(self, session, self.preferences)
+        self.opening = Opening(self, session, self.preferences, self.saving)
+        self.exports = Exports(self, session, self.preferences, self.saving, self.renderer)
         self.docks = {
             "controls": self._dock("Controls", self.controls, Qt.DockWidgetArea.LeftDockWidgetArea),
             "explain": self._dock("Explanations", self.explain, Qt.DockWidgetArea.RightDockWidgetArea),
             "lesson": self._dock("Lesson", self.lesson_editor, Qt.DockWidgetArea.RightDockWidgetArea),
         }
         self.menus = Menus(self, session, commands(self))
-        self.menus.add_recent(self.preferences, self.files.open_path)
+        self.menus.add_recent(self.preferences, self.opening.open_path)
         self.transport = Transport(session, self.menus.actions)
+        self.exercise_bar = ExerciseBar(session, self.view)
+        self.speaker_notes: SpeakerNotes | None = None
         centre = QWidget()
-        column(centre, self.view, self.transport, spacing=0).setStretch(0, 1)
+        column(centre, self.view, self.exercise_bar, self.transport, spacing=0).setStretch(0, 1)
         self.setCentralWidget(centre)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setStatusBar(self.status)
@@ -72,9 +81,11 @@ class Window(QMainWindow):
         self._may_close = False
         self._before_presenting = (QByteArray(), QByteArray())
         self.stage.hinted.connect(self.status.hint)
-        self.controls.data.table_wanted.connect(self.files.use_table)
-        self.controls.data.test_wanted.connect(self.files.use_test_table)
+        self.controls.data.table_wanted.connect(self.opening.use_table)
+        self.controls.data.test_wanted.connect(self.opening.use_test_table)
         self.controls.data.drawing_wanted.connect(lambda: self.stage.set_tool("draw"))
+        self.lesson_editor.exercise_wanted.connect(self.edit_exercise)
+        self.lesson_editor.borrowing_wanted.connect(self.borrow_page)
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
         session.results_changed.connect(lambda: self.menus.refresh("remedy"))
@@ -161,7 +172,7 @@ class Window(QMainWindow):
             self.session.open(Document(Lesson(scenes=(blank_scene(classes),))))
             self.stage.set_tool("draw")
 
-        self.files.after_asking(start)
+        self.saving.after_asking(start)
 
     def turn_page(self, by: int) -> None:
         """Past the end of a built-in lesson comes the next one."""
@@ -170,7 +181,7 @@ class Window(QMainWindow):
         if 0 <= (position := document.state.position + by) < len(document.lesson.scenes):
             self.session.show_scene(position, play=by > 0 and self.stage.presenting)
         elif (name := self._built_in()) and 0 <= names.index(name) + by < len(names):
-            self.files.open_lesson(names[names.index(name) + by])
+            self.opening.open_lesson(names[names.index(name) + by])
 
     def _built_in(self) -> str | None:
         document = self.session.document
@@ -201,7 +212,21 @@ class Window(QMainWindow):
     def show_gallery(self) -> None:
         from linviz.gui.dialogs.gallery import Gallery
 
-        Gallery(self, self.session, self.preferences.theme, self.files.open_lesson, self._built_in()).open()
+        Gallery(self, self.session, self.preferences.theme, self.opening.open_lesson, self._built_in()).open()
+
+    def borrow_page(self) -> None:
+        from linviz.gui.dialogs.borrow import BorrowDialog
+
+        self.toggle_dock("lesson", True)
+        BorrowDialog(self, self.session, self.preferences.theme).open()
+
+    def edit_exercise(self) -> None:
+        self.toggle_dock("lesson", True)
+        ExerciseDialog(self, self.session).open()
+
+    def toggle_speaker_notes(self) -> None:
+        self.speaker_notes = self.speaker_notes or SpeakerNotes(self, self.session)
+        self.speaker_notes.toggle()
 
     def show_help(self) -> None:
         show_help(self, self.menus.actions.values())
@@ -224,6 +249,8 @@ class Window(QMainWindow):
             return super().focusNextPrevChild(forward)
         if self.in_front("lesson") and not self.in_front("controls"):
             self.lesson_editor.caption.setFocus()
+        elif unfilled := self.exercise_bar.to_fill_in():
+            unfilled[0].setFocus(Qt.FocusReason.TabFocusReason)
         else:
             self.toggle_dock("controls", True)
             self.controls.enter()
@@ -239,15 +266,15 @@ class Window(QMainWindow):
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.receive(event.mimeData())
+        self.opening.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not accepts_typed(self.session, self):
             event.ignore()
             return
-        if self.files.at_risk and not self._may_close:
+        if self.saving.at_risk and not self._may_close:
             event.ignore()
-            self.files.after_asking(self._close_anyway)
+            self.saving.after_asking(self._close_anyway)
             return
         layout = self._before_presenting if self.stage.presenting else (self.saveGeometry(), self.saveState())
         for key, value in zip(("geometry", "state"), layout, strict=True):
@@ -255,7 +282,7 @@ class Window(QMainWindow):
         # Gone at once, though the worker may need a moment to finish its turn.
         self.hide()
         self.stop()
-        self.files.recovery.close()
+        self.saving.recovery.close()
 
     def stop(self) -> None:
         """End all that goes on in the background."""

@@ -27,7 +27,7 @@ def panel_kinds(scene: Scene, solids: bool = False) -> list[PanelKind]:
     brought = _offered(scene)
     chosen: dict[str, PanelKind] = {}
     for kind in PANELS:
-        possible = not kind.solid or (solids and kind.slot in scene.view.solid)
+        possible = scene.may_show(kind) and (not kind.solid or (solids and kind.slot in scene.view.solid))
         if possible and (kind.slot in brought or not kind.needs_overlay) and kind.applies(scene):
             chosen.setdefault(kind.slot, kind)
     # A table closes the last row, whatever has been added.

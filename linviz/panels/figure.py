@@ -6,13 +6,15 @@ from linviz.engine import Results
 from linviz.panels.arrangement import arrange, arrange_columns, panel_kinds, shown_slots
 from linviz.panels.base.panel import Panel
 from linviz.panels.drawing.measure import TextMeasure
+from linviz.panels.drawing.prose import Prose
 from linviz.panels.drawing.rect import Rect
-from linviz.panels.drawing.shapes import Drawing, Text
+from linviz.panels.drawing.shapes import Drawing
 from linviz.panels.drawing.theme import Theme
+from linviz.panels.task_strip import TaskStrip, strip_height
 from linviz.panels.variant_heading import VariantHeading
 
 MARGIN = 10
-CAPTION_SIZE, CAPTION_LINE, CAPTION_LINES = 15, 21, 4
+CAPTION_SIZE, CAPTION_LINES = 15, 4
 
 
 class Figure:
@@ -33,19 +35,18 @@ class Figure:
         self.theme = theme
         self.rect = Rect(0, 0, *size)
         room = Rect(MARGIN, MARGIN - 2, self.rect.width - 2 * MARGIN, self.rect.height - 2 * MARGIN + 4)
-        lines = _caption_lines(scene.caption if captioned else "", room.width - 12, measure)
-        texts = [
-            Text(
-                Rect(MARGIN + 4, MARGIN + at * CAPTION_LINE, room.width - 8, CAPTION_LINE),
-                line,
-                theme.ink,
-                CAPTION_SIZE,
-            )
-            for at, line in enumerate(lines)
-        ]
-        self.caption = Drawing.in_pixels(self.rect, texts)
-        if lines:
-            room = room.below(room.top + CAPTION_LINE * len(lines) + 10)
+        caption = Prose(measure, CAPTION_SIZE, theme.ink, room.width - 12).set(
+            scene.caption if captioned else "", CAPTION_LINES
+        )
+        self.caption = Drawing.in_pixels(
+            self.rect, list(caption.shapes(MARGIN + 4, MARGIN + caption.above)) if caption else []
+        )
+        if caption:
+            room = room.below(room.top + round(caption.height) + 10)
+        strips = []
+        if captioned and (height := strip_height(scene, room.width, measure)):
+            strips.append(TaskStrip(results, theme, room.below(room.bottom - height), measure))
+            room = room._replace(height=room.height - height - 6)
         wanted = only or shown_slots(scene)
         kinds = [kind for kind in panel_kinds(scene, solids) if kind.slot in wanted]
         if results.others:
@@ -53,6 +54,7 @@ class Figure:
         else:
             places = arrange(kinds, room, len(results.shown))
             self.panels = [kind(results, theme, place, measure) for kind, place in places.items()]
+        self.panels += strips
 
     def panel(self, slot: str) -> Panel | None:
         return next((panel for panel in self.panels if panel.slot == slot), None)
@@ -75,11 +77,3 @@ def _side_by_side(
     for panel in panels:
         panel.peers = [other for other in panels if other.slot == panel.slot]
     return panels
-
-
-def _caption_lines(caption: str, width: float, measure: TextMeasure) -> list[str]:
-    """The last line takes whatever is left, and is cut short when it is painted."""
-    paragraphs = filter(str.strip, caption.splitlines())
-    lines = [line for paragraph in paragraphs for line in measure.wrapped(paragraph, width, CAPTION_SIZE)]
-    rest = " ".join(lines[CAPTION_LINES - 1 :])
-    return [*lines[: CAPTION_LINES - 1], *([rest] if rest else [])]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from linviz.core.base.advice import NO_SCALING
 from linviz.core.base.arrays import Random
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Subwork, Work, quietly
@@ -81,8 +82,7 @@ def guess_notes(scene: Scene) -> list[str]:
     notes = []
     if scene.guessed.get("scale") == scene.scale:
         notes.append(
-            "The features are standardized, since descent would stop short in the data's own units. "
-            "The scaling “none” keeps those."
+            "The features are standardized, since descent would stop short in the data's own units. " + NO_SCALING
         )
     if scene.guessed.get("steps") == scene.steps:
         notes.append(f"The run takes {scene.steps:,} steps, since {LENGTHS[0]} would stop short.")
@@ -101,7 +101,7 @@ def _has_units(optimizer: Optimizer) -> bool:
     if optimizer.group() not in OPTIMIZERS.groups:
         return True
     chosen = [name for name in optimizer.model_fields_set if getattr(optimizer, name) is not None]
-    return any(optimizer.hint(name).has_units for name in chosen)
+    return any(optimizer.hint_for(name).has_units for name in chosen)
 
 
 def _sampled(scene: Scene, scale: Scale) -> Problem:

@@ -171,7 +171,7 @@ def _carried_to(model: Model, optimizer: Optimizer, old_usual: Optimizer, usual:
     if not model.discrete:
         return optimizer
     fields = type(optimizer).model_fields
-    plain = optimizer.edit(**{name: fields[name].default for name in fields if optimizer.hint(name).continuous})
+    plain = optimizer.edit(**{name: fields[name].default for name in fields if optimizer.hint_for(name).continuous})
     return usual if plain.discrete_refusal("") else plain
 
 

@@ -1,19 +1,18 @@
 """A sequence of scenes. A file holds one lesson; a lone scene is a lesson of one."""
 
 from numbers import Integral
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.settings import Settings
 from linviz.core.base.text import count
+from linviz.scene.controls import Control
 from linviz.scene.notebook import picture_of
 from linviz.scene.scene import Scene
 
 MAX_SCENES = 100
-
-Control = Literal["data", "features", "loss", "penalty", "optimizer", "steps", "start", "view"]
 
 
 class Lesson(Settings):

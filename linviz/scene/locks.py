@@ -4,61 +4,100 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from linviz.core.base.errors import InputError
+from linviz.core.base.settings import points_field
 from linviz.scene.carrying import without_points
-from linviz.scene.lesson import Control
+from linviz.scene.controls import Control
+from linviz.scene.edits import revise
+from linviz.scene.lesson import Lesson
 from linviz.scene.scene import Scene
 from linviz.scene.variants import variants
 
+# The scene's fields that each control sets.
+FIELDS: dict[Control, tuple[str, ...]] = {
+    "data": ("data", "formula", "features", "target", "gaps", "test_fraction", "stratified", "test", "folds"),
+    "features": ("model", "degree", "scale"),
+    "loss": ("loss", "reduction", "threshold", "class_weight"),
+    "penalty": ("lam", "penalty", "penalize"),
+    "steps": ("steps", "seed"),
+    "start": ("start", "pins"),
+}
+# What each sets besides.
+_MORE: dict[Control, Callable[[Scene], Any]] = {
+    "data": lambda scene: scene.positive_label,
+    "method": lambda scene: [run.optimizer.name for run in scene.runs],
+    # Guesses by hand are the student's answer, and no setting.
+    "optimizer": lambda scene: [without_points(run.optimizer) for run in scene.runs if run.optimizer.offered],
+    "start": lambda scene: [run.start for run in scene.runs if run.start is not None],
+    "view": lambda scene: (scene.view.plane, scene.view.others, scene.vary),
+}
+_IN_A_SENTENCE: dict[Control, str] = {
+    "data": "the data",
+    "features": "the model, degree and scaling",
+    "loss": "the loss",
+    "penalty": "λ and the penalty",
+    "optimizer": "the optimizer",
+    "method": "the choice of optimizer",
+    "steps": "the steps and the seed",
+    "start": "the start",
+    "view": "the plane and the comparison",
+}
+# These follow by themselves from other parameters, and that is no edit of theirs.
+_FOLLOWING = ("start", "view")
 
-def _fields(*names: str) -> Callable[[Scene], Any]:
-    return lambda scene: [getattr(scene, name) for name in names]
+
+def locked_controls(lesson: Lesson, scene: Scene, authoring: bool = False) -> set[Control]:
+    """Those that the lesson hides, and those that the page's task fixes for all but its author."""
+    locked = set(lesson.hidden) | (set() if authoring or scene.exercise is None else scene.exercise.locked)
+    # What is on screen is then not the data that an edit would change.
+    locked |= {"data"} if scene.personalized else set()
+    return locked
 
 
-def _methods(scene: Scene) -> Any:
-    """Guesses by hand are the student's answer, and no setting."""
-    return [without_points(run.optimizer) for run in scene.runs if run.optimizer.offered]
+def check_unlocked(locked: Collection[Control], before: Scene, after: Scene) -> None:
+    if (what := locked_change(locked, before, after)) is not None:
+        raise InputError(f"This lesson fixes {what}. Lesson > Edit Lesson can free that.")
 
 
-def _starts(scene: Scene) -> Any:
-    return scene.start, scene.pins, [run.start for run in scene.runs if run.start is not None]
+def locked_change(locked: Collection[Control], before: Scene, after: Scene) -> str | None:
+    """In words, the first thing that is locked and has changed."""
+    for control in (each for each in _IN_A_SENTENCE if each in locked):
+        compared = after.vary != before.vary and after.vary is not None and _compares(control, after)
+        follows = (control in _FOLLOWING and _shape(before) != _shape(after)) or _makes_room(control, before, after)
+        if compared or (_setting(control, before) != _setting(control, after) and not follows):
+            return _IN_A_SENTENCE[control]
+    return None
+
+
+def with_locked_kept(locked: Collection[Control], before: Scene, fresh: Scene) -> Scene:
+    """A scene on other data, with what is locked as it was before. A start means nothing for other columns."""
+    check_unlocked([control for control in locked if control == "data"], before, fresh)
+    kept = {field: getattr(before, field) for control in set(locked) - {"start"} for field in FIELDS.get(control, ())}
+    if "optimizer" in locked or "method" in locked:
+        runs = [run.edit(optimizer=without_points(run.optimizer), start=None) for run in before.runs]
+        kept["runs"] = [run for run in runs if run.optimizer.offered] or fresh.runs
+    try:
+        return revise(fresh, **kept) if kept else fresh
+    except InputError as error:
+        raise InputError(f"That data does not suit what this lesson fixes. {error}") from None
+
+
+def _setting(control: Control, scene: Scene) -> Any:
+    more = _MORE[control](scene) if control in _MORE else None
+    return [getattr(scene, field) for field in FIELDS.get(control, ())], more
 
 
 def _shape(scene: Scene) -> Any:
     return scene.features, scene.target, scene.model.name, scene.degree, scene.scale
 
 
-_DATA = ("data", "formula", "features", "target", "positive_label", "gaps", "test_fraction", "test", "folds")
-# For each control: its name in a sentence, and what it sets.
-_LOCKS: dict[Control, tuple[str, Callable[[Scene], Any]]] = {
-    "data": ("the data", _fields(*_DATA)),
-    "features": ("the model, degree and scaling", _fields("model", "degree", "scale")),
-    "loss": ("the loss", _fields("loss", "reduction", "threshold", "class_weight")),
-    "penalty": ("λ and the penalty", _fields("lam", "penalty", "penalize")),
-    "optimizer": ("the optimizer", _methods),
-    "steps": ("the steps and the seed", _fields("steps", "seed")),
-    "start": ("the start", _starts),
-    "view": ("the plane and the comparison", lambda scene: (scene.view.plane, scene.view.others, scene.vary)),
-}
-# These follow by themselves from other parameters, and that is no edit of theirs.
-_FOLLOWING = ("start", "view")
-
-
-def check_unlocked(hidden: Collection[Control], before: Scene, after: Scene) -> None:
-    for control in hidden:
-        what, setting = _LOCKS[control]
-        compared = after.vary != before.vary and after.vary is not None and _compares(control, after)
-        follows = (control in _FOLLOWING and _shape(before) != _shape(after)) or _makes_room(control, before, after)
-        if compared or (setting(before) != setting(after) and not follows):
-            raise InputError(f"This lesson fixes {what}. Lesson > Edit Lesson can free that.")
-
-
 def _compares(control: Control, scene: Scene) -> bool:
     """Whether a variant of the scene has another value for it."""
-    _, setting = _LOCKS[control]
-    return control not in _FOLLOWING and any(setting(each) != setting(scene) for each in variants(scene))
+    own = _setting(control, scene)
+    return control not in _FOLLOWING and any(_setting(control, each) != own for each in variants(scene))
 
 
 def _makes_room(control: Control, before: Scene, after: Scene) -> bool:
-    """Whether the timeline has only grown to hold a guess or a path."""
-    planned = [run.optimizer.planned() for run in after.runs]
-    return control == "steps" and after.seed == before.seed and after.steps > before.steps and after.steps in planned
+    """Whether the timeline has only grown to hold guesses or a path."""
+    guessing = all(points_field(run.optimizer) for run in after.runs)
+    holds = guessing or after.steps in [run.optimizer.planned() for run in after.runs]
+    return control == "steps" and after.seed == before.seed and after.steps > before.steps and holds

@@ -92,6 +92,10 @@ class Words(TypedDict, total=False):
     seed: int
     step: int
     caption: str
+    speaker_notes: str
+    exercise: Mapping[str, Any]
+    student: str
+    answer: str | float
     view: Mapping[str, Any]
 
 
@@ -110,7 +114,7 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
         raise InputError("There is no data: give a table, a built-in data set or a formula.")
     later = {
         word: given.pop(word)
-        for word in ("start", "pin", "penalize", "convention", "class_weight", "predict", "vary", "view")
+        for word in ("start", "pin", "penalize", "convention", "class_weight", "predict", "vary", "view", "exercise")
         if word in given
     }
     if "x" in given or "y" in given:
@@ -166,6 +170,8 @@ def scene_from_words(base: Scene | Table | Generator | None, words: Mapping[str,
         scene = scene.edit(start=_parameters(later["start"], scene.names))
     if "view" in later:
         scene = scene.edit(view=_changed_view(scene.view, later["view"]))
+    if "exercise" in later:
+        scene = scene.edit(exercise=later["exercise"] or None)
     if "vary" in later:
         scene = compared(scene, *parse_variation(later["vary"]))
     elif scene.vary is not None and scene.vary.setting in given:

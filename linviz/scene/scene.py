@@ -33,10 +33,12 @@ from linviz.core.objectives.formula import formula_for, formula_objective, is_ob
 from linviz.core.objectives.on_data import Reduction
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
+from linviz.scene.exercise import Exercise, Secret
 from linviz.scene.fields import AnyLoss, AnyModel, AnyOptimizer, AnyPenalty
 from linviz.scene.frozen import FrozenDict
 from linviz.scene.model_parameters import first_values_of, parameters_of, per_class
 from linviz.scene.notebook import picture_of
+from linviz.scene.personal import personal_table
 from linviz.scene.showing import Showing, showing
 from linviz.scene.suitability import classifies, target_objection
 from linviz.scene.view import OVERLAYS, View
@@ -65,6 +67,10 @@ def _formula(given: Any) -> Any:
 
 def _data(given: Any) -> Table | Generator:
     return given if isinstance(given, Table) else GENERATORS.parse(given)
+
+
+def _table_of(data: Table | Generator) -> Table:
+    return data if isinstance(data, Table) else data.table
 
 
 def _table(given: Any) -> Table:
@@ -186,6 +192,12 @@ class Scene(Settings):
     # The step at which the scene opens.
     step: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
     caption: Annotated[str, Field(max_length=2000)] = ""
+    # For whoever lectures. They are saved, but are in no picture.
+    speaker_notes: Annotated[str, Field(max_length=10_000)] = ""
+    exercise: Exercise | None = None
+    # Who works on the exercise, and the answer as it was typed.
+    student: Annotated[str, Field(max_length=200)] = ""
+    answer: Annotated[str, Field(max_length=200, coerce_numbers_to_str=True)] = ""
     # What linviz chose so that a table's run arrives. It is pointed out for as long as the scene has those values.
     guessed: _Guessed = Field(default_factory=FrozenDict)
 
@@ -193,9 +205,31 @@ class Scene(Settings):
     def table(self) -> Table:
         if self.data is None:
             raise InputError("There is no data: give a table, a built-in data set or a formula.")
-        return self.data if isinstance(self.data, Table) else self.data.table
+        return self._personal_table if self.personalized else _table_of(self.data)
+
+    @property
+    def personalized(self) -> bool:
+        return self.exercise is not None and self.exercise.personal and bool(self.student.strip())
+
+    def hides(self, secret: Secret, even_if_revealed: bool = False) -> bool:
+        listed = self.exercise is not None and secret in self.exercise.hide
+        return listed and (even_if_revealed or not self.view.revealed)
+
+    def may_show(self, member: Any) -> bool:
+        """Whether a panel or an overlay keeps this page's secrets."""
+        return self.exercise is None or not any(map(self.hides, member.gives_away))
 
     # What is cached has a leading underscore, or `dict(scene)` would take it for a field.
+    @cached_property
+    def _personal_table(self) -> Table:
+        assert self.data is not None
+        table = _table_of(self.data)
+        has_classes = classifies(self.loss, table[self.target])
+        read = [name for feature in self.features for name in feature_of(feature, table).columns]
+        loose = read if has_classes or self.loss.squashed else [self.target]
+        nudged = next((name for name in loose if table[name].numeric), None)
+        return personal_table(self.data, self.student, nudged, self.target if has_classes else None)
+
     @cached_property
     def _features(self) -> tuple[Feature, ...]:
         return tuple(feature_of(name, self.table) for name in self.features)
@@ -356,7 +390,12 @@ class Scene(Settings):
     @property
     def active_overlays(self) -> list[Any]:
         """Those that are on and apply, in drawing order. Each is a `linviz.panels.Overlay`."""
-        return [overlay for kind in OVERLAYS if (overlay := kind()).is_on(self) and overlay.applies(self)]
+        switched_on = [overlay for kind in OVERLAYS if (overlay := kind()).is_on(self)]
+        return [overlay for overlay in switched_on if overlay.applies(self) and self.may_show(overlay)]
+
+    def blank_page(self) -> "Scene":
+        """A copy to go on working in, without what was written for this page."""
+        return self.edit(caption="", speaker_notes="", exercise=None, student="", answer="", step=0)
 
     def start_of(self, run: Run) -> Parameters:
         if (own := run.optimizer.own_start()) is not None and len(own) == len(self.free_names):
@@ -407,6 +446,10 @@ class Scene(Settings):
             raise InputError(f"Steps × runs is above {MAX_TOTAL_STEPS:,}, the limit. Use fewer of either.")
         if not 0 <= self.view.run < len(self.runs):
             raise InputError("The selected run does not exist.")
+        if self.exercise is not None:
+            self.exercise.check_quantities(names)
+            if self.exercise.personal and self.data is None:
+                raise InputError("A formula has no data for a name to decide.")
         return self
 
     def _check_data(self) -> None:

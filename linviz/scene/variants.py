@@ -44,7 +44,7 @@ def comparable_settings(scene: Scene) -> list[str]:
 
 
 def setting_label(scene: Scene, setting: str) -> str:
-    return "Optimizer" if setting == "optimizer" else _holder(scene, setting).hint(setting).label
+    return "Optimizer" if setting == "optimizer" else _holder(scene, setting).hint_for(setting).label
 
 
 def compared(scene: Scene, setting: str, values: Iterable[Any]) -> Scene:
@@ -111,7 +111,7 @@ def variant_label(scene: Scene, setting: str) -> str:
     value = _value(scene, setting)
     if isinstance(value, Member):
         fields = type(value).model_fields
-        changed = [_stated(value.hint(name).label, each) for name, each in value if each != fields[name].default]
+        changed = [_stated(value.hint_for(name).label, each) for name, each in value if each != fields[name].default]
         return scene.letters.spelled(", ".join([value.title, *(text[0].lower() + text[1:] for text in changed)]))
     return scene.letters.spelled(_stated(setting_label(scene, setting), value))
 

@@ -109,5 +109,7 @@ class View(Settings):
     chord: tuple[Point, Point] | None = None
     # The seeds of a generated data set's earlier samples, whose fits stay faintly on screen.
     earlier: Annotated[tuple[Annotated[int, Field(ge=0, lt=2**32)], ...], Field(max_length=MAX_EARLIER)] = ()
+    # Whether what the exercise hides is shown all the same. It is not saved, so that a handout cannot open so.
+    revealed: Annotated[bool, Field(exclude=True)] = False
     # The run that the controls edit and the details describe.
     run: int = 0

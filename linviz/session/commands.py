@@ -11,11 +11,12 @@ from linviz.panels.arrangement import page_slots, panel_kinds, slots, with_panel
 from linviz.panels.base.handles import Tool
 from linviz.panels.base.panel import PANELS
 from linviz.scene import Scene
+from linviz.scene.controls import Control
 from linviz.scene.edits import toggle_overlay, with_view
 from linviz.scene.points import resample
 from linviz.scene.variants import comparable_settings
 from linviz.scene.view import OVERLAYS
-from linviz.session import run_commands
+from linviz.session import lesson_commands, run_commands
 from linviz.session.session import Session
 from linviz.session.stage import Stage
 
@@ -46,6 +47,8 @@ class Command:
     tip: str = ""
     applies: Callable[[Scene], bool] | None = None
     checked: Callable[[], bool] | None = None
+    # It does not apply while one of these is locked.
+    uses: tuple[Control, ...] = ()
 
 
 def has_data(scene: Scene) -> bool:
@@ -73,7 +76,7 @@ def tool_commands(stage: Stage) -> Iterator[Command]:
         def toggle() -> None:
             stage.set_tool("move" if stage.tool == tool else tool)
 
-        return Command(tool, place, toggle, (key,), applies=partial(_takes, tool), checked=lambda: stage.tool == tool)
+        return Command(tool, place, toggle, (key,), "", partial(_takes, tool), lambda: stage.tool == tool, ("data",))
 
     yield command("draw", "-&Data/&Draw Points", "D")
     yield command("erase", "&Data/&Erase Points", "E")
@@ -83,6 +86,7 @@ def tool_commands(stage: Stage) -> Iterator[Command]:
         stage.next_brush,
         ("K",),
         applies=lambda scene: scene.many and scene.showing.drawable,
+        uses=("data",),
     )
 
 
@@ -94,6 +98,7 @@ def sample_commands(session: Session) -> Iterator[Command]:
         ("N",),
         "A new sample; the earlier fits stay faintly.",
         lambda scene: isinstance(scene.data, Generator),
+        uses=("data",),
     )
     forget = partial(session.edit, "Clear earlier fits", lambda scene: with_view(scene, earlier=()))
     yield Command("forget", "&Data/Clear Earlier &Fits", forget, applies=lambda scene: bool(scene.view.earlier))
@@ -203,6 +208,9 @@ def overlay_commands(session: Session) -> Iterator[Command]:
     def is_on(name: str) -> bool:
         return name in session.scene.view.overlays
 
+    def can_be_drawn(kind: Any, scene: Scene) -> bool:
+        return bool(kind().applies(scene)) and scene.may_show(kind)
+
     kinds = [kind for kind in OVERLAYS if kind.switched]
     for before, kind in zip([*kinds[:1], *kinds], kinds, strict=False):
         separator = "-" if kind.rank // 100 != before.rank // 100 else ""
@@ -212,9 +220,28 @@ def overlay_commands(session: Session) -> Iterator[Command]:
             partial(session.edit, kind.title, partial(toggle_overlay, name=kind.name)),
             (kind.shortcut,) if kind.shortcut else (),
             kind.summary(),
-            kind().applies,
+            partial(can_be_drawn, kind),
             partial(is_on, kind.name),
         )
+
+
+def page_commands(session: Session) -> Iterator[Command]:
+    yield Command(
+        "reset-page",
+        "-&Lesson/Re&set This Page",
+        partial(lesson_commands.reset_page, session),
+        ("Ctrl+0",),
+        "As it was opened, or as you left it in the lesson editor.",
+    )
+    yield Command(
+        "reveal",
+        "&Lesson/&Reveal",
+        partial(lesson_commands.toggle_revealed, session),
+        ("!",),
+        "Show what this page hides, and its answer.",
+        lambda scene: scene.exercise is not None,
+        lambda: session.scene.view.revealed,
+    )
 
 
 def literal(text: str) -> str:

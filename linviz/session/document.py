@@ -16,11 +16,32 @@ class State(NamedTuple):
     position: int
     # Whether it holds something of the user's own (a file, typed points, a caption), not just a built-in.
     own: bool
+    # Each scene as it was opened, or as its author last left it.
+    untouched: tuple[Scene, ...]
+
+    def changed(self, lesson: Lesson, position: int, own: bool, authored: bool) -> "State":
+        """If it is `authored`, the scene on screen counts as untouched from now on."""
+        earlier = dict(zip(map(id, self.lesson.scenes), self.untouched, strict=True))
+        in_place = len(lesson.scenes) == len(self.untouched)
+        untouched = [
+            earlier.get(id(scene), self.untouched[at] if in_place else scene) for at, scene in enumerate(lesson.scenes)
+        ]
+        if authored:
+            untouched[position] = lesson.scenes[position]
+        return State(lesson, position, self.own or own, tuple(untouched))
+
+
+def is_spare(lesson: Lesson, position: int) -> bool:
+    """Whether this is the last scene, and still the mere copy that adding the one before it left."""
+    if not 0 < position == len(lesson.scenes) - 1:
+        return False
+    before, last = lesson.scenes[-2:]
+    return last.step in (0, before.step) and last.edit(step=0) == before.blank_page()
 
 
 class Document:
     def __init__(self, lesson: Lesson, path: Path | None = None, own: bool = False) -> None:
-        self.state = State(lesson, 0, own)
+        self.state = State(lesson, 0, own, lesson.scenes)
         self.path = path
         # What closing would not lose; None if that is nothing.
         self.safe: Lesson | None = lesson
@@ -47,6 +68,10 @@ class Document:
     @property
     def lesson(self) -> Lesson:
         return self.state.lesson
+
+    @property
+    def position(self) -> int:
+        return self.state.position
 
     @property
     def scene(self) -> Scene:

@@ -7,6 +7,7 @@ from linviz.core.base.limits import MAX_STEPS
 from linviz.core.optimizers.remedy import Remedy
 from linviz.scene import Run, Scene
 from linviz.scene.edits import add_run, remedied, remove_run, with_run, with_view
+from linviz.scene.locks import locked_change
 from linviz.scene.variants import compared, compared_values, suggested_values
 from linviz.session.session import Session
 
@@ -79,11 +80,13 @@ def offered_remedy(session: Session) -> Remedy | None:
     """What would mend the selected run, if it falls short."""
     remedy = None if session.current is None else session.current.trace.remedy
     scene = session.scene
-    if remedy is None or scene.vary is None:
+    if remedy is None or (scene.vary is None and not session.locked):
         return remedy
-    # One that changes what is compared would spoil the comparison.
     try:
-        return remedy if compared_values(remedied(scene, remedy)) == compared_values(scene) else None
+        mended = remedied(scene, remedy)
+        # One that changes what is compared would spoil the comparison.
+        spoils = compared_values(mended) != compared_values(scene)
+        return None if spoils or locked_change(session.locked, scene, mended) else remedy
     except InputError:
         return None
 

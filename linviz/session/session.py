@@ -10,10 +10,11 @@ from linviz.core.base.errors import InputError
 from linviz.engine import Engine, Results
 from linviz.engine.plane import Plane
 from linviz.scene import Lesson, Scene
+from linviz.scene.controls import Control
 from linviz.scene.edits import revise, with_view
-from linviz.scene.locks import check_unlocked
+from linviz.scene.locks import check_unlocked, locked_controls, with_locked_kept
 from linviz.scene.variants import variants
-from linviz.session.document import Document, State
+from linviz.session.document import Document, is_spare
 from linviz.session.notifier import Notifier
 from linviz.session.playback import Playback
 from linviz.session.runner import Runner
@@ -47,6 +48,8 @@ class Session:
         self.gesture: object = None
         # Whether it was a later move of that gesture, which changes values but not what applies.
         self.continuing = False
+        # Whether the lesson is being written. An exercise then fixes nothing.
+        self.authoring = False
         self.playback.changed.connect(self._follow_step)
         self.open(document)
 
@@ -58,6 +61,10 @@ class Session:
     def current(self) -> Results | None:
         """The results, if they are for the scene as it is now."""
         return self.results if self.results is not None and self.results.scene is self.scene else None
+
+    @property
+    def locked(self) -> set[Control]:
+        return locked_controls(self.document.lesson, self.scene, self.authoring)
 
     @property
     def step(self) -> int:
@@ -85,7 +92,7 @@ class Session:
             after = change(before)
             # An edit must leave every variant of a comparison possible.
             variants(after)
-            check_unlocked(self.document.lesson.hidden, before, after)
+            check_unlocked(self.locked, before, after)
             if after.predict != before.predict or after.folds != before.folds or after.features != before.features:
                 self._try_on_a_small_table(after)
         except InputError as error:
@@ -100,11 +107,18 @@ class Session:
         return True
 
     def edit_lesson(
-        self, label: str, lesson: Lesson, position: int | None = None, gesture: object = None, own: bool = True
+        self,
+        label: str,
+        lesson: Lesson,
+        position: int | None = None,
+        gesture: object = None,
+        own: bool = True,
+        afresh: bool = False,
     ) -> None:
+        """With `afresh`, resetting the page comes back to this."""
         state = self.document.state
         position = state.position if position is None else position
-        self.document.change(label, State(lesson, position, state.own or own), gesture)
+        self.document.change(label, state.changed(lesson, position, own, afresh or self.authoring), gesture)
         self._announce(gesture)
 
     def revise(self, label: str, **changes: Any) -> bool:
@@ -114,16 +128,17 @@ class Session:
         """Start afresh on other data, in a way that can be undone. A built-in lesson is left; the user's own stays."""
         document = self.document
         try:
-            check_unlocked([each for each in document.lesson.hidden if each == "data"], self.scene, scene)
+            scene = with_locked_kept(self.locked, self.scene, scene)
         except InputError as error:
             self.complain(error)
+            self.show_again()
             return
         self.runner.cancel("scene")
         self.playback.open_at(0)
         if document.lesson.title and not document.state.own and document.path is None:
-            self.edit_lesson(label, Lesson(scenes=(scene,)), 0, own=own)
+            self.edit_lesson(label, Lesson(scenes=(scene,)), 0, own=own, afresh=True)
         else:
-            self.edit_lesson(label, document.with_scene(scene.edit(caption=self.scene.caption)), own=own)
+            self.edit_lesson(label, document.with_scene(_with_words_of(self.scene, scene)), own=own)
 
     def undo(self) -> None:
         self.document.undo()
@@ -158,6 +173,13 @@ class Session:
     def snapshot(self) -> Scene:
         """The scene, opening at the current step."""
         return self.scene.edit(step=self.asked_step)
+
+    def finished_lesson(self) -> Lesson:
+        """As it is saved or exported: at the current step, and without a spare last page."""
+        lesson = self.document.with_scene(self.snapshot())
+        last = len(lesson.scenes) - 1
+        spare = is_spare(lesson, last)
+        return lesson.edit(scenes=lesson.scenes[:-1], cover=min(lesson.cover, last - 1)) if spare else lesson
 
     def complain(self, error: BaseException) -> None:
         self.told.emit(self._explain(error), True)
@@ -209,3 +231,12 @@ class Session:
             return
         if any(not np.array_equal(each.theta(step), each.theta(self._sliced_at)) for each in results.variants):
             self._compute()
+
+
+def _with_words_of(page: Scene, fresh: Scene) -> Scene:
+    """What was written for a page stays when its data changes; its exercise, as long as that makes sense."""
+    fresh = fresh.edit(caption=page.caption, speaker_notes=page.speaker_notes)
+    try:
+        return fresh.edit(exercise=page.exercise, student=page.student)
+    except InputError:
+        return fresh

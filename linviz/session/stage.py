@@ -103,7 +103,7 @@ class Stage:
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.session.step, self.pointer)
+        return Moment(self.session.step, self.pointer, self.session.locked)
 
     @property
     def alone(self) -> str | None:
@@ -228,7 +228,9 @@ class Stage:
             axes = self.blank.axes if self.session.obstacle else None
         if axes is None or not axes.rect.contains(*self._in_figure(position)):
             return None
-        touch = Touch(self._editor(panel), self._point(axes, position), self.tool, shift, self.brush)
+        touch = Touch(
+            self._editor(panel), self._point(axes, position), self.tool, shift, self.brush, self.session.locked
+        )
         with np.errstate(all="ignore"):
             handle = drawing_handle(touch, axes, None) if panel is None else panel.handle(touch)
         return None if handle is None else _Grip(handle, axes, position)
@@ -328,4 +330,6 @@ def _reading(results: Results, theta: Array) -> str:
     names = results.scene.symbols
     varying = np.flatnonzero(results.plane.slice.basis.any(axis=1))
     position = [f"{names[index]} = {number(theta[index], 8)}" for index in varying if len(varying) <= 3]
+    if results.scene.hides("surface"):
+        return "   ".join([*position, "J = ?"])
     return "   ".join([*position, f"J = {number(results.problem.objective.value(theta), 6)}"])

@@ -41,6 +41,10 @@ SCENE = {
     "seed": [0, 1],
     "step": [0, 3],
     "caption": ["", "A caption"],
+    "speaker_notes": ["", "A note"],
+    "exercise": [None, {"hide": "optimum surface future limit"}, {"ask": "w1", "at": 2, "personal": True}],
+    "student": ["", "Ada"],
+    "answer": ["", "1"],
     "guessed": [{}, {"steps": 12}],
 }
 VIEW = {
@@ -49,6 +53,7 @@ VIEW = {
     "curve_axis": ["steps", "epochs"],
     "curve_log": [True, False],
     "run": [0, 1],
+    "revealed": [False, True],
 }
 CLASSES = {"data": [table(1, True), table(2, True)], "target": ["y", "z"], "positive": [None, "no"]}
 WALKS = {

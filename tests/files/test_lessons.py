@@ -340,3 +340,23 @@ def find_the_bug(summed, signed, in_turn):
     right, own = (trace.thetas[1] - trace.thetas[0] for trace in summed.traces)
     assert own == approx(6 * right, abs=1e-4)
     assert np.abs(in_turn.traces[0].thetas - in_turn.traces[1].thetas).max() < 0.15
+
+
+@claim
+def exercises(*pages):
+    """Each starts unsolved and can be solved, whoever the student is."""
+    for student in ("Ada", "Grace Hopper", "李明", "x" * 40):
+
+        def solved(page, student=student, **work):
+            return linviz.run(linviz.make_scene(page.scene, student=student, **work)).report()["exercise"]["solved"]
+
+        by_hand, by_eye, limit, race, lasso = pages
+        assert not any(map(solved, pages))
+        x, y = (column.values for column in by_hand.scene.edit(student=student).table.columns)
+        assert solved(by_hand, answer=0.1 * 2 / 3 * x @ y) and 0 < y.min() <= y.max() < 10
+        x, y = (column.values for column in by_eye.scene.edit(student=student).table.columns)
+        assert solved(by_eye, optimizers="manual:guesses={:.1f} {:.1f}".format(*np.polyfit(x, y, 1)))
+        terms = np.column_stack([x, np.ones(len(x))])
+        assert solved(limit, answer=2 / np.linalg.eigvalsh(2 * terms.T @ terms / len(x))[-1])
+        assert solved(race, optimizers="momentum:eta=0.3,momentum=0.45")
+        assert any(solved(lasso, lam=lam) for lam in (1e4, 1e5)) and not solved(lasso, lam=1e6)

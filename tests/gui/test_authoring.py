@@ -14,7 +14,7 @@ def handed_out(open_window, tmp_path, hidden, **options):
     scene = linviz.make_scene("six-points", **{"lam": 1, "steps": 5, **options})
     linviz.save(linviz.Lesson(scenes=[scene], hidden=hidden), tmp_path / "task.linviz")
     user = open_window()
-    user.window.files.open_path(tmp_path / "task.linviz")
+    user.window.opening.open_path(tmp_path / "task.linviz")
     user.settle()
     return user
 
@@ -38,7 +38,8 @@ def test_only_what_is_hidden_is_locked(open_window, tmp_path, route, locked):
     before = user.scene.edit(view={})
     act(user)
     assert (user.scene.edit(view={}) == before) == locked
-    assert ("This lesson fixes" in user.window.status.alarm.text()) == locked
+    # A gesture that is locked is not offered in the first place.
+    assert ("This lesson fixes" in user.window.status.alarm.text()) == (locked and control not in ("start", "data"))
 
 
 def test_pasted_cells_do_not_replace_hidden_data(open_window, tmp_path):
@@ -62,7 +63,7 @@ def pages(path):
 
 def test_a_lesson_exports_whole_from_the_window_the_command_line_and_python(open_window, command, tmp_path):
     user = open_window()
-    user.window.files.open_lesson("categories")
+    user.window.opening.open_lesson("categories")
     user.settle()
     for name, target in (("lesson-pdf", "window.pdf"), ("lesson-pictures", "window")):
         user.picks_file(tmp_path / target)

@@ -101,7 +101,7 @@ def test_closing_asks_only_when_there_is_work_to_lose(open_window):
 def test_closing_waits_for_what_is_being_written(open_window):
     user = open_window(steps=20_000)
     user.picks_file("trace.csv")
-    user.window.files.export_trace()
+    user.window.exports.export_trace()
     assert not user.window.close()
     user.until(lambda: not user.window.isVisible())
     assert len(Path("trace.csv").read_text().splitlines()) == 20_002
@@ -125,10 +125,10 @@ def test_work_is_recovered_after_a_crash_but_not_taken_from_a_live_window(open_w
     folder = Path("data/recovery")
     user.until(lambda: any(linviz.load(path).table.rows for path in folder.glob("[!.]*.linviz")))
     later = open_window()
-    later.window.files.offer_recovery()
+    later.window.opening.offer_recovery()
     assert later.dialog is None
     shutil.copy(next(folder.glob("*.linviz")), folder / "crashed.linviz")
-    later.window.files.offer_recovery()
+    later.window.opening.offer_recovery()
     later.push("Recover")
     assert later.scene.table["y"].values == approx([4], abs=0.05) and later.session.document.unsaved
     user.leave()
@@ -162,7 +162,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(open_window):
 def test_a_lecture_from_the_gallery_in_presenter_mode(open_window):
     user = open_window()
     user.press("Ctrl+L")
-    assert len(user.dialog.cards) == 34
+    assert len(user.dialog.cards) == 35
     user.until(lambda: user.dialog.cards["line-and-loss"].hasFocus())
     user.press("Down")
     first, (focused,) = user.dialog.cards["line-and-loss"], [c for c in user.dialog.cards.values() if c.hasFocus()]
@@ -251,7 +251,7 @@ def on_a_real_display(script, folder):
 def test_3d_is_drawn_by_opengl_and_exports_from_the_window(tmp_path):
     script = """
 def export(window):
-    window.files.export(".png")
+    window.exports.export(".png")
     dialog = QApplication.activeModalWidget()
     dialog.accepted.connect(window.close)
     dialog.go.click()

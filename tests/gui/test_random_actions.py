@@ -115,14 +115,14 @@ class Monkey:
         self.window.resize(self.rng.randrange(700, 1400), self.rng.randrange(400, 800))
 
     def lesson(self):
-        self.window.files.open_lesson(self.rng.choice(lessons()).name)
+        self.window.opening.open_lesson(self.rng.choice(lessons()).name)
 
     def file(self):
         self.user.picks_file(Path("monkey.linviz").absolute())
         self.window.menus.actions[self.rng.choice(["save-as", "open"])].trigger()
 
     def export(self):
-        self.window.files.export(self.rng.choice(["", ".gif", ".svg"]))
+        self.window.exports.export(self.rng.choice(["", ".gif", ".svg"]))
         dialog = self.user.dialog
         dialog.pixels.entered.emit("200x120")
         dialog.form.edited.emit("frames", 2, None)
@@ -200,7 +200,7 @@ def test_closing_at_any_moment(open_window, launch):
     user, rng = open_window(), random.Random(launch)
     user.session.edit("Load", lambda scene: linviz.make_scene("rings:size=20000", loss="hinge", steps=100_000))
     if launch % 2:
-        user.window.files.export("")
+        user.window.exports.export("")
         user.dialog.go.click()
     user.session.playback.toggle()
     deadline = time.monotonic() + 0.3 * rng.random()

@@ -161,7 +161,7 @@ class User:
             self._left = True
             while self.dialog is not None:
                 self.dialog.reject()
-            self.until(lambda: not self.window.files._writing)
+            self.until(lambda: not self.window.saving._writing)
             self.session.document.safe = self.session.document.lesson
             assert self.window.close()
             self.window.deleteLater()

@@ -51,7 +51,7 @@ class Settings(BaseModel):
         return self.make({**dict(self), **changes})
 
     @classmethod
-    def hint(cls, field: str) -> Hint:
+    def hint_for(cls, field: str) -> Hint:
         hints = (item for item in cls.model_fields[field].metadata if isinstance(item, Hint))
         return next(hints, Hint(field.replace("_", " ")))
 
@@ -63,7 +63,7 @@ class Settings(BaseModel):
         place = [str(part) for part in first["loc"]]
         if first["type"] == "extra_forbidden":
             return no_such("setting", ".".join(place), cls.model_fields if len(place) == 1 else [])
-        name = cls.hint(place[0]).label if len(place) == 1 and place[0] in cls.model_fields else ".".join(place)
+        name = cls.hint_for(place[0]).label if len(place) == 1 and place[0] in cls.model_fields else ".".join(place)
         if first["type"] == "missing":
             return f"“{name}” is missing."
         rule = first["msg"].partition(", unable")[0].replace("Input should", "must").replace("valid ", "")

@@ -139,7 +139,7 @@ class Optimizer(Member):
     def in_other_units(self) -> Self:
         """Itself without the settings whose meaning depends on the features' units. Points are converted, so stay."""
         fields = type(self).model_fields
-        dropped = [name for name in fields if self.hint(name).has_units and name != points_field(self)]
+        dropped = [name for name in fields if self.hint_for(name).has_units and name != points_field(self)]
         return self.edit(**{name: fields[name].default for name in dropped})
 
     def label(self) -> str:

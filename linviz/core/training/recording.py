@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.base.advice import START_ELSEWHERE
 from linviz.core.base.arrays import Array, Indices, Mask, Random
 from linviz.core.base.jobs import Work
 from linviz.core.objectives.base import EFFORT, Objective
@@ -126,7 +127,7 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
     if refusal := problem.refusal(optimizer, steps):
         return _Recorder(problem, optimizer, 0, Step(theta)).trace("refused", refusal)
     if not np.isfinite(objective.value(theta)):
-        undefined = "J is not finite at the start. Start elsewhere."
+        undefined = f"J is not finite at the start. {START_ELSEWHERE}"
         return _Recorder(problem, optimizer, 0, Step(theta)).trace("diverged", undefined)
     optimizer = optimizer.tuned(objective, theta.copy())
     if (planned := optimizer.planned()) is not None:

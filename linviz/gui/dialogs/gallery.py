@@ -19,6 +19,7 @@ from linviz.gui.faults import guarded
 from linviz.gui.style import label, setup, tooltip
 from linviz.gui.widgets.form import column
 from linviz.panels.drawing.theme import Theme
+from linviz.scene import Scene
 from linviz.session.session import Session
 
 SLOT = "gallery"
@@ -117,15 +118,14 @@ class Gallery(QDialog):
             self._draw(names[1:])
 
         if names:
-            work = _thumbnail(names[0], self._theme, self.devicePixelRatioF())
+            work = thumbnail(built_in_lesson(names[0]).scene(), self._theme, THUMBNAIL * self.devicePixelRatioF())
             self._session.runner.submit(SLOT, work, show, self._session.complain)
 
 
-def _thumbnail(name: str, theme: Theme, ratio: float) -> Work[QImage]:
-    scene = built_in_lesson(name).scene()
+def thumbnail(scene: Scene, theme: Theme, size: QSize) -> Work[QImage]:
     panels = ("model", "curve" if scene.formula else "feature")
     settings = Export(out=Path("a.png"), size=(896, 448), panels=panels, theme=theme.name, colour_map=theme.colour_map)
     camera = Camera(scene, settings, Engine(), None)
     yield from camera.focus(0)
     yield from camera.focus(step := scene.step or camera.results.last_step)
-    return camera.thumbnail(step, THUMBNAIL * ratio)
+    return camera.thumbnail(step, size)

@@ -169,7 +169,7 @@ class NumberEditor(FieldEditor):
 def editor_for(kind: type[Settings], field: str) -> FieldEditor | None:
     """None for a type that has no editor of its own."""
     info = kind.model_fields[field]
-    hint = kind.hint(field)
+    hint = kind.hint_for(field)
     union = get_origin(info.annotation) in (Union, UnionType)
     options = get_args(info.annotation) if union else (info.annotation,)
     base: Any = next(option for option in options if option is not NoneType)

@@ -108,9 +108,9 @@ class Form(QWidget):
         self._kind = kind
         self.editors = {}
         self.rows = {}
-        for field in self._fields or sorted(kind.model_fields, key=lambda field: kind.hint(field).advanced):
+        for field in self._fields or sorted(kind.model_fields, key=lambda field: kind.hint_for(field).advanced):
             if (editor := editor_for(kind, field)) is not None:
-                hint = kind.hint(field)
+                hint = kind.hint_for(field)
                 editor.edited.connect(lambda value, gesture, field=field: self.edited.emit(field, value, gesture))
                 self.editors[field] = editor
                 self.rows[field] = FormRow(hint.label, editor, tip=hint.help)
@@ -119,6 +119,6 @@ class Form(QWidget):
 
 def _applies(settings: Settings, field: str, advanced: bool) -> bool:
     """An advanced field shows anyway once it has been changed, so that nothing unseen is at work."""
-    hint = settings.hint(field)
+    hint = settings.hint_for(field)
     changed = getattr(settings, field) != type(settings).model_fields[field].default
     return (advanced or changed or not hint.advanced) and (hint.when is None or hint.when(settings))

@@ -73,17 +73,15 @@ class Transport(QFrame):
     def _show_remedy(self) -> None:
         """Below the note that it answers, and like the note only once the run has been seen to end."""
         results = self._session.results
-        lesson = self._session.document.lesson
         ended = results is not None and self._session.playback.step >= results.trace.steps
-        # A lesson that hides controls means its runs to stay as they are.
-        remedy = offered_remedy(self._session) if ended and not lesson.hidden else None
+        remedy = offered_remedy(self._session) if ended else None
         self.remedy.setVisible(remedy is not None)
         if results is not None and remedy is not None:
             self.remedy.setText(results.scene.letters.spelled(remedy.label))
             self.remedy.setToolTip(tooltip(results.scene.letters.spelled(f"{results.trace.note} (Ctrl+M)")))
 
     def _show_page(self) -> None:
-        lesson, position, _ = self._session.document.state
+        lesson, position, *_ = self._session.document.state
         self._page.setText(f"Scene {position + 1} of {len(lesson.scenes)}")
         for widget in (self._page, self.buttons["previous"], self.buttons["next"]):
             widget.setVisible(len(lesson.scenes) > 1)

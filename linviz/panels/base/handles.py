@@ -1,6 +1,6 @@
 """What the pointer can do where it is. Panels and overlays offer handles, and the session works them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from linviz.core.base.arrays import Array
 from linviz.panels.drawing.axes import Axes
 from linviz.scene import Box, Scene
+from linviz.scene.controls import Control
 from linviz.scene.edits import with_view
 
 Cursor = Literal["arrow", "cross", "open hand", "closed hand", "finger", "move", "forbidden"]
@@ -44,6 +45,8 @@ class Touch(NamedTuple):
     shift: bool = False
     # The class that is drawn, of many.
     brush: int = 0
+    # What these controls set is not offered.
+    locked: Collection[Control] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from linviz.panels.base.handles import Handle, Touch
 from linviz.panels.base.panel import Moment, Panel
 from linviz.panels.drawing.shapes import Shape
 from linviz.scene import Scene
+from linviz.scene.exercise import Secret
 from linviz.scene.view import OVERLAYS
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Overlay(Named):
     equal_aspect: ClassVar[bool] = False
     # Whether it draws contours in place of the heatmap's own, once its data is there.
     replaces_contours: ClassVar[bool] = False
+    # It is left out of a page that hides one of these.
+    gives_away: ClassVar[tuple[Secret, ...]] = ()
 
     def applies(self, scene: Scene) -> bool:
         return True

@@ -1,7 +1,7 @@
 """What every panel provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -16,6 +16,8 @@ from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing, Text
 from linviz.panels.drawing.theme import Theme
 from linviz.scene import Scene, view
+from linviz.scene.controls import Control
+from linviz.scene.exercise import Secret
 
 if TYPE_CHECKING:
     from linviz.panels.base.overlay import Overlay
@@ -30,6 +32,8 @@ LINE = 20
 class Moment:
     step: int = 0
     pointer: Pointer = field(default_factory=Pointer)
+    # The controls that whoever is looking cannot use.
+    locked: Collection[Control] = ()
 
 
 class Layer(NamedTuple):
@@ -56,6 +60,8 @@ class Panel(Named, ABC):
     roomy: ClassVar[bool] = False
     # Whether it needs a painter that can draw meshes.
     solid: ClassVar[bool] = False
+    # It is left out of a page that hides one of these.
+    gives_away: ClassVar[tuple[Secret, ...]] = ()
     # The view's range that scrolling and the keys move.
     box_field: ClassVar[BoxField | None] = None
 
@@ -117,7 +123,7 @@ class Panel(Named, ABC):
         pointer = moment.pointer
         if pointer.ghost is None or pointer.owner is None or pointer.owner is self.results:
             return moment
-        return Moment(moment.step)
+        return Moment(moment.step, locked=moment.locked)
 
     @cached_property
     def overlays(self) -> list["Overlay"]:

@@ -80,7 +80,7 @@ class Typesetter:
         pieces: list[tuple[Piece, bool]] = []
         for part in (line,) if isinstance(line, str) else line:
             if isinstance(part, Prose):
-                pieces.append((self._text(self._measure.elided(isolated(part), width, self._size)), True))
+                pieces.append((self.text(self._measure.elided(isolated(part), width, self._size)), True))
             elif isinstance(part, str):
                 found = self._sequence(_parsed(iter(_TOKEN.findall(part))), 0.8 * width)
                 pieces += [(piece, breaks or not at) for at, (piece, breaks) in enumerate(found)]
@@ -110,9 +110,9 @@ class Typesetter:
             if terms[at + 1 : at + 2] == [["/"]] and at + 2 < len(terms):
                 top, bottom = self._bare(term), self._bare(terms[at + 2])
                 if top.width <= widest:
-                    found.append((self._fraction(top, bottom), False))
+                    found.append((self.fraction(top, bottom), False))
                 else:
-                    found += [(self._fraction(self._text("1"), bottom), False), *self._spread(term, widest)]
+                    found += [(self.fraction(self.text("1"), bottom), False), *self._spread(term, widest)]
                 at += 3
             else:
                 found += self._spread(term, widest)
@@ -125,8 +125,8 @@ class Typesetter:
         if whole.width <= widest or len(term) > 1 or isinstance(term[0], str):
             return [(whole, term[0] in _BREAKS)]
         (first, _), *rest = self._sequence(term[0], widest)
-        *middle, (last, breaks) = [(beside([self._text("("), first]), False), *rest]
-        return [*middle, (beside([last, self._text(")")]), breaks)]
+        *middle, (last, breaks) = [(beside([self.text("("), first]), False), *rest]
+        return [*middle, (beside([last, self.text(")")]), breaks)]
 
     def _inside(self, terms: list[Summand]) -> Piece:
         return beside([piece for piece, _ in self._sequence(terms, np.inf)], SPACE * self._size)
@@ -137,39 +137,38 @@ class Typesetter:
 
     def _term(self, term: Summand) -> Piece:
         if not term:
-            return self._text("")
+            return self.text("")
         if term[0] == "√":
-            return self._root(self._bare(term[1:]))
+            return self.root(self._bare(term[1:]))
         pieces = []
         for part in term:
             if not isinstance(part, str):
-                pieces += [self._text("("), self._inside(part), self._text(")")]
+                pieces += [self.text("("), self._inside(part), self.text(")")]
             elif derivative := _DERIVATIVE.fullmatch(part):
                 top, bottom, rest = map(self._word, derivative.groups())
-                pieces += [self._fraction(top, bottom), rest]
+                pieces += [self.fraction(top, bottom), rest]
             else:
                 pieces.append(self._word(part))
         return beside(pieces)
 
     def _word(self, word: str) -> Piece:
         parts = enumerate(_VARIABLE.split(word))
-        return beside([self._text(part, italic=at % 2 == 1) for at, part in parts if part])
+        return beside([self.text(part, italic=at % 2 == 1) for at, part in parts if part])
 
-    def _text(self, text: str, italic: bool = False) -> Piece:
-        width = self._measure.width(text, self._size)
+    def text(self, text: str, italic: bool = False, bold: bool = False) -> Piece:
+        width = self._measure.width(text, self._size, bold)
         half = HALF_LINE * self._size
 
         def shapes(x: float, y: float) -> Iterator[Shape]:
-            yield Text(
-                Rect(x, y - half, width + 1, 2 * half), text, self._colour, self._size, italic=italic, role="term"
-            )
+            place = Rect(x, y - half, width + 1, 2 * half)
+            yield Text(place, text, self._colour, self._size, bold=bold, italic=italic, role="term")
 
         return Piece(width, half, half, shapes)
 
     def _rule(self, corners: list[tuple[float, float]], role: str) -> Lines:
         return Lines(np.array(corners), self._colour, max(self._size / 15, 1.0), role=role)
 
-    def _fraction(self, top: Piece, bottom: Piece) -> Piece:
+    def fraction(self, top: Piece, bottom: Piece) -> Piece:
         width = max(top.width, bottom.width) + 0.3 * self._size
 
         def shapes(x: float, y: float) -> Iterator[Shape]:
@@ -179,7 +178,7 @@ class Typesetter:
 
         return Piece(width, top.height + 1, bottom.height + 1, shapes)
 
-    def _root(self, inside: Piece) -> Piece:
+    def root(self, inside: Piece) -> Piece:
         hook = 0.75 * self._size
 
         def shapes(x: float, y: float) -> Iterator[Shape]:
@@ -192,7 +191,7 @@ class Typesetter:
         return Piece(hook + inside.width + 2, inside.above + 2, inside.below, shapes)
 
     def _matrix(self, values: Array) -> Piece:
-        columns = [[self._text(number(value, 5)) for value in column] for column in values.T.tolist()]
+        columns = [[self.text(number(value, 5)) for value in column] for column in values.T.tolist()]
         widths = [max(cell.width for cell in column) for column in columns]
         gap = COLUMN_GAP * self._size
         line = 2 * HALF_LINE * self._size

@@ -18,6 +18,7 @@ class Folds(Plot):
     """Each fold's loss under the optimum of the others."""
 
     name, title, rank = "folds", "Folds", 144
+    gives_away = ("optimum",)
     on_request = needs_overlay = True
 
     @classmethod

@@ -13,7 +13,7 @@ from linviz.panels.base.handles import REACH, Editor, Handle, Pointer, Touch, ti
 from linviz.panels.drawing.axes import Axes
 from linviz.panels.feature.markers import rug_height
 from linviz.scene import Scene
-from linviz.scene.edits import with_start, with_view
+from linviz.scene.edits import with_guess_after, with_start, with_view
 from linviz.scene.points import add_row, class_value, delete_rows, labels_of, relabel, set_cells, value_of_class
 
 # Pixels between two points of one stroke.
@@ -90,6 +90,8 @@ def row_handle(touch: Touch, axes: Axes, shown: Scene, part: Part, which: tuple[
         return Handle(f"Row {row + 1:,} of the test table · {prediction}", pointer=Pointer(row=which))
     cells = [(name, shown.table[name].cells(slice(row, row + 1))[0]) for name in shown.column_names[:3]]
     values = [f"{name} = {number(cell) if isinstance(cell, float) else cell or 'a gap'}" for name, cell in cells]
+    if "data" in touch.locked:
+        return Handle(f"Row {row + 1:,}: {', '.join(values)} · {prediction}", pointer=Pointer(row=which))
     offers = "drag to move · right-click for more" if movable else "right-click for more"
     hint = f"Row {row + 1:,}: {', '.join(values)} · {prediction} · {offers}"
     # The row's number may be out of date until the picture has caught up with the last edit.
@@ -131,6 +133,7 @@ def bending(touch: Touch, results: Results) -> Callable[[Array], None]:
     assert drawn is not None
     features = len(results.scene.showing.axes)
     theta = results.theta(editor.step)
+    guesses = editor.scene.run.optimizer.planned() or 0
     gesture = object()
 
     def drag(point: Array) -> None:
@@ -148,8 +151,13 @@ def bending(touch: Touch, results: Results) -> Callable[[Array], None]:
             moved[free] += direction * (wanted - fitting.predictor(moved)(pulled)[0]) / leverage
         digits = max(6, fitting.faithful_digits(moved))
         start = {name: rounded(value, digits) for name, value in problem.named(moved).items()}
-        editor.seek(0)
-        editor.edit("Drag model", lambda scene: with_start(scene, start), gesture)
+        if "start" in touch.locked:
+            # However long the drag, it is one guess.
+            editor.edit("Guess", lambda scene: with_guess_after(scene, guesses, {}, start), gesture)
+            editor.seek(guesses + 1)
+        else:
+            editor.seek(0)
+            editor.edit("Drag model", lambda scene: with_start(scene, start), gesture)
 
     return drag
 

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linviz.core.base.arrays import Array
+from linviz.core.base.settings import points_field
 from linviz.core.base.text import count, isolated, number
 from linviz.core.data.design import Part
 from linviz.core.training.fitting import Predictor
@@ -273,10 +274,11 @@ class FeatureSpace(Plot):
         def predicted(point: Array) -> float:
             return float(self.target.outputs(predictor(self.drawn.terms_at(point[None])))[0])
 
-        drawing = drawing_handle(touch, self.axes, predicted) if showing.drawable else None
+        editable = "data" not in touch.locked
+        drawing = drawing_handle(touch, self.axes, predicted) if showing.drawable and editable else None
         if touch.tool == "draw" and drawing is not None:
             return drawing
-        if touch.tool == "erase" and showing.movable:
+        if touch.tool == "erase" and showing.movable and editable:
             return erasing_handle(touch, self.axes)
         for overlay in self.ready_overlays:
             if (handle := overlay.feature_handle(self, touch)) is not None:
@@ -288,10 +290,11 @@ class FeatureSpace(Plot):
         if not showing.axes:
             return Handle()
         pointer = Pointer(at=touch.point)
-        if self.bendable and self.scene.dimensions and self._is_on(self.outline(predictor), touch.point):
-            return Handle(
-                "Drag the model; the run starts from it.", "open hand", pointer, drag=bending(touch, self.results)
-            )
+        guessing = "start" in touch.locked and points_field(self.scene.run.optimizer) is not None
+        movable = self.bendable and self.scene.dimensions and (guessing or "start" not in touch.locked)
+        if movable and self._is_on(self.outline(predictor), touch.point):
+            hint = "Drag the model to make a guess." if guessing else "Drag the model; the run starts from it."
+            return Handle(hint, "open hand", pointer, drag=bending(touch, self.results))
         pan = panning(touch, "feature_box", self.axes)
         if drawing is None:
             return Handle("Drag to pan · scroll to zoom", pointer=pointer, drag=pan)

@@ -38,20 +38,19 @@ def model_handle(results: Results, axes: Axes, place: Placing, touch: Touch) -> 
         editor.edit("Guess", lambda scene: with_guess(scene, values(point)))
         editor.seek(MAX_STEPS)
 
-    if (run := _run_starting_at(results, axes, place, touch.point)) is not None:
+    movable = "start" not in touch.locked
+    if movable and (run := _run_starting_at(results, axes, place, touch.point)) is not None:
         hint = "Drag the start, and the whole path follows."
         return Handle(hint, "open hand", click=lambda _: editor.seek(0), drag=lambda point: start_here(point, run))
     pan = panning(touch, "model_box", axes)
     guessing = points_field(results.scene.run.optimizer) is not None
     if not guessing and (step := _step_at(results, axes, place, touch)) is not None:
         return step_handle(step, lambda _: editor.seek(step), pan)
-    return Handle(
-        f"Click to {'make a guess' if guessing else 'start here'} · drag to pan · scroll to zoom · F fits the view",
-        "cross",
-        Pointer(ghost=_model_at(plane, axes, touch.point)),
-        click=guess if guessing else start_here,
-        drag=pan,
-    )
+    pointer = Pointer(ghost=_model_at(plane, axes, touch.point))
+    if not (guessing or movable):
+        return Handle("Drag to pan · scroll to zoom · F fits the view", "cross", pointer, drag=pan)
+    hint = f"Click to {'make a guess' if guessing else 'start here'} · drag to pan · scroll to zoom · F fits the view"
+    return Handle(hint, "cross", pointer, click=guess if guessing else start_here, drag=pan)
 
 
 def _model_at(plane: Slice, axes: Axes, point: Array) -> Array:

@@ -10,6 +10,7 @@ from linviz.panels.drawing.geometry import NOWHERE
 from linviz.panels.drawing.shapes import Drawing, Lines, Marker, Marks, Picture, Shape
 from linviz.panels.drawing.theme import PAPER, VIOLET, faded
 from linviz.panels.model import colour_bar
+from linviz.panels.model.fog import fogged
 from linviz.panels.model.space import ModelSpace
 from linviz.scene import Box, Scene
 
@@ -40,13 +41,18 @@ class Heatmap(ModelSpace):
         return [Marks(NOWHERE, Marker("circle", 0, None), role=words)]
 
     def still(self) -> Iterator[Shape]:
-        if (heatmap := self.results.heatmap) is not None:
+        if (heatmap := self.results.heatmap) is not None and not self.scene.hides("surface"):
             x, y = heatmap.surface.x, heatmap.surface.y
             yield Picture(heatmap.shades, self.theme.colour_map, Box(x[0], x[-1], y[0], y[-1]), not heatmap.crisp)
             overlays = self.overlays
             if not any(overlay.replaces_contours and overlay.data(self) is not None for overlay in overlays):
                 yield Lines(heatmap.contours, faded("#0c1a33", 0.3), 0, role="contours")
         yield from super().still()
+
+    def moving(self, moment: Moment) -> Iterator[Shape]:
+        if (heatmap := self.results.heatmap) is not None and self.scene.hides("surface"):
+            yield from fogged(heatmap, self.tried(moment.step), self.axes, self.theme)
+        yield from super().moving(moment)
 
     def over_the_paths(self, moment: Moment) -> Iterator[Shape]:
         yield from super().over_the_paths(moment)

@@ -23,6 +23,7 @@ class Landscape(Solid):
     """The loss as a landscape."""
 
     name, title, rank = "landscape", "Model space", 1
+    gives_away = ("surface",)
     slot = "model"
     share = 1.1
 

@@ -11,6 +11,7 @@ from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import NOWHERE, xy
 from linviz.panels.drawing.shapes import Label, Lines, Shape
+from linviz.panels.model.fog import seen_part
 from linviz.panels.model.space import ModelSpace
 from linviz.scene import Scene
 
@@ -45,6 +46,14 @@ class LossCurve(ModelSpace):
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
         yield from super().still()
+        yield from () if self.scene.hides("surface") else self._curve()
+
+    def moving(self, moment: Moment) -> Iterator[Shape]:
+        for curve in self._curve() if self.scene.hides("surface") else ():
+            yield replace(curve, points=seen_part(curve.points, self.tried(moment.step), self.axes))
+        yield from super().moving(moment)
+
+    def _curve(self) -> Iterator[Lines]:
         if (heatmap := self.results.heatmap) is not None:
             curve = xy(heatmap.surface.x, heatmap.surface.values[0])
             yield Lines(curve, self.theme.points, 2.6 * self.theme.weight, role="loss")

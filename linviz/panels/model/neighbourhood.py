@@ -123,7 +123,8 @@ class Neighbourhood(Panel):
         theta = self.results.theta(step)
         if self._latest is None or self._latest.key != theta.tobytes():
             thetas = self.space.neighbours(theta)
-            losses = self.problem.objective.values(thetas)
+            hidden = self.scene.hides("surface")
+            losses = np.full(len(thetas), np.nan) if hidden else self.problem.objective.values(thetas)
             rects = ring(self._room, len(thetas)) if len(thetas) else []
             shown = np.sort(np.argsort(losses, kind="stable")[: len(rects)])
             tiles = [Tile(rect, thetas[at], float(losses[at])) for rect, at in zip(rects, shown, strict=True)]
@@ -179,11 +180,11 @@ class Neighbourhood(Panel):
 
     def _tiles(self, tiles: Sequence[Tile], role: str) -> Iterator[Shape]:
         positions = self.scale.position(np.array([tile.loss for tile in tiles]))
-        shades = np.rint((UNDEFINED - 1) * positions).astype(int)
+        shades = np.nan_to_num(np.rint((UNDEFINED - 1) * positions), nan=UNDEFINED).astype(int)
         for shade in np.unique(shades).tolist():
             outlines = [outline_of(tile.rect) for tile, each in zip(tiles, shades, strict=True) if each == shade]
             yield Area(np.vstack(outlines), Shade(self.theme.colour_map, shade), faded(INK, 0.25), role=role)
-        for colour, chosen in ((INK, positions < 0.5), (PAPER, positions >= 0.5)):
+        for colour, chosen in ((INK, positions < 0.5), (PAPER, ~(positions < 0.5))):
             signs = [self._sign(tile) for tile, each in zip(tiles, chosen, strict=True) if each]
             yield Lines(np.vstack([NOWHERE, *signs]), colour, 1.1, role="sign")
 
@@ -261,7 +262,9 @@ class Neighbourhood(Panel):
         if tile is None:
             return None
         change = self.space.change(theta, tile.theta)
-        pointer = Pointer(ghost=tile.theta, text=f"{change} · J = {number(tile.loss, 4)}")
+        pointer = Pointer(
+            ghost=tile.theta, text=change if np.isnan(tile.loss) else f"{change} · J = {number(tile.loss, 4)}"
+        )
         if (reached := tile.step) is not None:
             return Handle(f"Click to go to step {reached:,}", "finger", pointer, lambda _: editor.seek(reached))
 

@@ -74,7 +74,7 @@ class ModelSpace(Plot):
 
     def still_depends_on(self) -> tuple[Any, ...]:
         overlays = [(overlay.name, overlay.data(self)) for overlay in self.overlays]
-        return self.results.heatmap, self.results.optimum, overlays
+        return self.results.heatmap, self.results.optimum, overlays, self.scene.hides("surface")
 
     def layers(self) -> list[Layer]:
         # The paths' chunks are painted onto a layer of their own, which starts empty.
@@ -84,7 +84,13 @@ class ModelSpace(Plot):
         return [*super().layers(), Layer((runs, projector, self._chunk, self._wider), tuple)]
 
     def chunks(self, step: int) -> int:
-        return min(step, self.results.ready_step) // self._chunk
+        # What has been seen of a hidden surface grows with the step, and would cover the history.
+        return 0 if self.scene.hides("surface") else min(step, self.results.ready_step) // self._chunk
+
+    def tried(self, step: int) -> Array:
+        """Where the runs have been so far."""
+        runs = zip(self.histories, self.shown_runs(), strict=True)
+        return np.vstack([NOWHERE, *(history.points(slice(trace.at(step) + 1)) for history, (trace, _) in runs)])
 
     def settled(self, chunk: int) -> Iterator[Shape]:
         return self._history(chunk * self._chunk, (chunk + 1) * self._chunk)

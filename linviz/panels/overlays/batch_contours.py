@@ -24,6 +24,7 @@ class BatchContours(Overlay):
     """The loss that the next batch sees."""
 
     name, title, rank = "batch-contours", "Mini-Batch Contours", 101
+    gives_away = ("surface",)
     shortcut = "B"
 
     def applies(self, scene: Scene) -> bool:

@@ -32,6 +32,7 @@ class Chord(Overlay):
     """J between two points that you can drag."""
 
     name, title, rank = "chord", "Loss Along a Chord", 102
+    gives_away = ("optimum", "surface")
     brings = ("chord",)
     displaces = ("weights",)
 

@@ -14,6 +14,7 @@ class DegreeCurve(Overlay):
     """The optimum's training and validation loss at each degree."""
 
     name, title, rank = "degree", "Loss Against Degree", 206
+    gives_away = ("optimum",)
     brings = ("degree-errors",)
     displaces = ("curve", "weights")
 

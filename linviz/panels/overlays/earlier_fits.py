@@ -25,6 +25,7 @@ class EarlierFits(Overlay):
     """The optima of a generated data set's earlier samples. Resampling turns it on."""
 
     name, title, rank = "earlier-fits", "Earlier Fits", 299
+    gives_away = ("optimum",)
     switched = False
 
     def is_on(self, scene: Scene) -> bool:

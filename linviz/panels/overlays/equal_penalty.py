@@ -21,6 +21,7 @@ class EqualPenalty(Overlay):
     """Equal penalty over the unpenalized contours; needs λ > 0."""
 
     name, title, rank = "penalty", "Circle or Diamond", 201
+    gives_away = ("optimum", "surface")
     replaces_contours = True
 
     def applies(self, scene: Scene) -> bool:

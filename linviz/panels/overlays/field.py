@@ -19,6 +19,7 @@ class GradientField(Overlay):
     """Steepest descent, everywhere."""
 
     name, title, rank = "field", "Gradient Field", 106
+    gives_away = ("surface",)
     shortcut = "Shift+G"
 
     def applies(self, scene: Scene) -> bool:

@@ -12,6 +12,7 @@ class FoldInTurn(Overlay):
     """The fold that is left out at this step, and the optimum of the others. Folds turn it on."""
 
     name, title, rank = "fold-in-turn", "Fold in Turn", 298
+    gives_away = ("optimum",)
     switched = False
     brings = ("folds",)
     displaces = ("weights",)

@@ -9,6 +9,7 @@ class LambdaPlots(Overlay):
     """Two more plots."""
 
     name, title, rank = "lambda", "Weights and Loss Against λ", 203
+    gives_away = ("optimum",)
     brings = ("lambda-weights", "lambda-errors")
     displaces = ("curve", "weights")
 

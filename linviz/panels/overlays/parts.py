@@ -22,6 +22,7 @@ class UpdateParts(Overlay):
     """The next step as data, penalty and momentum."""
 
     name, title, rank = "parts", "Parts of the Update", 104
+    gives_away = ("future",)
     shortcut = "U"
 
     def applies(self, scene: Scene) -> bool:

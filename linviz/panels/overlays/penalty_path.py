@@ -18,6 +18,7 @@ class PenaltyPath(Overlay):
     """The optimum's path towards zero."""
 
     name, title, rank = "penalty-path", "Optimum as λ Grows", 202
+    gives_away = ("optimum",)
 
     def applies(self, scene: Scene) -> bool:
         return scene.formula is None and scene.dimensions > 1

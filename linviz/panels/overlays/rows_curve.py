@@ -9,6 +9,7 @@ class RowsCurve(Overlay):
     """The optimum's training and validation loss as it gets more rows."""
 
     name, title, rank = "rows", "Loss Against Rows", 207
+    gives_away = ("optimum",)
     brings = ("rows-errors",)
     displaces = ("curve", "weights")
 

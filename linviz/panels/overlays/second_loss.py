@@ -16,6 +16,7 @@ class SecondLoss(Overlay):
     """Another loss's contours or regions over the surface. The view's `second_loss` turns it on."""
 
     name, title, rank = "second-loss", "Second Loss", 100
+    gives_away = ("surface",)
     switched = False
 
     def is_on(self, scene: Scene) -> bool:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices
+from linviz.core.base.limits import MAX_STEPS
 from linviz.core.training.trace import Trace
-from linviz.panels.base.handles import Handle, Touch, step_handle
+from linviz.panels.base.handles import Handle, Pointer, Touch, step_handle
 from linviz.panels.base.panel import Moment
 from linviz.panels.base.plot import Plot
 from linviz.panels.drawing.axes import Axis
@@ -49,15 +50,18 @@ class LearningCurve(Plot):
         return [Lines(NOWHERE, self.colour, 1.6, dashed=True, role="held out")] if held_out else self._optimum_line()
 
     def still_depends_on(self) -> tuple[Any, ...]:
-        return list(self.shown_runs()), self.results.optimum
+        return list(self.shown_runs()), self.results.optimum, self.scene.hides("future")
 
     def still(self) -> Iterator[Shape]:
         yield from self.grid()
         if (optimum := self.results.optimum) is not None:
             yield from (replace(style, points=self.horizontal(optimum.loss)) for style in self._optimum_line())
-        solid = [NOWHERE if curve.held_out else curve.points[:: 1 + len(curve.points) // 40] for curve in self._curves]
+        yield from () if self.scene.hides("future") else self._lines(self._curves)
+
+    def _lines(self, curves: Sequence[_Curve]) -> Iterator[Shape]:
+        solid = [NOWHERE if curve.held_out else curve.points[:: 1 + len(curve.points) // 40] for curve in curves]
         wider = extra_widths([self.axes.pixels(points) for points in solid])
-        for (points, colour, held_out, trace), extra in zip(self._curves, wider, strict=True):
+        for (points, colour, held_out, trace), extra in zip(curves, wider, strict=True):
             noisy = trace.steps > STRETCHES and (np.diff(points[:, 1]) > 0).sum() > STRETCHES / 5
             width = 0 if noisy else (1.6 if held_out else 2.2) * self.theme.weight + extra
             yield Lines(points, colour, width, held_out, dense=noisy, role="held-out loss" if held_out else "loss")
@@ -67,7 +71,9 @@ class LearningCurve(Plot):
         box = self.axes.box
         trace = self.results.trace
         now = float(self._spent(trace, moment.step if self.scene.view.curve_axis == "steps" else trace.at(moment.step)))
-        if moment.step < self.results.last_step:
+        if self.scene.hides("future"):
+            yield from self._lines(self._curves_up_to(moment.step))
+        elif moment.step < self.results.last_step:
             yield Area(rectangles(xy(now, box.bottom), xy(box.right, box.top)), faded(theme.paper, 0.62))
         yield Lines(self.vertical(now), theme.muted, 1.0, role="cursor")
         if moment.pointer.step is not None:
@@ -81,7 +87,10 @@ class LearningCurve(Plot):
         def seek(point: Array) -> None:
             touch.editor.seek(self._step_at(point[0]))
 
-        return step_handle(self._step_at(touch.point[0]), seek, seek)
+        step = self._step_at(touch.point[0])
+        handle = step_handle(step, seek, seek)
+        unseen = self.scene.hides("future") and step > touch.editor.step
+        return replace(handle, pointer=Pointer()) if unseen else handle
 
     def _spent(self, trace: Trace, rows: Indices | int) -> Array:
         """What the run has spent by these steps, in the axis's unit."""
@@ -101,23 +110,29 @@ class LearningCurve(Plot):
 
     @cached_property
     def _curves(self) -> list[_Curve]:
+        return self._curves_up_to(MAX_STEPS)
+
+    def _curves_up_to(self, step: int) -> list[_Curve]:
         curves = []
         for trace, colour in self.shown_runs():
             for held_out, losses in ((True, trace.outlines.get("test_loss")), (False, trace.outline)):
                 if losses is not None:
-                    rows = _extremes(losses)
+                    rows = _extremes(losses[: step + 1])
                     curves.append(_Curve(xy(self._spent(trace, rows), losses[rows]), colour, held_out, trace))
         return curves
 
     def _end(self, curve: _Curve) -> float:
         """Where the curve ends, or is due to."""
-        done = max(curve.trace.steps, 1) / self.scene.steps if curve.trace.status == "running" else 1
+        done = max(curve.trace.steps, 1) / max(self.scene.steps, 1) if self.results.end_unknown(curve.trace) else 1
         return float(curve.points[-1, 0]) / done
 
     def _losses_in_view(self) -> Array:
         losses = [curve.points[:, 1] for curve in self._curves]
         sound = [curve.points[:, 1] for curve in self._curves if curve.trace.status != "diverged"]
-        if sound:
+        if self.scene.hides("future") and (heatmap := self.results.heatmap) is not None:
+            # The range of the surface says nothing about where the runs will go.
+            losses = [np.array([heatmap.scale.low, heatmap.scale.high]), *(each[:1] for each in losses)]
+        elif sound:
             # A run that blew up leaves the top, and does not flatten the others.
             ceiling = 10 * max(np.abs(each).max() for each in sound)
             losses = [np.minimum(each, ceiling) for each in losses]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.core.base.advice import followable
 from linviz.core.base.arrays import Array
 from linviz.core.base.text import isolated, number
 from linviz.core.metrics.base import Trial
@@ -76,7 +77,8 @@ class Readout(Panel):
         for index in sorted(results.shown, key=lambda index: index != self.scene.view.run):
             trace = results.traces[index]
             who = f"{self._labels[index]}: " if len(results.shown) > 1 and trace.status != "refused" else ""
-            if trace.note and trace.status in ("diverged", "refused"):
+            unseen = trace.status == "diverged" and step < trace.steps and self.scene.hides("future")
+            if trace.note and trace.status in ("diverged", "refused") and not unseen:
                 alarms.append((who + trace.note, theme.alarm))
             elif trace.note and step >= trace.steps:
                 notes.append((who + trace.note, theme.ink))
@@ -115,7 +117,7 @@ class Readout(Panel):
             yield Text(Rect(rect.left + 24, y + 1, self._label_width, height), row.label, theme.ink, 12)
             yield from self._cell_texts(y + 1, height, row.cells, theme.ink)
             y += height
-        yield from self._remark_texts(y + 6, moment.step)
+        yield from self._remark_texts(y + 6, moment)
 
     @cached_property
     def _measured(self) -> list[_Measured]:
@@ -236,10 +238,10 @@ class Readout(Panel):
             yield Text(Rect(x, y, width, height), cell, colour, 12, "right", role="cell")
             x += width
 
-    def _remark_texts(self, y: float, step: int) -> Iterator[Shape]:
+    def _remark_texts(self, y: float, moment: Moment) -> Iterator[Shape]:
         width = self.rect.width - 10
-        for remark, colour in self.remarks(step):
-            lines = self.measure.wrapped(remark, width, 12)
+        for remark, colour in self.remarks(moment.step):
+            lines = self.measure.wrapped(followable(remark, moment.locked), width, 12)
             room = max(int((self.rect.bottom - y) // REMARK_LINE), 0)
             for index, line in enumerate(lines[:room]):
                 # The last line that fits takes the rest, and is cut short.

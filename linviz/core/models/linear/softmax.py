@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linviz.core.base.advice import ANY_PENALTY, WIDER_PENALTY
 from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.text import listing
@@ -150,5 +151,5 @@ class SoftmaxObjective(PerClassObjective):
                 if len(apart) == len(classes)
                 else f"{listing(apart, 3)} can be separated from the rest"
             )
-        cure = "The penalty must cover them to give one." if self.penalty.acts else "Any λ > 0 gives one."
+        cure = WIDER_PENALTY if self.penalty.acts else ANY_PENALTY
         return f"{subject}, so the loss keeps falling as the weights grow. {cure}"

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from linviz.core.base.advice import TRY_A_SEARCH
 from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_ROWS, MAX_STEPS
@@ -20,7 +21,7 @@ from linviz.core.optimizers.base import Optimizer, Step
 from linviz.core.optimizers.remedy import MOST_STEPS, Cause, Remedy
 from linviz.core.optimizers.step_report import Move, Prose, Seen, WorkedLine, Working, update
 
-ZERO_GRADIENT = "The gradient of this loss is zero everywhere, so it shows no way down. Try a search method."
+ZERO_GRADIENT = f"The gradient of this loss is zero everywhere, so it shows no way down. {TRY_A_SEARCH}"
 
 
 def _not_zero(eta: float | None) -> float | None:

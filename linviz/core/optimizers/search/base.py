@@ -46,7 +46,7 @@ class Search(Optimizer):
 
     def discrete_refusal(self, models: str) -> str | None:
         for name, field in type(self).model_fields.items():
-            if self.hint(name).continuous and getattr(self, name) != field.default:
+            if self.hint_for(name).continuous and getattr(self, name) != field.default:
                 return f"moves to a neighbour among {models}, so it takes no {name}"
         return None
 

@@ -31,7 +31,7 @@ class ComparisonBar(QWidget):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        self.setVisible(scene.vary is not None and "view" not in self._session.document.lesson.hidden)
+        self.setVisible(scene.vary is not None and "view" not in self._session.locked)
         if scene.vary is not None:
             self._row.name.setText(scene.letters.spelled(setting_label(scene, scene.vary.setting)))
             self.values.show_text(", ".join(compared_values(scene)))

@@ -39,7 +39,10 @@ class RunsSection(Section):
         self.curve = self.form(lambda s: s.view, lambda s, view: s.edit(view=view), ["curve_axis", "curve_log"])
         method = FormRow("Optimizer", self.optimizer, tip="How the next parameters are chosen.")
         self.setting_rows = {"optimizer": method}
-        self.add("optimizer", self._race, method, self.refusal, self.settings, self.limit, self.guesses)
+        self.add("optimizer", self._race)
+        self.add(("method", "optimizer"), method)
+        self.add("optimizer", self.refusal, self.settings, self.limit)
+        self.add((), self.guesses)
         self.add("steps", self.length, self.seed)
         self.add("start", self.start)
         self.add("view", self.curve)
@@ -77,7 +80,7 @@ class RunsSection(Section):
         # Until this scene's results arrive, the last automatic values stand, so that nothing flickers in a drag.
         latest = self.session.results
         tuned = latest.trace.optimizer if latest and type(latest.trace.optimizer) is type(optimizer) else None
-        distances = [name for name, _ in optimizer if scene.discrete and optimizer.hint(name).continuous]
+        distances = [name for name, _ in optimizer if scene.discrete and optimizer.hint_for(name).continuous]
         self.settings.show_settings(optimizer, advanced, tuned, without=distances)
         self.length.show_settings(scene)
         self.seed.show_settings(scene if advanced or scene.seed or (latest and latest.trace.seen[-1]) else None)
@@ -94,6 +97,8 @@ class RunsSection(Section):
 
     def _show_race(self, scene: Scene) -> None:
         self._race.setVisible(len(scene.runs) > 1 or not scene.run.visible)
+        for button in (self.add_run, self.remove_run):
+            button.setVisible(self.session.locked.isdisjoint(("method", "optimizer")))
         self.add_run.setEnabled(len(scene.runs) < MAX_RUNS)
         self.hide_run.setText("Hide" if scene.run.visible else "Show")
         for index, chip in enumerate(self.chips):

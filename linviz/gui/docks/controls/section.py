@@ -12,8 +12,8 @@ from linviz.gui.style import label
 from linviz.gui.widgets.form import Form, FormRow, column
 from linviz.gui.widgets.inputs import tool_button
 from linviz.scene import Scene
+from linviz.scene.controls import Control
 from linviz.scene.edits import revise
-from linviz.scene.lesson import Control
 from linviz.scene.variants import comparable_settings
 from linviz.session.run_commands import toggle_comparison
 from linviz.session.session import Session
@@ -25,7 +25,7 @@ class Section(QWidget):
     def __init__(self, session: Session, title: str) -> None:
         super().__init__()
         self.session = session
-        self._groups = dict[Control, QWidget]()
+        self._groups = dict[QWidget, tuple[Control, ...]]()
         self._forms: list[Form] = []
         # The rows outside its forms that stand for a setting, by that setting.
         self.setting_rows: dict[str, FormRow] = {}
@@ -38,19 +38,21 @@ class Section(QWidget):
         self._layout = column(self)
         self._layout.addLayout(self.heading)
 
-    def add(self, control: Control, *parts: QWidget) -> None:
-        self._groups[control] = QWidget()
-        column(self._groups[control], *parts)
-        self._layout.addWidget(self._groups[control])
+    def add(self, controls: Control | tuple[Control, ...], *parts: QWidget) -> None:
+        """The parts are hidden while one of these controls is locked."""
+        group = QWidget()
+        self._groups[group] = (controls,) if isinstance(controls, str) else controls
+        column(group, *parts)
+        self._layout.addWidget(group)
 
     def refresh(self) -> None:
         self.more.setText("Less" if self.more.isChecked() else "More")
         self.show_scene(self.session.scene, self.more.isChecked())
         self._dress_rows(self.session.scene)
-        for control, group in self._groups.items():
+        for group, controls in self._groups.items():
             filled = any(not part.isHidden() for part in group.children() if isinstance(part, QWidget))
-            group.setVisible(filled and control not in self.session.document.lesson.hidden)
-        self.setVisible(not all(group.isHidden() for group in self._groups.values()))
+            group.setVisible(filled and self.session.locked.isdisjoint(controls))
+        self.setVisible(not all(group.isHidden() for group in self._groups))
 
     def _dress_rows(self, scene: Scene) -> None:
         """With the scene's letters, and each with its way to compare."""
@@ -73,7 +75,7 @@ class Section(QWidget):
 
         def edit(field: str, value: Any, gesture: object) -> None:
             settings: Settings = get(self.session.scene)
-            name = settings.hint(field).label
+            name = settings.hint_for(field).label
             self.session.edit(name, lambda scene: put(scene, get(scene).edit(**{field: value})), gesture)
 
         form.edited.connect(edit)
@@ -88,7 +90,7 @@ class Section(QWidget):
         return form
 
     def edit_field(self, field: str, value: Any, gesture: object = None) -> None:
-        self.session.edit(Scene.hint(field).label, lambda scene: revise(scene, **{field: value}), gesture)
+        self.session.edit(Scene.hint_for(field).label, lambda scene: revise(scene, **{field: value}), gesture)
 
 
 def members(family: Iterable[type[Member]]) -> list[tuple[str, Any]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linviz.core.base.advice import ANY_PENALTY, WIDER_PENALTY
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.text import count, listing, number
@@ -24,7 +25,7 @@ FALLING = "loss keeps falling as the weights grow."
 def reviewed(whole: LinearObjective, restricted: LinearObjective, free: Indices, minimum: Minimum) -> Subwork[Finding]:
     """`restricted` is `whole` over its `free` parameters."""
     if not minimum.attained:
-        cure = "The penalty must cover them to give one." if whole.penalty.acts else "Any λ > 0 gives one."
+        cure = WIDER_PENALTY if whole.penalty.acts else ANY_PENALTY
         note = f"No finite optimum: {_why_none(restricted, free, minimum.escape)} {cure}"
         return Finding("none", minimum.theta, note, minimum.floor)
     theta = yield from _no_worse_than_a_line(restricted, free, minimum.theta)

@@ -1,0 +1,106 @@
+"""A folder of handed-in files, each computed again and held against the original."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Progress, Subwork, Work, quietly
+from linviz.core.base.text import count
+from linviz.engine.engine import Engine
+from linviz.files.csv_out import Cell
+from linviz.files.scene_file import read_lesson
+from linviz.files.sources import is_scene_file
+from linviz.scene import Lesson, Scene
+from linviz.scene.locks import locked_change, locked_controls
+from linviz.scene.personal import plain_name
+
+
+@dataclass(frozen=True)
+class Grade:
+    # From the folder on.
+    file: str
+    status: Literal["ok", "altered", "broken"]
+    student: str = ""
+    # By the page's number from 1. A page that was altered is left out.
+    solved: dict[int, bool] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def task_pages(lesson: Lesson) -> list[int]:
+    return [page for page, scene in enumerate(lesson.scenes, 1) if scene.exercise and scene.exercise.has_task]
+
+
+def handed_in(folder: Path, besides: Sequence[Path]) -> list[Path]:
+    """In its subfolders too, as course sites deliver them; without the litter that archivers and file managers add."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    skipped = {path.resolve() for path in besides}
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.resolve() not in skipped)
+    litter = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
+    return [path for path in files if not any(part.startswith(litter) for part in path.relative_to(folder).parts)]
+
+
+def grade_folder(original: Lesson, folder: Path, besides: Sequence[Path] = ()) -> Work[list[Grade]]:
+    """`besides` are files that are no student's."""
+    if not task_pages(original):
+        raise InputError("This lesson has no page with a goal or a question, so there is nothing to grade.")
+    if not (files := handed_in(folder, besides)):
+        raise InputError(f"There are no files to grade in {folder}.")
+    grades = []
+    for path in files:
+        grades.append((yield from _grade(original, path, path.relative_to(folder).as_posix())))
+        yield Progress(len(grades) / len(files))
+    names = Counter(plain_name(grade.student) for grade in grades)
+    return [
+        replace(grade, notes=(*grade.notes, "Another file has the same name."))
+        if grade.student and names[plain_name(grade.student)] > 1
+        else grade
+        for grade in grades
+    ]
+
+
+def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
+    try:
+        handed = read_lesson(path)
+    except InputError as error:
+        return Grade(file, "broken", notes=(str(error) if is_scene_file(path) else "It is not a linviz file.",))
+    student = next((scene.student for scene in handed.scenes if scene.student), "")
+    if len(handed.scenes) != len(original.scenes):
+        pages = f"It has {count(len(handed.scenes), 'page')}, and the original has {len(original.scenes)}."
+        return Grade(file, "altered", student, notes=(pages,))
+    solved = {}
+    notes = [] if student else ["It has no name."]
+    for page in task_pages(original):
+        scene = handed.scene(page)
+        if change := _alteration(original, original.scene(page), scene, student):
+            notes.append(f"Page {page} differs in {change}.")
+            continue
+        try:
+            mark = (yield from quietly(Engine().solve(scene.edit(vary=None)))).mark
+        except InputError as error:
+            mark = None
+            notes.append(f"Page {page} cannot be computed. {error}")
+        solved[page] = mark is not None and mark.solved
+    return Grade(file, "ok" if len(solved) == len(task_pages(original)) else "altered", student, solved, tuple(notes))
+
+
+def _alteration(lesson: Lesson, given: Scene, handed: Scene, student: str) -> str | None:
+    if handed.exercise != given.exercise:
+        return "the exercise"
+    if handed.student != student:
+        return "the name"
+    return locked_change(locked_controls(lesson, given), given.edit(student=student), handed)
+
+
+def grade_table(original: Lesson, grades: Sequence[Grade]) -> list[list[Cell]]:
+    """The headings, and a row for each file."""
+    pages = task_pages(original)
+    table: list[list[Cell]] = [["file", "student", "status", "solved", "out of", *(f"page {n}" for n in pages), "note"]]
+    for grade in grades:
+        marks = [int(grade.solved[page]) if page in grade.solved else None for page in pages]
+        solved = sum(grade.solved.values()) if grade.solved else None
+        table.append([grade.file, grade.student, grade.status, solved, len(pages), *marks, " ".join(grade.notes)])
+    return table

@@ -1,0 +1,68 @@
+"""Where a student types a name and an answer."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
+
+from linviz.engine.exercises.marking import typed_number
+from linviz.gui.style import label, setup
+from linviz.gui.widgets.inputs import Entry
+from linviz.scene import Scene
+from linviz.session.lesson_commands import name_student, reset_page
+from linviz.session.session import Session
+
+
+class ExerciseBar(QFrame):
+    def __init__(self, session: Session, home: QWidget) -> None:
+        """`home` gets the keyboard back once something is entered."""
+        super().__init__()
+        self.setObjectName("transport")
+        self._session = session
+        self._home = home
+        self.answer = setup(Entry("Your answer"), maximumWidth=160, placeholderText="0.375 or 3/8")
+        self.student = setup(Entry("Your name"), maximumWidth=200)
+        self.check = setup(QPushButton("Check"), objectName="remedy", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.reset = setup(QPushButton("Reset This Page"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._asking = (label("Your answer"), self.answer, self.check)
+        self.answer.entered.connect(self._enter_answer)
+        self.student.entered.connect(self._enter_name)
+        self.check.clicked.connect(self.answer.enter)
+        self.reset.clicked.connect(lambda: reset_page(session))
+        for entry in (self.answer, self.student):
+            entry.returnPressed.connect(lambda: home.setFocus())
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 6, 12, 6)
+        row.addWidget(label("Your name"))
+        row.addWidget(self.student)
+        row.addSpacing(16)
+        for widget in self._asking:
+            row.addWidget(widget)
+        row.addStretch()
+        row.addWidget(self.reset)
+        session.scene_changed.connect(self._refresh)
+        self._refresh()
+
+    def to_fill_in(self) -> list[Entry]:
+        """Where Tab goes from the figure: to a missing name, or to the answer."""
+        wanted = [*([] if self.student.text() else [self.student]), self.answer]
+        return [entry for entry in wanted if entry.isVisible()]
+
+    def _refresh(self) -> None:
+        scene = self._session.scene
+        self.setVisible(scene.exercise is not None and scene.exercise.has_task)
+        for widget in self._asking:
+            widget.setVisible(scene.exercise is not None and bool(scene.exercise.ask))
+        self.student.show_text(scene.student)
+        self.answer.show_text(scene.answer)
+
+    def _enter_name(self, name: str) -> None:
+        if not name_student(self._session, name):
+            self.student.offer_again(name)
+
+    def _enter_answer(self, text: str) -> None:
+        def answered(scene: Scene) -> Scene:
+            if text:
+                typed_number(text)
+            return scene.edit(answer=text)
+
+        if not self._session.edit("Answer", answered, own=True):
+            self.answer.offer_again(text)

@@ -1,0 +1,82 @@
+"""What the Lesson menu and the lesson editor do to a lesson's pages."""
+
+from typing import Any
+
+from linviz.core.base.errors import InputError
+from linviz.scene import Scene
+from linviz.scene.edits import with_view
+from linviz.session.document import is_spare
+from linviz.session.session import Session
+
+
+def change_lesson(session: Session, name: str, position: int | None = None, **changes: Any) -> None:
+    try:
+        session.edit_lesson(name, session.document.lesson.edit(**changes), position)
+    except InputError as error:
+        session.complain(error)
+
+
+def add_scene(session: Session) -> None:
+    """Keep this scene, at this step, and go on working in a copy after it."""
+    lesson, position = session.document.lesson, session.document.position
+    scenes = list(lesson.scenes)
+    scenes[position : position + 1] = session.snapshot(), session.scene.blank_page()
+    change_lesson(session, "Add scene", position + 1, scenes=scenes, cover=lesson.cover + (lesson.cover > position))
+
+
+def borrow_scene(session: Session, scene: Scene) -> None:
+    """After this one; or in its place, if this is only the copy that adding left."""
+    lesson, position = session.document.lesson, session.document.position
+    kept = [] if is_spare(lesson, position) else [session.snapshot()]
+    scenes = list(lesson.scenes)
+    scenes[position : position + 1] = *kept, scene.edit(student="", answer="")
+    cover = lesson.cover + len(kept) * (lesson.cover > position)
+    session.playback.open_at(scene.step)
+    change_lesson(session, "Borrow scene", position + len(kept), scenes=scenes, cover=cover)
+
+
+def remove_scene(session: Session) -> None:
+    lesson, position = session.document.lesson, session.document.position
+    scenes = lesson.scenes[:position] + lesson.scenes[position + 1 :]
+    change_lesson(session, "Remove scene", min(position, len(scenes) - 1), scenes=scenes, cover=0)
+
+
+def move_scene(session: Session, by: int) -> None:
+    position = session.document.position
+    scenes = list(session.document.lesson.scenes)
+    scenes.insert(position + by, scenes.pop(position))
+    change_lesson(session, "Move scene", position + by, scenes=scenes, cover=0)
+
+
+def untouched_page(session: Session) -> Scene:
+    """This page as it was opened or last authored. The student's name stays."""
+    document = session.document
+    return document.state.untouched[document.position].edit(student=session.scene.student)
+
+
+def reset_page(session: Session) -> None:
+    page = untouched_page(session)
+    session.playback.open_at(page.step)
+    session.edit_lesson("Reset this page", session.document.with_scene(page), own=False)
+
+
+def toggle_revealed(session: Session) -> None:
+    session.edit("Reveal", lambda scene: with_view(scene, revealed=not scene.view.revealed))
+
+
+def name_student(session: Session, name: str) -> bool:
+    """On every page with an exercise, so that it is typed once."""
+    lesson = session.document.lesson
+    try:
+        scenes = [_named(scene, name) if scene.exercise else scene for scene in lesson.scenes]
+    except InputError as error:
+        session.complain(error)
+        return False
+    change_lesson(session, "Name", scenes=scenes)
+    return True
+
+
+def _named(scene: Scene, name: str) -> Scene:
+    named = scene.edit(student=name)
+    # A range that was fitted to other data may not hold this.
+    return with_view(named, model_box=None) if scene.data and named.table != scene.table else named

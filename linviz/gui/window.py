@@ -86,12 +86,15 @@ class Window(QMainWindow):
         self.controls.data.drawing_wanted.connect(lambda: self.stage.set_tool("draw"))
         self.lesson_editor.exercise_wanted.connect(self.edit_exercise)
         self.lesson_editor.borrowing_wanted.connect(self.borrow_page)
+        self.exercise_bar.trial_wanted.connect(lambda: self.toggle_dock("lesson", False))
+        session.opened.connect(self._lock_exercises)
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
         session.results_changed.connect(lambda: self.menus.refresh("remedy"))
         session.edited.connect(self._check_solids)
         self._check_solids()
         self._restore_layout()
+        self._lock_exercises()
         self._show_look()
         self._show_scene()
         self.view.setFocus()
@@ -111,6 +114,11 @@ class Window(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(state, QByteArray):
             self.restoreState(state)
+
+    def _lock_exercises(self) -> None:
+        """An editor that was left open would let a student change what is fixed, and be marked down for it."""
+        if self.session.document.lesson.task_pages and not self.docks["lesson"].isHidden():
+            self.docks["lesson"].hide()
 
     def _style(self) -> None:
         application = QApplication.instance()

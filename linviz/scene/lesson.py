@@ -29,6 +29,11 @@ class Lesson(Settings):
             raise InputError("The cover is not one of the scenes.")
         return self
 
+    @property
+    def task_pages(self) -> list[int]:
+        """The numbers of the scenes that set a goal or ask a question."""
+        return [page for page, scene in enumerate(self.scenes, 1) if scene.exercise and scene.exercise.has_task]
+
     def scene(self, number: int | None = None) -> Scene:
         """The scene with this number from 1, or else the cover."""
         if not isinstance(number, Integral | None):

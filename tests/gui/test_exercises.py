@@ -163,3 +163,17 @@ def test_numbers_without_headings_are_a_path_only_if_they_are_a_descent(open_win
         QGuiApplication.clipboard().setText("\n".join(f"{w!r}\t{b!r}" for w, b in rows.tolist()))
         user.command("paste")
         assert (len(user.scene.runs), user.dialog is None) == (2, is_path)
+
+
+def test_an_exercise_is_locked_for_all_but_its_author(open_window):
+    user = open_window("six-points")
+    user.command("lesson")
+    user.window.opening.open_lesson("exercises")
+    user.settle()
+    user.press(">")
+    assert user.scene.lam == 0
+    user.command("lesson")
+    user.command("lam+1")
+    user.push("Try as a Student")
+    user.command("lam+1")
+    assert user.scene.lam == 0.1

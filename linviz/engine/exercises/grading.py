@@ -29,10 +29,6 @@ class Grade:
     notes: tuple[str, ...] = ()
 
 
-def task_pages(lesson: Lesson) -> list[int]:
-    return [page for page, scene in enumerate(lesson.scenes, 1) if scene.exercise and scene.exercise.has_task]
-
-
 def handed_in(folder: Path, besides: Sequence[Path]) -> list[Path]:
     """In its subfolders too, as course sites deliver them; without the litter that archivers and file managers add."""
     if not folder.is_dir():
@@ -45,7 +41,7 @@ def handed_in(folder: Path, besides: Sequence[Path]) -> list[Path]:
 
 def grade_folder(original: Lesson, folder: Path, besides: Sequence[Path] = ()) -> Work[list[Grade]]:
     """`besides` are files that are no student's."""
-    if not task_pages(original):
+    if not original.task_pages:
         raise InputError("This lesson has no page with a goal or a question, so there is nothing to grade.")
     if not (files := handed_in(folder, besides)):
         raise InputError(f"There are no files to grade in {folder}.")
@@ -73,7 +69,7 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
         return Grade(file, "altered", student, notes=(pages,))
     solved = {}
     notes = [] if student else ["It has no name."]
-    for page in task_pages(original):
+    for page in original.task_pages:
         scene = handed.scene(page)
         if change := _alteration(original, original.scene(page), scene, student):
             notes.append(f"Page {page} differs in {change}.")
@@ -84,7 +80,7 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
             mark = None
             notes.append(f"Page {page} cannot be computed. {error}")
         solved[page] = mark is not None and mark.solved
-    return Grade(file, "ok" if len(solved) == len(task_pages(original)) else "altered", student, solved, tuple(notes))
+    return Grade(file, "ok" if len(solved) == len(original.task_pages) else "altered", student, solved, tuple(notes))
 
 
 def _alteration(lesson: Lesson, given: Scene, handed: Scene, student: str) -> str | None:
@@ -97,7 +93,7 @@ def _alteration(lesson: Lesson, given: Scene, handed: Scene, student: str) -> st
 
 def grade_table(original: Lesson, grades: Sequence[Grade]) -> list[list[Cell]]:
     """The headings, and a row for each file."""
-    pages = task_pages(original)
+    pages = original.task_pages
     table: list[list[Cell]] = [["file", "student", "status", "solved", "out of", *(f"page {n}" for n in pages), "note"]]
     for grade in grades:
         marks = [int(grade.solved[page]) if page in grade.solved else None for page in pages]

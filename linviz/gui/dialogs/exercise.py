@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QPushButton, QWidget
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.text import listing, number
-from linviz.gui.dialogs.base import TaskDialog, resize_within_screen
+from linviz.gui.dialogs.base import TaskDialog
 from linviz.gui.style import label, setup
 from linviz.gui.widgets.form import FormRow, column
 from linviz.gui.widgets.inputs import Choice
@@ -56,14 +56,14 @@ class ExerciseDialog(TaskDialog):
         hiding = (label("HIDE, UNTIL THE KEY ! REVEALS IT", "heading"), _grid(list(self.hidden.values()), 2))
         tasks = (label("TASK", "heading"), self.task, *self._rows.values(), *self._with_a_task)
         layout = column(self, *hiding, *tasks, spacing=8, margin=14)
-        layout.addStretch()
+        layout.addStrut(500)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         layout.addLayout(self.footer)
         self.remove = setup(QPushButton("Remove", autoDefault=False), enabled=session.scene.exercise is not None)
         self.remove.clicked.connect(lambda: self._apply(None))
         self.footer.insertWidget(3, self.remove)
         self.go.clicked.connect(self._accept)
         self._show(session.scene.exercise or Exercise())
-        resize_within_screen(self, 540, 520)
 
     def _show(self, exercise: Exercise) -> None:
         for boxes, ticked in ((self.hidden, exercise.hide), (self.free, exercise.free)):

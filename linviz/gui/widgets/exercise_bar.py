@@ -1,10 +1,10 @@
 """Where a student types a name and an answer."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from linviz.engine.exercises.marking import typed_number
-from linviz.gui.style import label, setup
+from linviz.gui.style import label, setup, tooltip
 from linviz.gui.widgets.inputs import Entry
 from linviz.scene import Scene
 from linviz.session.lesson_commands import name_student, reset_page
@@ -12,16 +12,20 @@ from linviz.session.session import Session
 
 
 class ExerciseBar(QFrame):
+    trial_wanted = Signal()
+
     def __init__(self, session: Session, home: QWidget) -> None:
         """`home` gets the keyboard back once something is entered."""
         super().__init__()
         self.setObjectName("transport")
         self._session = session
-        self._home = home
         self.answer = setup(Entry("Your answer"), maximumWidth=160, placeholderText="0.375 or 3/8")
         self.student = setup(Entry("Your name"), maximumWidth=200)
         self.check = setup(QPushButton("Check"), objectName="remedy", focusPolicy=Qt.FocusPolicy.NoFocus)
         self.reset = setup(QPushButton("Reset This Page"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.trial = setup(QPushButton("Try as a Student"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.trial.setToolTip(tooltip("The exercise locks nothing while the lesson editor is open. This closes that."))
+        self.trial.clicked.connect(self.trial_wanted)
         self._asking = (label("Your answer"), self.answer, self.check)
         self.answer.entered.connect(self._enter_answer)
         self.student.entered.connect(self._enter_name)
@@ -38,6 +42,7 @@ class ExerciseBar(QFrame):
             row.addWidget(widget)
         row.addStretch()
         row.addWidget(self.reset)
+        row.addWidget(self.trial)
         session.scene_changed.connect(self._refresh)
         self._refresh()
 
@@ -51,6 +56,8 @@ class ExerciseBar(QFrame):
         self.setVisible(scene.exercise is not None and scene.exercise.has_task)
         for widget in self._asking:
             widget.setVisible(scene.exercise is not None and bool(scene.exercise.ask))
+        self.reset.setVisible(not self._session.authoring)
+        self.trial.setVisible(self._session.authoring)
         self.student.show_text(scene.student)
         self.answer.show_text(scene.answer)
 

@@ -1,6 +1,6 @@
 """Watch linear models being trained. Importing this package loads no Qt."""
 
-from linviz.api import Result, check, export, load, make_scene, run, save, show, surface
+from linviz.api import Result, check, export, load, make_scene, run, save, show, surface, widget
 from linviz.core.base.errors import InputError
 from linviz.core.base.settings import Hint
 from linviz.core.checking.check import Check
@@ -45,4 +45,5 @@ __all__ = [
     "save",
     "show",
     "surface",
+    "widget",
 ]

@@ -1,12 +1,14 @@
 """The Python interface. Unusable values raise `linviz.InputError`, a ValueError."""
 
+import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from numbers import Integral
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -38,6 +40,9 @@ from linviz.files.sources import check_nothing_to_read, is_scene_file, open_sour
 from linviz.scene import Box, Lesson, Scene
 from linviz.scene.notebook import use_painter
 from linviz.scene.options import Words, scene_from_words
+
+if TYPE_CHECKING:
+    from linviz.web.widget import Widget
 
 FilePath = str | PathLike[str]
 
@@ -255,19 +260,31 @@ def export(
 ) -> list[Path]:
     """Write a folder of PNG frames, or the picture that the ending of `out` names. Needs no display.
 
-    With `lesson`, every scene is a page of a PDF, or a picture in the folder.
+    With `lesson`, every scene is a page of a PDF, or a picture in the folder. An .html always has every scene.
     """
     from linviz.exporting import Export, export_now, export_work, lesson_work
+    from linviz.exporting.settings import PAGE
 
     _check_names(more, _EXPORT_OPTIONS)
     given = {"size": size, "frames": frames, "panels": panels, "theme": theme, "overwrite": overwrite, **more}
     settings = Export.make({"out": _path_text(out), **given})
     whole = _lesson(scene)
+    lesson = lesson or settings.format == PAGE
     return export_now(lambda: lesson_work(whole, settings) if lesson else export_work(whole.scene(), settings))
 
 
+def widget(scene: Source | None = None) -> "Widget":
+    """The scene live in a notebook. Its `scene` follows the user's edits."""
+    from linviz.web.widget import Widget
+
+    return Widget(open_source(None, {}) if scene is None else _lesson(scene))
+
+
 def show(scene: Source | None = None) -> None:
-    """Open the window, and return when it is closed."""
+    """Open the window, and return when it is closed. A notebook without a display gets a widget instead."""
+    if _in_a_notebook_without_a_display():
+        sys.modules["IPython.display"].display(widget(scene))
+        return
     from linviz.gui.app import launch
 
     lesson = open_source(None, {}) if scene is None else _lesson(scene)
@@ -277,6 +294,13 @@ def show(scene: Source | None = None) -> None:
     # As on the command line, a file is the user's own, and Save writes a scene file back.
     path = Path(scene)
     launch(lesson, path if is_scene_file(path) else None, own=path.is_file())
+
+
+def _in_a_notebook_without_a_display() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    has_display = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    # Colab names a display that nobody sees.
+    return hasattr(shell, "kernel") and (not has_display or "google.colab" in sys.modules)
 
 
 def save(scene: Source, path: FilePath) -> None:

@@ -160,7 +160,7 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
 
 @commands.command()
 @_scene_options
-@click.option("--out", required=True, metavar="PATH", help="A folder for frames, or a png, svg, pdf, gif or mp4.")
+@click.option("--out", required=True, metavar="PATH", help="A folder for frames, or a png, svg, pdf, gif, mp4 or html.")
 @click.option("--size", metavar="1920x1080", help="In pixels.")
 @click.option("--frames", metavar="N", help="How many, evenly spread. By default one per step, and at most 300.")
 @click.option("--panel", "panels", multiple=True, metavar="NAME", help="Only this one. See `linviz list panels`.")
@@ -172,12 +172,14 @@ def run(source: str | None, as_json: bool, trace: Path | None, **options: Any) -
 @click.option("--overlay", multiple=True, metavar="NAME", help="Add one. See `linviz list overlays`.")
 @click.option("--lesson", "whole", is_flag=True, help="Every scene: pages of a pdf, or pictures in a folder.")
 def export(source: str | None, whole: bool, **options: Any) -> None:
-    """Write frames or a picture. Needs no display."""
+    """Write frames, a picture, a film or a live page. Needs no display."""
     from linviz.exporting import Export, export_work, lesson_work
+    from linviz.exporting.settings import PAGE
     from linviz.panels.arrangement import wants_solids
 
     given = {name: options[name] if name == "overwrite" else options.pop(name, None) for name in Export.model_fields}
     settings = Export.make({name: value for name, value in given.items() if value})
+    whole = whole or settings.format == PAGE
     overlays = options.pop("overlay")
     lesson = _open(source, options)
     scenes = [with_view(each, overlays=(*each.view.overlays, *overlays)) for each in lesson.scenes]
@@ -188,6 +190,19 @@ def export(source: str | None, whole: bool, **options: Any) -> None:
     paths = _with_progress(work, "Exporting")
     _save(lesson, options)
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
+
+
+@commands.command()
+@click.option("--out", required=True, type=Path, metavar="FILE.html")
+@click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+def demo(out: Path, overwrite: bool) -> None:
+    """Write all the built-in lessons as one live page."""
+    from linviz.web.header import Look
+    from linviz.web.page import write_page
+
+    _check_free(out, overwrite)
+    _with_progress(write_page(open_source(lessons()[0].name, {}), out, Look(gallery=True)), "Exporting")
+    _notify([f"Wrote {out}."])
 
 
 @commands.command()

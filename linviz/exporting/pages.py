@@ -11,19 +11,32 @@ from linviz.engine import Engine
 from linviz.exporting.camera import Camera
 from linviz.exporting.folder import frame_name, replacing_frames
 from linviz.exporting.png import encode_png
-from linviz.exporting.settings import Export
+from linviz.exporting.settings import PAGE, Export
 from linviz.exporting.writing import pdf_pages, prepare
 from linviz.files.disk import replacing
 from linviz.render.mesh import Renderer
 from linviz.scene import Lesson
+from linviz.scene.edits import with_view
 
 
 def lesson_work(lesson: Lesson, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
     """The work that this returns can be driven from another thread."""
-    if settings.format not in ("", ".pdf"):
-        raise InputError(f"A whole lesson goes into a .pdf or a folder, not a {settings.format}.")
+    writers = {"": _as_pictures, ".pdf": _as_pdf, PAGE: _as_live_page}
+    if settings.format not in writers:
+        raise InputError(f"A whole lesson goes into a .pdf, an .html or a folder, not a {settings.format}.")
     prepare(settings)
-    return (_as_pdf if settings.format else _as_pictures)(lesson, settings, renderer)
+    return writers[settings.format](lesson, settings, renderer)
+
+
+def _as_live_page(lesson: Lesson, settings: Export, renderer: Renderer | None) -> Work[list[Path]]:
+    from linviz.web.header import Look
+    from linviz.web.page import write_page
+
+    if settings.panels:
+        lesson = lesson.edit(scenes=[with_view(scene, panels=settings.panels) for scene in lesson.scenes])
+    # Unless it is dark, it follows the reader's browser.
+    look = Look(theme="dark" if settings.theme == "dark" else None, colour_map=settings.colour_map)
+    return (yield from write_page(lesson, settings.out, look))
 
 
 def _as_pictures(lesson: Lesson, settings: Export, renderer: Renderer | None) -> Work[list[Path]]:

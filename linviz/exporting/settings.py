@@ -18,6 +18,8 @@ USUAL_FRAMES = 300
 MAX_FRAMES = 100_000
 STILLS = (".png", ".svg", ".pdf")
 FILMS = (".gif", ".mp4")
+PAGE = ".html"
+ENDINGS = (*STILLS, *FILMS, PAGE)
 # A name with an ending, as x.pptx and x.7z have. The dot in frames_eta0.1 or lam0.5x is a number's.
 _FILE_NAME = re.compile(r".+\.[a-z][a-z\d]*|.*\D\.\d+[a-z][a-z\d]*", re.IGNORECASE)
 
@@ -39,7 +41,11 @@ def _names(given: Any) -> Any:
 
 
 def _moves(export: "Export") -> bool:
-    return export.format not in STILLS
+    return export.format not in (*STILLS, PAGE)
+
+
+def _drawn(export: "Export") -> bool:
+    return export.format != PAGE
 
 
 def _film(export: "Export") -> bool:
@@ -57,11 +63,11 @@ class Export(Settings):
     size: Annotated[tuple[int, int], BeforeValidator(_size)] = (1920, 1080)
     # Empty for all of the scene's.
     panels: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
-    theme: Annotated[ThemeName, Hint("Theme")] = "light"
+    theme: Annotated[ThemeName, Hint("Theme", when=_drawn)] = "light"
     colour_map: Annotated[MapName, Hint("Colour map")] = "lagoon"
     first: Annotated[StepNumber, Hint("From step", "The first frame's step.", when=_moves)] = 0
     last: Annotated[
-        StepNumber | None, Hint("Up to step", "The last frame's step, or a picture's.", unset="the end")
+        StepNumber | None, Hint("Up to step", "The last frame's step, or a picture's.", unset="the end", when=_drawn)
     ] = None
     frames: Annotated[
         int | None,
@@ -75,7 +81,7 @@ class Export(Settings):
     def format(self) -> str:
         """The file's ending, or "" for a folder of frames."""
         ending = self.out.suffix.lower()
-        return ending if ending in STILLS + FILMS and not self.folder else ""
+        return ending if ending in ENDINGS and not self.folder else ""
 
     @model_validator(mode="before")
     @classmethod
@@ -94,7 +100,7 @@ class Export(Settings):
         if self.last is not None and self.last < self.first:
             raise InputError("The last step comes before the first.")
         if not (self.folder or self.format) and _FILE_NAME.fullmatch(self.out.name):
-            known = ", ".join(STILLS + FILMS)
+            known = ", ".join(ENDINGS)
             raise InputError(
                 f"There is no {self.out.suffix} export. Use {known}, or end the name in / for a folder of frames."
             )
@@ -107,7 +113,7 @@ class Export(Settings):
     def steps(self, last_step: int, opens_at: int) -> list[int]:
         """The step of each frame."""
         last = last_step if self.last is None else min(self.last, last_step)
-        if self.format in STILLS:
+        if self.format in (*STILLS, PAGE):
             return [self.still_step(last_step, opens_at)]
         first = min(self.first, last)
         frames = self.frames or min(last - first + 1, USUAL_FRAMES)

@@ -100,6 +100,11 @@ def _table_to_save(scene: Scene, table: Table) -> Table:
 
 
 def write_lesson(lesson: Lesson, path: Path) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        json.dump(file_content(lesson), file, allow_nan=False, indent=1)
+
+
+def file_content(lesson: Lesson) -> dict[str, Any]:
     tables: list[Table] = []
     scenes = []
 
@@ -118,25 +123,27 @@ def write_lesson(lesson: Lesson, path: Path) -> None:
         for table in tables
     ]
     about = lesson.model_dump(mode="json", exclude={"scenes"})
-    content = {"linviz": FORMAT, **about, "scenes": scenes, "tables": [table.model_dump() for table in saved]}
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-        json.dump(content, file, allow_nan=False, indent=1)
+    return {"linviz": FORMAT, **about, "scenes": scenes, "tables": [table.model_dump() for table in saved]}
 
 
 def read_lesson(path: Path) -> Lesson:
-    data = read_bytes(path)
+    return parse_lesson(read_bytes(path), path.name)
+
+
+def parse_lesson(data: bytes | str, name: str) -> Lesson:
+    """`name` is the file's."""
     try:
         content = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path.name} is damaged, or is not a scene file: {error}.") from None
+        raise InputError(f"{name} is damaged, or is not a scene file: {error}.") from None
     if not isinstance(content, dict) or type(version := content.pop("linviz", None)) is not int or version < 1:
-        raise InputError(f"{path.name} is not a linviz scene file.")
+        raise InputError(f"{name} is not a linviz scene file.")
     if version > FORMAT:
-        raise InputError(f"{path.name} has format {version}, from a newer linviz than this one. Upgrade to open it.")
+        raise InputError(f"{name} has format {version}, from a newer linviz than this one. Upgrade to open it.")
     try:
         return _lesson(content, version)
     except InputError as error:
-        raise InputError(f"{path.name} cannot be opened. {error}") from None
+        raise InputError(f"{name} cannot be opened. {error}") from None
 
 
 class _Body(Settings):

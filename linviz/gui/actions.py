@@ -164,6 +164,7 @@ def _lesson(window: Shell) -> Iterator[Command]:
     yield Command("borrow", "&Lesson/&Borrow a Page…", window.borrow_page, tip="From the gallery or another file.")
     yield Command("exercise", "&Lesson/E&xercise…", window.edit_exercise, tip="Hide answers, set a goal or ask.")
     yield Command("lesson-pdf", "-&Lesson/Export as PD&F…", partial(window.exports.export_lesson, ".pdf"))
+    yield Command("lesson-page", "&Lesson/Export as a &Web Page…", partial(window.exports.export, ".html"))
     yield Command("lesson-pictures", "&Lesson/Export as Pi&ctures…", partial(window.exports.export_lesson, ""))
 
 

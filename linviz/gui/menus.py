@@ -65,13 +65,10 @@ class Menus:
 
     def refresh(self, *names: str) -> None:
         """By default every command."""
-        locked = self._session.locked
         for name in names or self._commands:
             command = self._commands[name]
-            checked = command.checked is not None and command.checked()
-            self.actions[name].setChecked(checked)
-            applies = command.applies is None or command.applies(self._session.scene)
-            self.actions[name].setEnabled(checked or (applies and locked.isdisjoint(command.uses)))
+            self.actions[name].setChecked(command.checked is not None and command.checked())
+            self.actions[name].setEnabled(command.available(self._session))
         for name, what in zip(("undo", "redo"), self._session.document.labels, strict=True):
             self.actions[name].setText(f"&{name.capitalize()} {what or ''}".strip())
 

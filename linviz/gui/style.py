@@ -4,16 +4,16 @@ import html
 from functools import lru_cache
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel
 
 from linviz.files.resources import RESOURCES
 from linviz.panels.drawing.theme import Theme, faded
 from linviz.render.fonts import font_family
 from linviz.render.pens import pen
 
-W = TypeVar("W", bound=QWidget)
+W = TypeVar("W", bound=QObject)
 
 _SHEET = """
 QMainWindow::separator {{ background: {rule}; width: 1px; height: 1px; }}

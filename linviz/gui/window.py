@@ -10,7 +10,7 @@ from linviz.gui.clock import Clock
 from linviz.gui.dialogs.exercise import ExerciseDialog
 from linviz.gui.dialogs.help import show_about, show_help
 from linviz.gui.dialogs.speaker_notes import SpeakerNotes
-from linviz.gui.docks.controls.controls import Controls
+from linviz.gui.docks.controls import ControlsView
 from linviz.gui.docks.dock import Dock
 from linviz.gui.docks.explain import Explain
 from linviz.gui.docks.lesson_editor import LessonEditor
@@ -34,6 +34,7 @@ from linviz.render.mesh import Renderer
 from linviz.scene import Lesson
 from linviz.scene.edits import with_view
 from linviz.scene.points import blank_scene
+from linviz.session.controls.controls import Controls
 from linviz.session.document import Document
 from linviz.session.session import Session
 from linviz.session.stage import Stage
@@ -56,7 +57,8 @@ class Window(QMainWindow):
         self._clock = Clock(self, session.playback)
         self.view = FigureView(self.stage, self.renderer)
         self.status = StatusBar(session, self)
-        self.controls = Controls(session)
+        controls = Controls(self.stage, MEASURE)
+        self.controls = ControlsView(session, controls)
         self.explain = Explain(session)
         self.lesson_editor = LessonEditor(session)
         self.saving = Saving(self, session, self.preferences)
@@ -81,9 +83,8 @@ class Window(QMainWindow):
         self._may_close = False
         self._before_presenting = (QByteArray(), QByteArray())
         self.stage.hinted.connect(self.status.hint)
-        self.controls.data.table_wanted.connect(self.opening.use_table)
-        self.controls.data.test_wanted.connect(self.opening.use_test_table)
-        self.controls.data.drawing_wanted.connect(lambda: self.stage.set_tool("draw"))
+        controls.data.table_wanted.connect(self.opening.use_table)
+        controls.data.test_wanted.connect(self.opening.use_test_table)
         self.lesson_editor.exercise_wanted.connect(self.edit_exercise)
         self.lesson_editor.borrowing_wanted.connect(self.borrow_page)
         self.exercise_bar.trial_wanted.connect(lambda: self.toggle_dock("lesson", False))
@@ -126,11 +127,11 @@ class Window(QMainWindow):
         apply_style(application, self.preferences.theme)
 
     def _show_look(self) -> None:
-        theme = self.controls.runs.theme = self.preferences.theme
+        theme = self.preferences.theme
         self._style()
         self.stage.set_look(theme, self.stage.presenting)
         self.transport.set_theme(theme)
-        self.controls.runs.refresh()
+        self.controls.refresh()
         self.explain.refresh()
 
     def _show_scene(self) -> None:
@@ -245,11 +246,7 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.stage.tool != "move":
-            self.stage.set_tool("move")
-        elif self.stage.alone:
-            self.stage.enlarge(None)
-        elif self.stage.presenting:
+        elif not self.stage.escape() and self.stage.presenting:
             self.toggle_presenting()
 
     def focusNextPrevChild(self, forward: bool) -> bool:

@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable
-from time import perf_counter
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -13,8 +12,6 @@ from linviz.session.runner import Task
 
 T = TypeVar("T")
 
-# Seconds between two previews of the same work. Each costs the window a full repaint.
-PREVIEW_PERIOD = 0.15
 # Seconds that the window is left in peace to take a preview and to start painting it.
 HEAD_START = 0.003
 
@@ -104,8 +101,7 @@ class Worker(QObject):
                 return
             self._silenced.discard(slot)
         news = task.take_turn()
-        if news is not None and (task.over or perf_counter() > task.reported_at + PREVIEW_PERIOD):
-            task.reported_at = perf_counter()
+        if news is not None:
             self._post(slot, task, news, last=task.over)
             if task.preview is not None and not task.over:
                 with self._changed:

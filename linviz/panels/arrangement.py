@@ -123,6 +123,17 @@ def arrange(kinds: Sequence[PanelKind], rect: Rect, runs: int) -> dict[PanelKind
     return places
 
 
+def stack(kinds: Sequence[PanelKind], left: float, top: float, width: float, runs: int) -> list[Rect]:
+    """One below the other, for a screen that is narrow and scrolls."""
+    places = []
+    for kind in kinds:
+        table = kind.height_needed(runs)
+        height = table + 30 if table else round(width * (0.92 if kind.large or kind.roomy else 0.5))
+        places.append(Rect(left, top, width, height))
+        top += height + GAP
+    return places
+
+
 def arrange_columns(slots: Sequence[PanelKind], rect: Rect, columns: int, runs: int) -> list[list[Rect]]:
     """For each variant, the place of its heading and then those of its panels, from the top down."""
     fixed = [kind.height_needed(runs) for kind in slots]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from linviz.engine import Results
-from linviz.panels.arrangement import arrange, arrange_columns, panel_kinds, shown_slots
+from linviz.panels.arrangement import GAP, arrange, arrange_columns, panel_kinds, shown_slots, stack
 from linviz.panels.base.panel import Panel
 from linviz.panels.drawing.measure import TextMeasure
 from linviz.panels.drawing.prose import Prose
@@ -11,10 +11,11 @@ from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing
 from linviz.panels.drawing.theme import Theme
 from linviz.panels.task_strip import TaskStrip, strip_height
+from linviz.panels.variant_heading import HEIGHT as HEADING
 from linviz.panels.variant_heading import VariantHeading
 
 MARGIN = 10
-CAPTION_SIZE, CAPTION_LINES = 15, 4
+CAPTION_SIZE, CAPTION_LINES, STACKED_LINES = 15, 4, 16
 
 
 class Figure:
@@ -24,37 +25,39 @@ class Figure:
         self,
         results: Results,
         theme: Theme,
-        size: tuple[float, float],
+        size: tuple[float, float | None],
         measure: TextMeasure,
         only: Sequence[str] = (),
         captioned: bool = True,
         solids: bool = False,
     ) -> None:
-        """With `only`, just the panels in those slots. Without `solids`, three-dimensional spaces are drawn flat."""
+        """With `only`, just the panels in those slots. Without `solids`, three-dimensional spaces are drawn flat.
+
+        Without a height, the panels stand one below the other and take as much as they need.
+        """
         scene = results.scene
+        width, height = size
         self.theme = theme
-        self.rect = Rect(0, 0, *size)
-        room = Rect(MARGIN, MARGIN - 2, self.rect.width - 2 * MARGIN, self.rect.height - 2 * MARGIN + 4)
-        caption = Prose(measure, CAPTION_SIZE, theme.ink, room.width - 12).set(
-            scene.caption if captioned else "", CAPTION_LINES
-        )
+        room = Rect(MARGIN, MARGIN - 2, width - 2 * MARGIN, (height or 0) - 2 * MARGIN + 4)
+        prose = Prose(measure, CAPTION_SIZE, theme.ink, room.width - 12)
+        caption = prose.set(scene.caption if captioned else "", CAPTION_LINES if height else STACKED_LINES)
+        room = room.below(room.top + round(caption.height) + 10) if caption else room
+        strip = strip_height(scene, room.width, measure) if captioned else 0
+        wanted = only or shown_slots(scene)
+        kinds = [kind for kind in panel_kinds(scene, solids) if kind.slot in wanted]
+        if height is None:
+            strip_place = room._replace(height=strip)
+            self.panels = _stacked(results, kinds, theme, room.below(room.top + strip + GAP * bool(strip)), measure)
+            height = self.panels[-1].rect.bottom + MARGIN
+        else:
+            strip_place = room.below(room.bottom - strip)
+            room = room._replace(height=room.height - strip - 6 * bool(strip))
+            self.panels = _arranged(results, kinds, theme, room, measure, solids)
+        self.panels += [TaskStrip(results, theme, strip_place, measure)] if strip else []
+        self.rect = Rect(0, 0, width, height)
         self.caption = Drawing.in_pixels(
             self.rect, list(caption.shapes(MARGIN + 4, MARGIN + caption.above)) if caption else []
         )
-        if caption:
-            room = room.below(room.top + round(caption.height) + 10)
-        strips = []
-        if captioned and (height := strip_height(scene, room.width, measure)):
-            strips.append(TaskStrip(results, theme, room.below(room.bottom - height), measure))
-            room = room._replace(height=room.height - height - 6)
-        wanted = only or shown_slots(scene)
-        kinds = [kind for kind in panel_kinds(scene, solids) if kind.slot in wanted]
-        if results.others:
-            self.panels = _side_by_side(results, kinds, theme, room, measure, solids)
-        else:
-            places = arrange(kinds, room, len(results.shown))
-            self.panels = [kind(results, theme, place, measure) for kind, place in places.items()]
-        self.panels += strips
 
     def panel(self, slot: str) -> Panel | None:
         return next((panel for panel in self.panels if panel.slot == slot), None)
@@ -63,11 +66,42 @@ class Figure:
         return next((panel for panel in self.panels if panel.rect.contains(x, y)), None)
 
 
-def _side_by_side(
+def _arranged(
     results: Results, kinds: Sequence[type[Panel]], theme: Theme, room: Rect, measure: TextMeasure, solids: bool
 ) -> list[Panel]:
-    """A column for each variant. A slot that one of them cannot fill stays empty there."""
+    if not results.others:
+        return [
+            kind(results, theme, place, measure) for kind, place in arrange(kinds, room, len(results.shown)).items()
+        ]
     columns = arrange_columns(kinds, room, len(results.variants), len(results.shown))
+    return _of_variants(results, kinds, columns, theme, measure, solids)
+
+
+def _stacked(
+    results: Results, kinds: Sequence[type[Panel]], theme: Theme, room: Rect, measure: TextMeasure
+) -> list[Panel]:
+    runs = len(results.shown)
+    if not results.others:
+        places = stack(kinds, room.left, room.top, room.width, runs)
+        return [kind(results, theme, place, measure) for kind, place in zip(kinds, places, strict=True)]
+    columns = []
+    for _ in results.variants:
+        columns.append(
+            [room._replace(height=HEADING), *stack(kinds, room.left, room.top + HEADING + GAP, room.width, runs)]
+        )
+        room = room.below(columns[-1][-1].bottom + GAP)
+    return _of_variants(results, kinds, columns, theme, measure, False)
+
+
+def _of_variants(
+    results: Results,
+    kinds: Sequence[type[Panel]],
+    columns: Sequence[Sequence[Rect]],
+    theme: Theme,
+    measure: TextMeasure,
+    solids: bool,
+) -> list[Panel]:
+    """Each variant has a place for its heading and one for each kind. A slot that it cannot fill stays empty."""
     panels: list[Panel] = []
     for variant, (heading, *places) in zip(results.variants, columns, strict=True):
         own = {kind.slot: kind for kind in panel_kinds(variant.scene, solids)}

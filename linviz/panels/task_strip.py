@@ -14,6 +14,7 @@ from linviz.panels.drawing.theme import INK, faded
 from linviz.scene import Scene
 
 SIZE, PADDING, INDENT, HINT_LINES = 14, 6, 38, 2
+NARROW = 700
 ROW = LINE_HEIGHT * SIZE
 _SIGNS = {"open": "?", "right": "✓", "wrong": "✗", "void": "!"}
 
@@ -23,8 +24,15 @@ def strip_height(scene: Scene, width: float, measure: TextMeasure) -> float:
     exercise = scene.exercise
     if exercise is None or not exercise.has_task:
         return 0
-    hint = Prose(measure, SIZE, INK, width - INDENT - 12).set(exercise.hint and f"Hint: {exercise.hint}", HINT_LINES)
-    return round(2 * PADDING + ROW * (2 if exercise.goal else 1) + (hint.height if hint else 0))
+    hint = Prose(measure, SIZE, INK, width - INDENT - 12).set(
+        exercise.hint and f"Hint: {exercise.hint}", HINT_LINES * _rows(width)
+    )
+    return round(2 * PADDING + ROW * _rows(width) * (2 if exercise.goal else 1) + (hint.height if hint else 0))
+
+
+def _rows(width: float) -> int:
+    """For one sentence."""
+    return 1 if width > NARROW else 2
 
 
 class TaskStrip(Panel):
@@ -53,12 +61,21 @@ class TaskStrip(Panel):
             Rect(left, top, INDENT, height), _SIGNS[mark.state], colour, 20, "centre", bold=True, role=mark.state
         )
         room = width - INDENT - 12
-        hint = Prose(self.measure, SIZE, theme.ink, room).set(mark.hint and f"Hint: {mark.hint}", HINT_LINES)
+        hint = Prose(self.measure, SIZE, theme.ink, room).set(
+            mark.hint and f"Hint: {mark.hint}", HINT_LINES * _rows(width)
+        )
         has_goal = self.scene.exercise is not None and bool(self.scene.exercise.goal)
         lines = [mark.task, mark.verdict] if has_goal else [f"{mark.verdict} {mark.task}".strip()]
-        lines = [line for line in lines if line]
+        first, *others = [self._broken(sentence, room) for sentence in lines if sentence]
+        lines = [*first, *(line for sentence in others for line in sentence)]
         y = top + (height - ROW * len(lines) - (hint.height if hint else 0)) / 2
-        for line in lines:
-            yield Text(Rect(left + INDENT, y, room, ROW), line, theme.ink, SIZE, bold=line is lines[0], role="verdict")
+        for at, line in enumerate(lines):
+            yield Text(Rect(left + INDENT, y, room, ROW), line, theme.ink, SIZE, bold=at < len(first), role="verdict")
             y += ROW
         yield from hint.shapes(left + INDENT, y + hint.above) if hint else ()
+
+    def _broken(self, sentence: str, room: float) -> list[str]:
+        """The last line takes whatever is left. Bold letters are wider than those that are measured."""
+        lines = self.measure.wrapped(sentence, 0.87 * room, SIZE)
+        last = _rows(self.rect.width) - 1
+        return [*lines[:last], *filter(None, [" ".join(lines[last:])])]

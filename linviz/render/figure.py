@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from linviz.panels.base.panel import Moment, Panel
+from linviz.panels.base.panel import Moment, Panel, same_inputs
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing
 from linviz.panels.drawing.theme import Theme
@@ -35,13 +35,13 @@ class FigurePainter:
     def __init__(self, renderer: Renderer | None = None) -> None:
         """Figures with three-dimensional panels need a `renderer`."""
         self._renderer = renderer
-        self._kept: dict[tuple[str, float], list[_Kept]] = {}
+        self._kept: dict[tuple[str, str], list[_Kept]] = {}
 
     def paint(self, painter: QPainter, figure: Figure, moment: Moment, patience: float = math.inf) -> bool:
         """Whether it is complete. After `patience` seconds, the rest of a long history is left for the next call."""
         deadline = perf_counter() + patience
         complete = True
-        self._kept = {_place(panel): self._kept.get(_place(panel), []) for panel in figure.panels}
+        self._kept = {panel.place_key: self._kept.get(panel.place_key, []) for panel in figure.panels}
         paint_paper(painter, figure.rect, figure.theme)
         shapes = ShapePainter(painter, self._renderer)
         shapes.paint([figure.caption])
@@ -74,11 +74,11 @@ class FigurePainter:
 
     def _top_layer(self, panel: Panel, size: QSize, transform: QTransform, chunks: int) -> _Kept | None:
         """Painted anew from the lowest layer that has changed, or that holds more history than `chunks`."""
-        kept = self._kept[_place(panel)]
+        kept = self._kept[panel.place_key]
         top = None
         for index, layer in enumerate(panel.layers()):
             depends_on = (type(panel), panel.theme, panel.rect, transform, *layer.depends_on)
-            if index >= len(kept) or kept[index].chunks > chunks or not _same(kept[index].depends_on, depends_on):
+            if index >= len(kept) or kept[index].chunks > chunks or not same_inputs(kept[index].depends_on, depends_on):
                 del kept[index:]
                 image = _blank_image(size, panel.theme) if top is None else QImage(top.image)
                 self._paint_onto(image, transform, layer.draw())
@@ -98,21 +98,7 @@ def paint_paper(painter: QPainter, rect: Rect, theme: Theme) -> None:
     painter.fillRect(QRectF(rect.left, rect.top, rect.width + 1, rect.height + 1), QColor(theme.paper))
 
 
-def _place(panel: Panel) -> tuple[str, float]:
-    """A comparison has a slot once in each column."""
-    return panel.slot, panel.rect.left
-
-
 def _blank_image(size: QSize, theme: Theme) -> QImage:
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.paper))
     return image
-
-
-def _same(first: Any, second: Any) -> bool:
-    """Equality, except that an array equals only itself."""
-    if first is second:
-        return True
-    if isinstance(first, tuple | list) and isinstance(second, tuple | list):
-        return len(first) == len(second) and all(map(_same, first, second))
-    return not isinstance(first, np.ndarray) and not isinstance(second, np.ndarray) and bool(first == second)

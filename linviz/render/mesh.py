@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QMatrix4x4, QOpenGLContext, QSurfaceFormat
 
 from linviz.core.base.errors import InputError
+from linviz.panels.drawing.palettes import colour_table
 from linviz.panels.drawing.shapes import Mesh
-from linviz.render.palettes import colour_table
 
 
 class Renderer(QObject):

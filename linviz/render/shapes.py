@@ -1,6 +1,5 @@
 """Shapes onto a QPainter, whether that paints a window, an image, an SVG or a PDF."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -12,19 +11,17 @@ from linviz.core.base.arrays import Array
 from linviz.panels.drawing import placing
 from linviz.panels.drawing.axes import Axes
 from linviz.panels.drawing.geometry import pieces
+from linviz.panels.drawing.palettes import colour_table
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Area, Arrows, Border, Drawing, Label, Lines, Marks, Mesh, Picture, Shape, Text
 from linviz.render.fonts import MEASURE, baseline_drop, font
 from linviz.render.markers import paint_markers
 from linviz.render.mesh import Renderer
-from linviz.render.palettes import colour_table
 from linviz.render.pens import colour, hairline, is_raster, pen, ruling_pen
 from linviz.render.polygons import polygon
 
 # The share of the spare room that lies before a text.
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
-# What XML, and so SVG, cannot hold.
-_UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 # The cost of a wide line grows with the square of its self-crossings, so it is painted in parts of so many segments.
 _PART = 16
 
@@ -88,7 +85,7 @@ class ShapePainter:
         if style.dashed:
             main.setDashPattern([4.0, 3.0] if width else [5.0, 4.0])
             main.setCapStyle(Qt.PenCapStyle.FlatCap)
-        for current in [pen(style.halo, style.width + 2.2), main] if style.halo else [main]:
+        for current in [pen(style.halo, style.width + placing.HALO), main] if style.halo else [main]:
             painter.setPen(current)
             for each in polygons:
                 painter.drawPolyline(each)
@@ -152,7 +149,7 @@ class ShapePainter:
         painter = self._painter
         painter.setFont(font(text.size, text.bold, text.italic))
         painter.setPen(colour(text.colour))
-        words = text.text if text.text.isprintable() else _UNPRINTABLE.sub(" ", text.text)
+        words = placing.printable(text.text)
         fitted = MEASURE.elided(words, place.width + 1, text.size, text.bold)
         spare = place.width - MEASURE.width(fitted, text.size, text.bold)
         baseline = place.top + place.height / 2 + baseline_drop(text.size)

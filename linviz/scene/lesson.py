@@ -34,6 +34,10 @@ class Lesson(Settings):
         """The numbers of the scenes that set a goal or ask a question."""
         return [page for page, scene in enumerate(self.scenes, 1) if scene.exercise and scene.exercise.has_task]
 
+    @property
+    def student(self) -> str:
+        return next((scene.student for scene in self.scenes if scene.student), "")
+
     def scene(self, number: int | None = None) -> Scene:
         """The scene with this number from 1, or else the cover."""
         if not isinstance(number, Integral | None):

@@ -101,7 +101,9 @@ class Scene(Settings):
 
     data: Annotated[Table | Generator, PlainValidator(_data)] | None = Field(None, exclude=True)
     formula: Annotated[
-        str | None, BeforeValidator(_formula), Hint("J =", "A formula in one or two variables, such as 2*x^2 + x + 1.")
+        str | None,
+        BeforeValidator(_formula),
+        Hint("J =", "A formula in one or two variables, such as 2*x^2 + x + 1.", unset=""),
     ] = None
     # Columns, or formulas over them.
     features: tuple[str, ...] = ()

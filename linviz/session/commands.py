@@ -50,6 +50,12 @@ class Command:
     # It does not apply while one of these is locked.
     uses: tuple[Control, ...] = ()
 
+    def available(self, session: Session) -> bool:
+        """One that is ticked can always be unticked."""
+        if self.checked is not None and self.checked():
+            return True
+        return (self.applies is None or self.applies(session.scene)) and session.locked.isdisjoint(self.uses)
+
 
 def has_data(scene: Scene) -> bool:
     return scene.formula is None

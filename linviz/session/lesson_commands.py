@@ -3,6 +3,7 @@
 from typing import Any
 
 from linviz.core.base.errors import InputError
+from linviz.engine.exercises.marking import read_answer
 from linviz.scene import Scene
 from linviz.scene.edits import with_view
 from linviz.session.document import is_spare
@@ -62,6 +63,15 @@ def reset_page(session: Session) -> None:
 
 def toggle_revealed(session: Session) -> None:
     session.edit("Reveal", lambda scene: with_view(scene, revealed=not scene.view.revealed))
+
+
+def give_answer(session: Session, text: str) -> bool:
+    def answered(scene: Scene) -> Scene:
+        if text:
+            read_answer(text)
+        return scene.edit(answer=text)
+
+    return session.edit("Answer", answered, own=True)
 
 
 def name_student(session: Session, name: str) -> bool:

@@ -91,6 +91,12 @@ def offered_remedy(session: Session) -> Remedy | None:
         return None
 
 
+def remedy_on_show(session: Session) -> Remedy | None:
+    """Like the note that it answers, only once the run has been seen to end."""
+    ended = session.results is not None and session.step >= session.results.trace.steps
+    return offered_remedy(session) if ended else None
+
+
 def apply_remedy(session: Session) -> None:
     """The step goes to the new end, where the difference shows."""
     remedy = offered_remedy(session)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from time import perf_counter
 from typing import Any, Protocol, TypeVar
 
 from linviz.core.base.jobs import Job, Work
@@ -11,6 +12,8 @@ T = TypeVar("T")
 
 # Seconds that one task may run before the next gets its turn.
 TURN = 0.002
+# Seconds between two previews of the same work. Each costs a full repaint.
+PREVIEW_PERIOD = 0.15
 
 
 class Runner(Protocol):
@@ -38,11 +41,18 @@ class Task:
     preview: Callable[[Any], None] | None
     progress: Callable[[float], None] | None
     over: bool = False
-    # When its news was last passed on, for a runner that spaces that out.
+    # When its news was last passed on.
     reported_at: float = 0.0
 
     def take_turn(self) -> Callable[[], None] | None:
-        """Work for a moment. The result is the call that tells the news, if there is any."""
+        """Work for a moment. The result is the call that tells the news, if there is any and it is time for it."""
+        news = self._work()
+        if news is None or not (self.over or perf_counter() > self.reported_at + PREVIEW_PERIOD):
+            return None
+        self.reported_at = perf_counter()
+        return news
+
+    def _work(self) -> Callable[[], None] | None:
         job = self.job
         try:
             job.advance(TURN)
@@ -79,13 +89,21 @@ class ManualRunner:
         if slot in self._tasks:
             self._tasks.pop(slot).job.close()
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
+    def take_turn(self) -> None:
+        """For the task that has waited longest."""
+        slot = next(iter(self._tasks))
+        task = self._tasks.pop(slot)
+        news = task.take_turn()
+        if not task.over:
+            self._tasks[slot] = task
+        if news is not None:
+            news()
+
     def finish(self) -> None:
         """Run until no task is left."""
-        while self._tasks:
-            slot = next(iter(self._tasks))
-            task = self._tasks.pop(slot)
-            news = task.take_turn()
-            if not task.over:
-                self._tasks[slot] = task
-            if news is not None:
-                news()
+        while self.busy:
+            self.take_turn()

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from linviz.core.base.errors import InputError
+from linviz.core.base.jobs import Work
 from linviz.engine import Engine, Results
 from linviz.engine.plane import Plane
+from linviz.engine.solution import Solution
 from linviz.scene import Lesson, Scene
 from linviz.scene.controls import Control
 from linviz.scene.edits import revise, with_view
@@ -180,6 +182,10 @@ class Session:
         last = len(lesson.scenes) - 1
         spare = is_spare(lesson, last)
         return lesson.edit(scenes=lesson.scenes[:-1], cover=min(lesson.cover, last - 1)) if spare else lesson
+
+    def solve(self) -> Work[Solution]:
+        """The scene's numbers with nothing hidden, from what has been computed already."""
+        return self._engine.solve(self.scene)
 
     def complain(self, error: BaseException) -> None:
         self.told.emit(self._explain(error), True)

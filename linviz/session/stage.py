@@ -33,6 +33,8 @@ Position = tuple[float, float]
 
 # Pixels that the pointer may slip during a click.
 SLIP = 4
+# How far from its middle a finger takes hold of something, and the least width at which stacked panels are laid out.
+FINGER, NARROWEST = 14, 410
 # Seconds of rest that end a scroll gesture, and the share of a range that one notch leaves.
 SCROLL_REST = 0.6
 NOTCH = 0.85
@@ -56,6 +58,7 @@ class Stage:
         self.session = session
         self.theme = LIGHT
         self.presenting = False
+        self.stacked = False
         self.tool: Tool = "move"
         # The class that is drawn, of many.
         self.brush = 0
@@ -86,7 +89,7 @@ class Stage:
         results = self.session.results
         if results is not None and self._figure is None:
             solids = wants_solids(results.scene) and self._solids()
-            size = self._rect.width, self._rect.height
+            size = self._rect.width, None if self.stacked else self._rect.height
             self._figure = Figure(results, self.theme, size, self._measure, solids=solids)
         return self._figure
 
@@ -115,6 +118,8 @@ class Stage:
         """A large stage shows the same figure larger; a small one never cuts it."""
         width, height = self._size
         results = self.session.results
+        if self.stacked:
+            return min(width / NARROWEST, 1.2)
         if results is not None and results.others:
             narrowest = max(860, 280 * len(results.variants))
             return min(width / narrowest, height / 560, np.inf if self.presenting else max(1.0, width / 1400))
@@ -128,8 +133,10 @@ class Stage:
     def _rect(self) -> Rect:
         return Rect(0, 0, *self._in_figure(self._size))
 
-    def resize(self, width: float, height: float) -> None:
-        self._size = (width, height)
+    def resize(self, width: float, height: float | None) -> None:
+        """Without a height, the panels stand one below the other."""
+        self._size = (width, height or width)
+        self.stacked = height is None
         self._lay_out_again()
 
     def set_look(self, theme: Theme, presenting: bool) -> None:
@@ -144,6 +151,15 @@ class Stage:
         self.tool = tool
         self.hinted.emit(f"{_TOOL_HINTS[tool]} · Esc to stop" if tool in _TOOL_HINTS else "")
         self.changed.emit()
+
+    def escape(self) -> bool:
+        """Put the tool away, or else show all panels again. False if there is neither to do."""
+        busy = self.tool != "move" or self.alone is not None
+        if self.tool != "move":
+            self.set_tool("move")
+        elif busy:
+            self.enlarge(None)
+        return busy
 
     def next_brush(self) -> None:
         names = self.session.scene.class_names
@@ -166,6 +182,14 @@ class Stage:
     def press(self, position: Position, shift: bool = False) -> None:
         self._grip = self._grip_at(position, shift) or self._grip
 
+    def touch(self, position: Position) -> None:
+        """A press of a finger, which also takes what lies beside its middle."""
+        x, y = position
+        around = [(x + FINGER * np.cos(turn), y + FINGER * np.sin(turn)) for turn in np.arange(8) * np.pi / 4]
+        grips = (self._grip_at(place) for place in (position, *around))
+        held = next((grip for grip in grips if grip is not None and grip.handle.cursor == "open hand"), None)
+        self._grip = self._grip_at(position) if held is None or self.tool != "move" else replace(held, pressed=position)
+
     def move(self, position: Position, shift: bool = False) -> None:
         grip = self._grip
         if grip is None:
@@ -181,14 +205,15 @@ class Stage:
             with np.errstate(all="ignore"):
                 grip.handle.drag(self._point(grip.axes, position))
 
-    def release(self) -> None:
+    def release(self, clicks: bool = True) -> None:
+        """Without `clicks`, a press that has not moved comes to nothing, as when a finger turns out to scroll."""
         grip = self._grip
         if grip is None:
             return
         self._grip = None
         self.cursor_changed.emit(grip.handle.cursor)
         self.session.release_plane()
-        if not grip.dragging and grip.handle.click is not None:
+        if clicks and not grip.dragging and grip.handle.click is not None:
             grip.handle.click(self._point(grip.axes, grip.pressed))
 
     def double_click(self, position: Position, shift: bool = False) -> None:

@@ -156,7 +156,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(open_window):
     student = open_window("lesson.linviz")
     student.press("PgUp")
     student.press("PgDown")
-    assert student.session.results.scene.lam == 2 and not student.window.controls.model.loss.isVisible()
+    assert student.session.results.scene.lam == 2 and not student.find_all("Loss")
 
 
 def test_a_lecture_from_the_gallery_in_presenter_mode(open_window):

@@ -54,7 +54,7 @@ def test_a_lesson_is_written_solved_and_graded(open_window, command, tmp_path):
     assert "Not yet" in verdict(student)
     student.click("model", BEST)
     student.press(">", "Ctrl+R", "Ctrl+M")
-    assert "Not yet" in verdict(student) and not student.window.controls.runs.optimizer.isVisible()
+    assert "Not yet" in verdict(student) and not student.find_all("Optimizer")
     student.type("η", "0.05")
     assert "Reached" in verdict(student)
     (tmp_path / "in").mkdir()
@@ -66,9 +66,9 @@ def test_a_lesson_is_written_solved_and_graded(open_window, command, tmp_path):
 def test_one_key_reveals_what_is_hidden(open_window):
     user = open_window(page({"ask": "eta_limit", "hide": "optimum limit surface", "free": "optimizer"}))
     user.hover("model", (1, 1))
-    assert user.stage.pointer.text.endswith("J = ?") and not user.window.controls.runs.limit.isVisible()
+    assert user.stage.pointer.text.endswith("J = ?") and not user.find_all("Limit of η")
     user.press("!")
-    assert user.drawn("model", "optimum") and f"{LIMIT:.3}" in user.window.controls.runs.limit.text()
+    assert user.drawn("model", "optimum") and f"{LIMIT:.3}" in user.find("Limit of η").text()
     assert verdict(user) == f"The answer is {LIMIT:.5}."
     user.press("!")
     assert not user.drawn("model", "optimum")

@@ -119,7 +119,7 @@ def test_one_control_gives_a_courses_letters_and_numbers(open_window):
     user.choose("Convention", "Ng, with θ")
     numbers = user.panel("numbers")
     assert numbers.headings()[:2] == ["θ₀", "θ₁"] and numbers.rows(0)[0].cells[:3] == ["3", "0.5", "1.2658"]
-    assert "α = " in numbers.rows(0)[0].label and user.window.controls.runs.settings.rows["eta"].name.text() == "α"
+    assert "α = " in numbers.rows(0)[0].label and user.find("η").parent().name.text() == "α"
     assert user.panel("model").axes.y.label == "θ₀ (bias)"
     user.push("More model settings")
     user.type("λ", "1")

@@ -37,7 +37,7 @@ def test_a_toy_overlay_has_its_menu_entry_and_key_and_brings_its_panel(toys, ope
 
 def test_a_parameter_is_listed_and_pinned_at_its_first_value(toys, open_window):
     user = open_window("six-points", model="growth")
-    sheet = user.window.controls.runs.start.view.sheet
+    sheet = user.find("Start and pinned parameters").sheet
     assert sheet.cell(1, 0) == "1"
     sheet.edit(1, 1, True)
     assert user.scene.pins == {"size": 1}

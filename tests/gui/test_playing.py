@@ -91,7 +91,7 @@ def test_the_dock_reaches_every_optimizer_and_shows_the_one_refusal(open_window)
     user.choose("Optimizer", "Normal equation")
     with pytest.raises(linviz.InputError) as refusal:
         linviz.run(user.scene)
-    assert user.window.controls.runs.refusal.text() == str(refusal.value)
+    assert user.find("Why it cannot start").text() == str(refusal.value)
     user.choose("Horizontal axis", "w₁")
     box = user.session.results.plane.box
     user.choose("Loss", "Least squares on ±1")
@@ -135,7 +135,7 @@ def test_a_race(open_window):
 
 def test_the_limit_is_marked_on_the_slider(open_window):
     user = open_window("six-points", optimizers="gd:eta=0.0626")
-    slider, note = user.find("η slider"), user.window.controls.runs.limit.text()
+    slider, note = user.find("η slider"), user.find("Limit of η").text()
     assert "0.0626" in note and "87.6" in note
     assert slider.dangers[-1][0] == approx(slider.value() / slider.maximum(), abs=0.005)
 
@@ -265,4 +265,4 @@ def test_a_run_that_falls_short_is_mended_by_one_click(open_window):
 def test_off_quadratics_the_safe_eta_is_marked_apart_from_the_limit(open_window):
     user = open_window("iris")
     (safe, amber), (limit, red) = user.find("η slider").dangers
-    assert safe < limit and amber != red and "safe below" in user.window.controls.runs.limit.text()
+    assert safe < limit and amber != red and "safe below" in user.find("Limit of η").text()

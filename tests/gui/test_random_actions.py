@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 import linviz
 from linviz.files.lessons import lessons
@@ -125,7 +125,8 @@ class Monkey:
         self.window.exports.export(self.rng.choice(["", ".gif", ".svg"]))
         dialog = self.user.dialog
         dialog.pixels.entered.emit("200x120")
-        dialog.form.edited.emit("frames", 2, None)
+        for frames in self.user.find_all("Frames"):
+            frames.entered.emit("2")
         dialog.go.click()
         self.user.settle() if self.rng.random() < 0.5 else None
 
@@ -176,11 +177,15 @@ def check(user):
     kept = picture(view._figures, stage.figure, view.size(), stage.zoom, user.step)
     assert kept == picture(FigurePainter(), figure, view.size(), stage.zoom, user.step)
     controls = user.window.controls
-    assert controls.runs.optimizer.currentText() == scene.run.optimizer.title
-    assert controls.runs.length.editors["steps"].entry.text() == str(scene.steps)
+    shown = {each.accessibleName(): each for each in controls.findChildren(QWidget) if each.isVisibleTo(controls)}
+    locked = user.session.locked
+    assert (
+        not locked.isdisjoint(["method", "optimizer"]) or shown["Optimizer"].currentText() == scene.run.optimizer.title
+    )
+    assert "steps" in locked or shown["Steps"].text() == str(scene.steps)
     if scene.formula is None:
-        assert controls.model.loss.currentText() == scene.loss.title
-        assert float(controls.model.strength.editors["lam"].entry.text()) == pytest.approx(scene.lam, rel=1e-5)
+        assert "loss" in locked or shown["Loss"].currentText() == scene.loss.title
+        assert "penalty" in locked or float(shown["λ"].text()) == pytest.approx(scene.lam, rel=1e-5)
 
 
 @pytest.mark.parametrize("life", range(SEED, SEED + -(-ACTIONS // LIFE)))

@@ -84,7 +84,7 @@ def test_the_folds_take_turns_and_every_row_gets_one(open_window):
 
 def test_a_formula_a_category_and_a_test_table_are_chosen_in_the_dock(open_window, tmp_path):
     user = open_window(linviz.make_scene(flats(), x="town", y="price", scale="standard"))
-    user.window.controls.data.more.click()
+    user.push("More data settings")
     user.settle()
     user.type("Add feature", "log(area)")
     assert user.scene.features == ("town", "log(area)") and user.panel("feature").name == "line-per-label"
@@ -114,7 +114,7 @@ def test_a_comparison_outlives_a_change_of_data_and_offers_no_remedy_that_would_
 
 def test_a_refused_formula_stays_to_be_corrected(open_window):
     user = open_window(linviz.make_scene(flats(), x="area", y="price", scale="standard"))
-    user.window.controls.data.more.click()
+    user.push("More data settings")
     user.settle()
     entry = user.find("Add feature")
     entry.setFocus()

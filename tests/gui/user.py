@@ -74,13 +74,16 @@ class User:
 
     def find(self, name):
         """The one visible widget with this accessible name, or button with this text."""
-        (found,) = [
+        (found,) = self.find_all(name)
+        return found
+
+    def find_all(self, name):
+        return [
             widget
             for widget in (self.dialog or self.window).findChildren(QWidget)
             if widget.isVisible()
             and (widget.accessibleName() or (widget.inherits("QPushButton") and widget.text().lstrip("&"))) == name
         ]
-        return found
 
     def push(self, name):
         QTest.mouseClick(self.find(name), LEFT)

@@ -25,6 +25,7 @@ from linviz.gui import worker as worker_module
 from linviz.panels.base.handles import Pointer
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.axes import Axis
+from linviz.panels.drawing.palettes import colour_table
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Label, Mesh, Picture
 from linviz.panels.drawing.theme import THEMES
@@ -33,8 +34,8 @@ from linviz.panels.figure import Figure
 from linviz.render.application import application
 from linviz.render.figure import FigurePainter, paint_paper
 from linviz.render.fonts import MEASURE
-from linviz.render.palettes import colour_table
 from linviz.render.shapes import ShapePainter
+from linviz.session import runner
 
 # At this size an export is not enlarged, so its pixels are those of `pixels`.
 SIZE = (1000, 660)
@@ -390,7 +391,7 @@ def _owner():
 def worker(monkeypatch, preview_period):
     """A running worker that waits so many seconds between two previews."""
     application(display=False)
-    monkeypatch.setattr(worker_module, "PREVIEW_PERIOD", preview_period)
+    monkeypatch.setattr(runner, "PREVIEW_PERIOD", preview_period)
     return worker_module.Worker(_owner())
 
 

@@ -28,3 +28,4 @@ MIN_IMAGE_SIDE = 100
 MAX_SURFACE_SIDE = 4096
 # Rows × columns of a path that is brought in.
 MAX_PATH_NUMBERS = 300_000
+MAX_PAGE_BYTES = 20_000_000

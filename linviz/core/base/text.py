@@ -1,6 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import SupportsFloat
@@ -72,3 +73,7 @@ def operand(value: SupportsFloat, bare: bool = False) -> str:
     """A number inside a calculation: in brackets where a sign or a power of ten could be misread."""
     text = number(float(value), 6)
     return text if bare or text.replace(".", "").isdecimal() else f"({text})"
+
+
+def file_stem(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scene"

@@ -63,7 +63,7 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
         handed = read_lesson(path)
     except InputError as error:
         return Grade(file, "broken", notes=(str(error) if is_scene_file(path) else "It is not a linviz file.",))
-    student = next((scene.student for scene in handed.scenes if scene.student), "")
+    student = handed.student
     if len(handed.scenes) != len(original.scenes):
         pages = f"It has {count(len(handed.scenes), 'page')}, and the original has {len(original.scenes)}."
         return Grade(file, "altered", student, notes=(pages,))

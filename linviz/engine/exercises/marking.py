@@ -71,7 +71,7 @@ def marked(scene: Scene, trace: Trace, optimum: Optimum) -> Work[Mark]:
     return _answer_mark(scene, exercise, float(right))
 
 
-def typed_number(text: str) -> float:
+def read_answer(text: str) -> float:
     """From digits with a decimal point or comma, or from arithmetic such as 3/8."""
     if re.fullmatch(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*", text):
         raise InputError(f"“{text}” can be read in two ways. Write it with a decimal point, or without the comma.")
@@ -91,7 +91,7 @@ def _answer_mark(scene: Scene, exercise: Exercise, right: float) -> Mark:
         leeway = f", to within {number(100 * exercise.tolerance, 3)}%" if exercise.tolerance else ""
         return Mark("open", task, "" if task else f"Work it out, and give your answer{leeway}.")
     try:
-        answer = typed_number(scene.answer)
+        answer = read_answer(scene.answer)
     except InputError as error:
         return Mark("wrong", task, str(error))
     # An answer of zero may come out of the arithmetic as 10⁻¹⁷.

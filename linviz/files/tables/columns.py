@@ -43,7 +43,11 @@ class Cells:
     texts: dict[str, int] = field(default_factory=dict)
     prose: bool = False
 
-    def add(self, series: "Series[Any]") -> None:
+    def add(self, series: "Series[Any] | list[str]") -> None:
+        if isinstance(series, list):
+            self.numbers.append(np.full(len(series), np.nan))
+            self.codes.append(np.array([self._code(cell) if cell else -1 for cell in series], np.int32))
+            return
         if self.prose or series.dtype.kind in "iuf":
             self.numbers.append(np.full(len(series), np.nan) if self.prose else series.to_numpy(float))
             self.codes.append(None)
@@ -57,12 +61,15 @@ class Cells:
             if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
                 numbers[at] = cell
             else:
-                codes[at] = self.texts.setdefault(normalize("NFC", str(cell).strip()), len(self.texts))
+                codes[at] = self._code(str(cell))
         self.numbers.append(numbers[positions])
         self.codes.append(codes[positions])
         if len(self.texts) > 10 * MAX_LABELS:
             some = [str(cell) for cell in distinct[:20]]
             self.prose = not any(read_number(text) or looks_like_date(text) for text in some)
+
+    def _code(self, text: str) -> int:
+        return self.texts.setdefault(normalize("NFC", text.strip()), len(self.texts))
 
     @cached_property
     def _joined(self) -> tuple[Array, NDArray[np.int32] | None]:

@@ -1,18 +1,23 @@
 """Which format a file has."""
 
 import re
+import sys
 
 from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.arff import ArffGrid
 from linviz.files.tables.grid import Grid, GridSource
 from linviz.files.tables.matlab import MatlabGrid
+from linviz.files.tables.plain import PlainGrid
 from linviz.files.tables.stata import StataGrid
 from linviz.files.tables.text import TextGrid
 from linviz.files.tables.workbook import WorkbookGrid
 
 # The first that recognizes a file reads it. Text comes last, since it takes anything.
 FORMATS: tuple[type[Grid], ...] = (WorkbookGrid, StataGrid, MatlabGrid, ArffGrid, TextGrid)
+if sys.platform == "emscripten":
+    # An exported page has none of the libraries that those need.
+    FORMATS = (PlainGrid,)
 
 _LIBSVM_ROW = rb"[-+\d.,]+(?:[ \t]+(?:qid|\d+):[-+\d.eE]+)+[ \t]*(?:#.*)?(?:\r?\n|\Z)"
 # Formats that would be misread as text or get a vague message, by how they start: what they are, and the remedy.

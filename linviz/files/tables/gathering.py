@@ -1,7 +1,6 @@
 """Putting a table's frames together, without its totals, notes and repeated headers."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,12 +9,10 @@ from linviz.core.base.jobs import Subwork
 from linviz.core.base.text import count
 from linviz.core.data.table import Column
 from linviz.files.tables.columns import Cells, column_notes
+from linviz.files.tables.grid import Frame
 from linviz.files.tables.layout import Layout
 from linviz.files.tables.numbers import DecimalMarks, is_gap, read_number
 from linviz.files.tables.totals import find_totals
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _STATISTIC = re.compile(r"sum|mean|average|avg|median|min(imum)?|max(imum)?|s\.?d\.?|std\.?( ?dev\.?)?|var|count", re.I)
 
@@ -30,10 +27,10 @@ class Gatherer:
         self._has_asides = has_asides
         self.rows = 0
 
-    def add(self, frame: "DataFrame") -> None:
+    def add(self, frame: Frame) -> None:
         for position, cells in enumerate(self._columns):
             cells.add(frame[position])
-        self.rows += len(frame)
+        self.rows += len(frame[0])
 
     def columns(self, marks: DecimalMarks) -> Subwork[tuple[tuple[Column, ...], list[str]]]:
         keep = np.ones(self.rows, dtype=bool)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.core.base.text import no_such
@@ -14,6 +14,9 @@ from linviz.files.tables.numbers import DecimalMarks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+# Some rows, whose columns are numbered from 0: in a data frame, or each as a list of texts.
+Frame: TypeAlias = "DataFrame | list[list[str]]"
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Grid(ABC):
         return find_layout(self.head, header, self.separator, self.quoted)
 
     @abstractmethod
-    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple["DataFrame", float]]:
+    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple[Frame, float]]:
         """The rows from `layout.first` on, without blank ones, in frames; each with the share read so far."""
 
 

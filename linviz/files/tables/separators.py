@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Callable
 from itertools import islice
 
 from linviz.core.base.errors import ChoiceNeeded
@@ -21,17 +22,15 @@ def split(lines: list[str], mark: str, most: int | None = HEAD_ROWS) -> tuple[li
     return [row for row, _ in found], [end for _, end in found]
 
 
-def find_separator(lines: list[str]) -> str:
-    from clevercsv import Detector
-
+def find_separator(lines: list[str], detect: Callable[[str, list[str]], str | None]) -> str:
+    """`detect` makes a first guess, from some text and the marks to choose among."""
     # The data's own lines decide: titles and comments above them hold all kinds of punctuation.
     filled = [line for line in lines if line.strip() and not is_comment([line])]
     sample = filled[len(filled) // 2 :][:30] if len(filled) > 6 else filled[-3:]
     if not sample:
         return " "
     marks = [mark for mark in SEPARATORS.values() if mark != " "]
-    dialect = Detector().detect("\n".join(line[:2000] for line in sample), delimiters=marks)
-    detected: str = dialect.delimiter if dialect is not None and dialect.delimiter else " "
+    detected = detect("\n".join(line[:2000] for line in sample), marks) or " "
     # Where two marks stand in every row, as in "May 3, 2020;7", the header shows which one parts the cells.
     likeliest_first = sorted(marks, key=lambda mark: mark != detected)
     found = next((mark for mark in likeliest_first if _parts_header_too(mark, filled, sample)), detected)

@@ -12,7 +12,7 @@ import numpy as np
 
 from linviz.core.base.errors import ChoiceNeeded, InputError
 from linviz.files.reading import HEAD_ROWS, SEPARATORS, Reading
-from linviz.files.tables.grid import Grid, GridSource
+from linviz.files.tables.grid import Frame, Grid, GridSource
 from linviz.files.tables.layout import Layout, is_comment
 from linviz.files.tables.numbers import GAPS, DecimalMarks, read_number
 from linviz.files.tables.separators import find_separator, split
@@ -34,6 +34,13 @@ class TextGrid(Grid):
     def recognizes(cls, source: GridSource) -> bool:
         return True
 
+    @staticmethod
+    def detect(sample: str, marks: list[str]) -> str | None:
+        from clevercsv import Detector
+
+        dialect = Detector().detect(sample, delimiters=marks)
+        return None if dialect is None else dialect.delimiter
+
     def __init__(self, source: GridSource, reading: Reading) -> None:
         text, self.notes = source.text(reading.encoding)
         if text.count("\0", 0, 4000) > 3:
@@ -45,7 +52,7 @@ class TextGrid(Grid):
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         lines = text[:_SAMPLE].split("\n", 2 * HEAD_ROWS)
         lines = lines[:-1] if len(lines) > 2 * HEAD_ROWS or len(text) > _SAMPLE else lines
-        self.separator = SEPARATORS[reading.separator] if reading.separator else find_separator(lines)
+        self.separator = SEPARATORS[reading.separator] if reading.separator else find_separator(lines, self.detect)
         self._mark = self.separator
         self._text = text
         self._lines = lines
@@ -64,8 +71,11 @@ class TextGrid(Grid):
         assert self._spacing is not None
         return "\n".join("\t".join(self._spacing.data_cells(line)) for line in text.split("\n"))
 
-    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple["DataFrame", float]]:
-        edges = [sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])]
+    def _body_start(self, layout: Layout) -> int:
+        return sum(len(line) + 1 for line in self._lines[: self._ends[layout.first - 1] if layout.first else 0])
+
+    def body(self, layout: Layout, marks: DecimalMarks) -> Iterator[tuple[Frame, float]]:
+        edges = [self._body_start(layout)]
         columns = list(zip_longest(*self.head[layout.first :], fillvalue=""))[: layout.named]
         # pandas counts a column of a few labels without making a string for each cell.
         labels: dict[Hashable, str] = {
@@ -99,7 +109,7 @@ class TextGrid(Grid):
         block = f"{mark.join(['NA'] * width)}\n{rows}".encode(errors="replace")
         try:
             frame = pd.read_csv(
-                io.BytesIO(_without_asides(block, mark, layout.hashes)),
+                io.BytesIO(without_asides(block, mark, layout.hashes)),
                 sep=r"\s+" if mark == " " else mark,
                 header=None,
                 dtype=labels,
@@ -150,7 +160,7 @@ def _few_labels(cells: Sequence[str]) -> bool:
     return len(set(cells)) < len(cells) / 4
 
 
-def _without_asides(block: bytes, mark: str, hashes: bool) -> bytes:
+def without_asides(block: bytes, mark: str, hashes: bool) -> bytes:
     """Without comments, and without rows of empty cells, which would count as rows with gaps."""
     data = np.frombuffer(block, np.uint8)
     firsts = data[np.flatnonzero(data[:-1] == ord("\n")) + 1].tobytes()

@@ -1,6 +1,7 @@
 """The one dialog for every export, with a preview."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,9 @@ from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Work
 from linviz.core.base.text import count
 from linviz.engine import Engine
-from linviz.exporting import Export, export_work
+from linviz.exporting import Export, export_work, lesson_work
 from linviz.exporting.camera import Camera
-from linviz.exporting.settings import FILMS, STILLS
+from linviz.exporting.settings import ENDINGS, FILMS, PAGE, STILLS
 from linviz.exporting.writing import in_the_way
 from linviz.gui.dialogs.base import TaskDialog, room_for
 from linviz.gui.dialogs.messages import ask
@@ -22,15 +23,26 @@ from linviz.gui.style import label
 from linviz.gui.widgets.form import Form, FormRow, column
 from linviz.gui.widgets.inputs import Choice, Entry, tool_button
 from linviz.panels.arrangement import panel_kinds
+from linviz.render.fonts import MEASURE
 from linviz.render.mesh import Renderer
 from linviz.scene import Scene
+from linviz.session.controls.fields import FieldRows
 from linviz.session.session import Session
 
 SLOT = "export"
 # In pixels: the preview where there is room, and what the rest of the dialog adds to its width and height.
 PREVIEW = QSize(608, 380)
 AROUND_PREVIEW = QSize(344, 110)
-FORMATS = {"": "PNG frames", ".png": "PNG picture", ".svg": "SVG", ".pdf": "PDF", ".gif": "GIF, looping", ".mp4": "MP4"}
+FORMATS = {
+    "": "PNG frames",
+    ".png": "PNG picture",
+    ".svg": "SVG",
+    ".pdf": "PDF",
+    ".gif": "GIF, looping",
+    ".mp4": "MP4",
+    PAGE: "Live web page",
+}
+_FIELDS = ("theme", "colour_map", "first", "last", "frames", "fps")
 SIZES = {
     "720p slide": (1280, 720),
     "1080p slide": (1920, 1080),
@@ -65,7 +77,7 @@ class ExportDialog(TaskDialog):
         self.preset = Choice("Size")
         self.pixels = Entry("Size in pixels")
         self.place = Entry("Save to")
-        self.form = Form(("theme", "colour_map", "first", "last", "frames", "fps"))
+        self.form = Form()
         self.picture = label()
         self.copy = QPushButton("Copy Picture", autoDefault=False)
         self.format.fill([(title, ending) for ending, title in FORMATS.items()])
@@ -78,7 +90,6 @@ class ExportDialog(TaskDialog):
         self.preset.chosen.connect(lambda size: self._edit(size=size))
         self.pixels.entered.connect(lambda size: self._edit(size=size))
         self.place.entered.connect(self._choose_place)
-        self.form.edited.connect(lambda field, value, _: self._edit(**{field: value}))
         self.on_click(self.go, self._ask_and_export)
         self.on_click(self.copy, self._copy)
         self.finished.connect(lambda: session.runner.cancel(SLOT))
@@ -89,10 +100,11 @@ class ExportDialog(TaskDialog):
         self._side = QWidget()
         body = QHBoxLayout()
         self._side.setFixedWidth(310)
+        self._size_row = FormRow("Size", self.preset, self.pixels, even=True)
         rows = (
             FormRow("Format", self.format),
             FormRow("Panels", self.panel),
-            FormRow("Size", self.preset, self.pixels, even=True),
+            self._size_row,
         )
         column(self._side, *rows, self.form).addStretch()
         self.picture.setFixedSize(PREVIEW.boundedTo(room_for(self) - AROUND_PREVIEW))
@@ -120,7 +132,7 @@ class ExportDialog(TaskDialog):
             return
         place = os.path.expanduser(text)  # noqa: PTH111 (a path would forget a trailing slash)
         path = Path(place)
-        if self.settings.format and path.suffix.lower() not in STILLS + FILMS:
+        if self.settings.format and path.suffix.lower() not in ENDINGS:
             place = f"{path}{self.settings.format}"
         self._edit(out=place)
 
@@ -143,11 +155,13 @@ class ExportDialog(TaskDialog):
             return
         self.format.select(settings.format)
         self.panel.select(settings.panels)
+        self._size_row.setVisible(settings.format != PAGE)
         self.preset.select(settings.size)
         self.pixels.show_text("{}x{}".format(*settings.size))
         self.place.show_text(str(settings.out))
-        self.form.show_settings(settings)
-        self.form.rows["last"].name.setText("Step" if settings.format in STILLS else "Up to step")
+        rows = FieldRows(MEASURE).rows(settings, lambda field, value, _: self._edit(**{field: value}), _FIELDS)
+        still = settings.format in STILLS
+        self.form.show_rows(replace(row, label="Step") if still and row.key == "last" else row for row in rows)
         self.say("")
         width, height = settings.size
         shrink = min(self.picture.width() / width, self.picture.height() / height)
@@ -160,7 +174,8 @@ class ExportDialog(TaskDialog):
         image.setDevicePixelRatio(self.devicePixelRatioF())
         self.picture.setPixmap(QPixmap.fromImage(image))
         length = f", {frames / self.settings.fps:.3g} seconds" if self.settings.format in FILMS else ""
-        self.news.setText("" if self.settings.format in STILLS else count(frames, "frame") + length)
+        about = dict.fromkeys(STILLS, "") | {PAGE: "One file with every scene of the lesson, for any browser"}
+        self.news.setText(about.get(self.settings.format, count(frames, "frame") + length))
 
     def _copy(self) -> None:
         work = snapshot(self._renderer, self._scene, self.settings, self._engine)
@@ -179,7 +194,11 @@ class ExportDialog(TaskDialog):
             self._export(overwrite=False)
 
     def _export(self, overwrite: bool) -> None:
-        work = export_work(self._scene, self.settings.edit(overwrite=overwrite), self._renderer)
+        settings = self.settings.edit(overwrite=overwrite)
+        if settings.format == PAGE:
+            work = lesson_work(self._session.finished_lesson(), settings.edit(theme="light"))
+        else:
+            work = export_work(self._scene, settings, self._renderer)
         self._set_busy(True)
         self.show_progress(0)
         self._session.runner.submit(SLOT, work, self._finish, self._give_up, progress=self.show_progress)

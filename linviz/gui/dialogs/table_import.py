@@ -25,14 +25,16 @@ from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.layout import is_comment
 from linviz.gui.dialogs.base import TaskDialog, resize_within_screen
 from linviz.gui.style import label, setup, tooltip
-from linviz.gui.widgets.editors import TextEditor
 from linviz.gui.widgets.form import Form, FormRow, column
 from linviz.gui.widgets.inputs import Choice
-from linviz.gui.widgets.numerals import shown_cell
-from linviz.gui.widgets.tables import Sheet, SheetView
+from linviz.gui.widgets.tables import SheetView
+from linviz.render.fonts import MEASURE
 from linviz.scene import Scene
 from linviz.scene.arrival import arriving
 from linviz.scene.options import scene_from_words
+from linviz.session.controls.fields import FieldRows
+from linviz.session.controls.numerals import shown_cell
+from linviz.session.controls.parts import Sheet
 from linviz.session.runner import Runner
 
 # Stands among the choices of a positive class. No label can be this.
@@ -61,7 +63,9 @@ class TableImport(TaskDialog):
         self._table: Table | None = None
         self._scene: Scene | None = None
         self.preview = SheetView("Preview", fitted=True)
-        self.form = Form(("separator", "decimal", "encoding", "header"))
+        self.form = Form()
+        # The settings that mean nothing for this kind of file.
+        self._needless: list[str] = []
         self.sheet = Choice("Sheet")
         self.target = Choice("Target")
         self.positive = Choice("Positive class")
@@ -69,7 +73,6 @@ class TableImport(TaskDialog):
         self._sheet_row = FormRow("Sheet", self.sheet)
         self._positive_row = FormRow("Positive", self.positive)
         self._lay_out()
-        self.form.edited.connect(lambda field, value, _: self._read(**{field: value}))
         self.sheet.chosen.connect(lambda name: self._read(sheet=name, header=None))
         self.target.chosen.connect(lambda name: self._choose(y=name, x=[f for f in self._ticked() if f != name]))
         self.positive.chosen.connect(lambda name: self._choose(**self._columns(), positive=name))
@@ -110,23 +113,29 @@ class TableImport(TaskDialog):
             self.fail(error)
             return
         self._table = self._scene = None
-        self.form.show_settings(self._reading)
-        encoding = self.form.editors["encoding"]
-        assert isinstance(encoding, TextEditor)
-        encoding.entry.setPlaceholderText("auto")
+        self._show_reading(None)
         self.show_progress(0)
         work = read_table(self._source, self._reading)
         self._runner.cancel(SLOT)
         self._runner.submit(SLOT, work, self._show_table, self.fail, progress=self.show_progress)
 
+    def _show_reading(self, automatic: Reading | None) -> None:
+        def correct(field: str, value: Any, gesture: object) -> None:
+            self._read(**{field: value})
+
+        fields = [field for field in ("separator", "decimal", "encoding", "header") if field not in self._needless]
+        self.form.show_rows(FieldRows(MEASURE).rows(self._reading, correct, fields, automatic=automatic))
+
     def _show_table(self, read: Read) -> None:
         table = self._table = read.table
         separator = next((name for name, mark in SEPARATORS.items() if mark == read.grid.separator), None)
-        self.form.show_settings(self._reading, automatic=Reading(separator=separator, header=read.layout.header))
-        self.form.rows["separator"].setVisible(separator is not None)
-        self.form.rows["encoding"].setVisible(read.grid.has_encoding and isinstance(self._source, Path))
-        for field in ("decimal", "header"):
-            self.form.rows[field].setVisible(not isinstance(read.grid, FrameGrid))
+        needed = {
+            "separator": separator is not None,
+            "encoding": read.grid.has_encoding and isinstance(self._source, Path),
+            **dict.fromkeys(("decimal", "header"), not isinstance(read.grid, FrameGrid)),
+        }
+        self._needless = [field for field in needed if not needed[field]]
+        self._show_reading(Reading(separator=separator, header=read.layout.header))
         self.sheet.fill([(name, name) for name in read.grid.sheets])
         self.sheet.select(read.grid.sheet)
         self._sheet_row.setVisible(len(read.grid.sheets) > 1)

@@ -7,11 +7,12 @@ from linviz.core.data.table import Column
 from linviz.gui.faults import guarded
 from linviz.gui.style import label
 from linviz.gui.widgets.form import column
-from linviz.gui.widgets.numerals import shown_cell, typed_cell
-from linviz.gui.widgets.tables import Sheet, SheetView
+from linviz.gui.widgets.tables import SheetView
 from linviz.scene import Scene
 from linviz.scene.edits import with_view
 from linviz.scene.points import add_row, delete_rows, set_cells
+from linviz.session.controls.numerals import shown_cell, typed_cell
+from linviz.session.controls.parts import Sheet
 from linviz.session.session import Session
 
 

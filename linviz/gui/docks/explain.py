@@ -14,10 +14,11 @@ from linviz.gui.docks.data_editor import DataEditor
 from linviz.gui.faults import guarded
 from linviz.gui.style import label, setup
 from linviz.gui.widgets.form import column
-from linviz.gui.widgets.numerals import computed_number, shown_cell, shown_number
-from linviz.gui.widgets.tables import Sheet, SheetView
+from linviz.gui.widgets.tables import SheetView
 from linviz.gui.widgets.worked_step import SetStep, WorkedStepView, set_step
 from linviz.scene import Scene
+from linviz.session.controls.numerals import computed_number, shown_cell, shown_number
+from linviz.session.controls.parts import Sheet
 from linviz.session.session import Session
 
 # The most room that the objective may take, in pixels.

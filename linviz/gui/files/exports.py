@@ -34,7 +34,8 @@ class Exports:
         last = self._last_export
         theme = self._preferences.theme
         kept = {name: getattr(last, name) for name in ("size", "fps")} if last else {}
-        ending = ending and ((last and last.format) or ending)
+        # A picture or film is of the kind that the last one was.
+        ending = (last.format or ending) if last and ending == ".png" and last.format != ".html" else ending
         out = self._saving.suggestion(ending or "-frames")
         out = last.out.with_name(out.name) if last else out
         settings = Export(out=out, theme=theme.name, colour_map=theme.colour_map, **kept)

@@ -1,6 +1,5 @@
 """Saving, writing in the background, and asking before work is lost."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linviz.core.base.jobs import Work, at_once
+from linviz.core.base.text import file_stem
 from linviz.files.disk import Stamp, stamp_of
 from linviz.files.scene_file import SUFFIX, write_lesson
 from linviz.gui.dialogs.messages import ask, tell
@@ -38,7 +38,7 @@ class Saving:
             return document.path.with_name(document.path.stem + ending)
         title = document.lesson.title or ("formula" if document.scene.formula else document.scene.table.title)
         folder = recent[0].parent if recent else Path.cwd()
-        return folder / ((re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scene") + ending)
+        return folder / (file_stem(title) + ending)
 
     @property
     def at_risk(self) -> bool:

@@ -3,11 +3,9 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
-from linviz.engine.exercises.marking import typed_number
 from linviz.gui.style import label, setup, tooltip
 from linviz.gui.widgets.inputs import Entry
-from linviz.scene import Scene
-from linviz.session.lesson_commands import name_student, reset_page
+from linviz.session.lesson_commands import give_answer, name_student, reset_page
 from linviz.session.session import Session
 
 
@@ -66,10 +64,5 @@ class ExerciseBar(QFrame):
             self.student.offer_again(name)
 
     def _enter_answer(self, text: str) -> None:
-        def answered(scene: Scene) -> Scene:
-            if text:
-                typed_number(text)
-            return scene.edit(answer=text)
-
-        if not self._session.edit("Answer", answered, own=True):
+        if not give_answer(self._session, text):
             self.answer.offer_again(text)

@@ -1,18 +1,19 @@
-"""Rows of labelled editors, made from a settings class."""
+"""Rows of labelled controls, built from their descriptions. A widget that has been made is kept, to keep its focus."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from linviz.core.base.settings import Settings
 from linviz.gui.faults import guarded
-from linviz.gui.style import label, setup, tooltip
-from linviz.gui.widgets.editors import FieldEditor, editor_for
-from linviz.gui.widgets.inputs import tool_button
+from linviz.gui.style import label, tooltip
+from linviz.gui.widgets.parts import VIEWS, ButtonView, PartView
+from linviz.session.controls.parts import Button, Part, Row
 
 LABEL_WIDTH = 76
+V = TypeVar("V")
 
 
 def column(owner: QWidget, *parts: QWidget, spacing: int = 5, margin: int = 0) -> QVBoxLayout:
@@ -24,41 +25,87 @@ def column(owner: QWidget, *parts: QWidget, spacing: int = 5, margin: int = 0) -
     return layout
 
 
+class Kept(Generic[V]):
+    """Views in a layout, by their keys. They come after the `first` widgets, which are not its business."""
+
+    def __init__(self, layout: QBoxLayout, widget_of: Callable[[V], QWidget], first: int = 0) -> None:
+        self._layout = layout
+        self._widget_of = widget_of
+        self._first = first
+        self._views: dict[str, V] = {}
+        self._shown: list[str] = []
+
+    def show(self, keys: Sequence[str], make: Callable[[int], V]) -> list[V]:
+        """Just these, in this order. `make` takes the position of a key that is new."""
+        if keys != self._shown:
+            for key in set(self._shown) - set(keys):
+                self._widget_of(self._views[key]).hide()
+            for position, key in enumerate(keys):
+                if key not in self._views:
+                    self._views[key] = make(position)
+                widget = self._widget_of(self._views[key])
+                if self._layout.indexOf(widget) != self._first + position:
+                    self._layout.insertWidget(self._first + position, widget)
+                widget.show()
+            self._shown = list(keys)
+        return [self._views[key] for key in keys]
+
+
+def show_parts(kept: Kept[PartView[Any]], parts: Sequence[Part]) -> None:
+    views = kept.show(
+        [f"{type(part).__name__} {part.name}" for part in parts], lambda at: VIEWS[type(parts[at])](parts[at])
+    )
+    for view, part in zip(views, parts, strict=True):
+        view.show(part)
+
+
 @guarded
 class FormRow(QWidget):
-    def __init__(self, name: str, *parts: QWidget, tip: str = "", even: bool = False) -> None:
+    """Of given widgets; or, after `show_row`, of described ones."""
+
+    def __init__(self, name: str = "", *widgets: QWidget, even: bool = False) -> None:
         super().__init__()
         self.name = label(name, wrap=True)
         self.name.setFixedWidth(LABEL_WIDTH)
-        row = QHBoxLayout(self)
+        row = self._layout = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(4)
         row.addWidget(self.name)
-        for position, part in enumerate(parts):
-            row.addWidget(part, even or position == 0)
-        self.setToolTip(tooltip(tip))
-        self.setStatusTip(tip)
-        self.title = name
-        self._compare: QToolButton | None = None
-        self._offered = False
-        self._pinned = False
+        for position, widget in enumerate(widgets):
+            row.addWidget(widget, even or position == 0)
+        self._parts = Kept[PartView[Any]](row, lambda view: view.widget, first=1)
+        self._row: Row | None = None
+        self._compare: ButtonView | None = None
 
-    def offer_comparing(self, compare: Callable[[], None] | None, pinned: bool = False, on: bool = False) -> None:
-        """A button beside the name. So that the dock stays calm, it shows only under the pointer unless `pinned`."""
-        if compare is not None and self._compare is None:
-            button = self._compare = tool_button("vs", f"Compare {self.title}", compare, self)
-            setup(button, objectName="compare", checkable=True)
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._offered = compare is not None
-        self._pinned = pinned or on
-        if self._compare is not None:
-            self._compare.setChecked(on)
-        self._show_button(self.underMouse())
+    def show_row(self, row: Row) -> None:
+        show_parts(self._parts, row.parts)
+        if row.compare is not None:
+            self._offer_comparing(row.compare)
+        changed = row != self._row
+        self._row = row
+        if changed:
+            self.name.setText(row.label)
+            self.name.setVisible(bool(row.label))
+            self.setToolTip(tooltip(row.tip))
+            self.setStatusTip(row.tip)
+            self._layout.setSpacing(4 if row.label else 0)
+            for position in range(len(row.parts) if row.label else 0):
+                self._layout.setStretch(1 + position, row.even or position == 0)
+            self._show_button(self.underMouse())
+
+    def _offer_comparing(self, compare: Button) -> None:
+        """A button beside the name. To keep the dock calm, it shows only under the pointer unless it is pinned."""
+        if self._compare is None:
+            self._compare = ButtonView(compare)
+            self._compare.widget.setParent(self)
+            self._compare.widget.setObjectName("compare")
+            self._compare.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._compare.show(compare)
 
     def _show_button(self, hovered: bool) -> None:
-        if self._compare is not None:
-            self._compare.setGeometry(LABEL_WIDTH - 15, (self.height() - 18) // 2, 19, 18)
-            self._compare.setVisible(self._offered and (self._pinned or hovered))
+        if self._compare is not None and self._row is not None:
+            self._compare.widget.setGeometry(LABEL_WIDTH - 15, (self.height() - 18) // 2, 19, 18)
+            self._compare.widget.setVisible(self._row.compare is not None and (self._row.pinned or hovered))
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self._show_button(True)
@@ -71,54 +118,11 @@ class FormRow(QWidget):
 
 
 class Form(QWidget):
-    """Shows the named `fields` of whatever settings it is given; by default all that have an editor."""
-
-    # The field, its new value, and the gesture.
-    edited = Signal(str, object, object)
-
-    def __init__(self, fields: Sequence[str] | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._fields = fields
-        self._layout = column(self)
-        self._kind: type[Settings] | None = None
-        self.editors: dict[str, FieldEditor] = {}
-        self.rows: dict[str, FormRow] = {}
+        self._rows = Kept[FormRow](column(self), lambda row: row)
 
-    def show_settings(
-        self,
-        settings: Settings | None,
-        advanced: bool = True,
-        automatic: Settings | None = None,
-        without: Collection[str] = (),
-    ) -> None:
-        if settings is not None and type(settings) is not self._kind:
-            self._build(type(settings))
-        shown = [field for field in self.rows if settings is not None and _applies(settings, field, advanced)]
-        shown = [field for field in shown if field not in without]
-        for field, row in self.rows.items():
-            row.setVisible(field in shown)
-        for field in shown:
-            self.editors[field].show_value(getattr(settings, field), getattr(automatic, field, None))
-        self.setVisible(bool(shown))
-
-    def _build(self, kind: type[Settings]) -> None:
-        for row in self.rows.values():
-            row.hide()
-            row.deleteLater()
-        self._kind = kind
-        self.editors = {}
-        self.rows = {}
-        for field in self._fields or sorted(kind.model_fields, key=lambda field: kind.hint_for(field).advanced):
-            if (editor := editor_for(kind, field)) is not None:
-                hint = kind.hint_for(field)
-                editor.edited.connect(lambda value, gesture, field=field: self.edited.emit(field, value, gesture))
-                self.editors[field] = editor
-                self.rows[field] = FormRow(hint.label, editor, tip=hint.help)
-                self._layout.addWidget(self.rows[field])
-
-
-def _applies(settings: Settings, field: str, advanced: bool) -> bool:
-    """An advanced field shows anyway once it has been changed, so that nothing unseen is at work."""
-    hint = settings.hint_for(field)
-    changed = getattr(settings, field) != type(settings).model_fields[field].default
-    return (advanced or changed or not hint.advanced) and (hint.when is None or hint.when(settings))
+    def show_rows(self, rows: Iterable[Row]) -> None:
+        rows = list(rows)
+        for view, row in zip(self._rows.show([row.key for row in rows], lambda _: FormRow()), rows, strict=True):
+            view.show_row(row)

@@ -1,8 +1,6 @@
 """Tables of text that is computed on demand, so that their length costs nothing."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -11,24 +9,13 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderV
 
 from linviz.files.csv_out import inert
 from linviz.gui.faults import guarded
+from linviz.session.controls.parts import Sheet
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 22
 CELL_PADDING = 12
 MOST_COPIED = 20_000
-
-
-@dataclass(frozen=True)
-class Sheet:
-    headings: Sequence[str] = ()
-    rows: int = 0
-    # Text, or a bool for a tick box.
-    cell: Callable[[int, int], str | bool] = lambda row, column: ""
-    row_name: Callable[[int], str] = lambda row: str(row + 1)
-    # The columns that can be changed, and what takes the row, the column and the new text or tick and says if it could.
-    editable: Sequence[int] = ()
-    edit: Callable[[int, int, Any], bool] = lambda row, column, value: False
 
 
 @guarded

@@ -10,7 +10,7 @@ from linviz.gui.style import icon, label, setup, tooltip
 from linviz.gui.widgets.inputs import Choice, Slider
 from linviz.panels.drawing.theme import Theme
 from linviz.session.playback import SPEEDS
-from linviz.session.run_commands import offered_remedy
+from linviz.session.run_commands import remedy_on_show
 from linviz.session.session import Session
 
 _ICONS = {"start": "start", "back": "back", "step": "forward", "end": "end", "previous": "back", "next": "forward"}
@@ -71,10 +71,8 @@ class Transport(QFrame):
             self._show_remedy()
 
     def _show_remedy(self) -> None:
-        """Below the note that it answers, and like the note only once the run has been seen to end."""
         results = self._session.results
-        ended = results is not None and self._session.playback.step >= results.trace.steps
-        remedy = offered_remedy(self._session) if ended else None
+        remedy = remedy_on_show(self._session)
         self.remedy.setVisible(remedy is not None)
         if results is not None and remedy is not None:
             self.remedy.setText(results.scene.letters.spelled(remedy.label))

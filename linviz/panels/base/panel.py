@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from linviz.core.base.registry import Named, Registry
 from linviz.core.training.trace import Trace
 from linviz.engine import Results
@@ -40,6 +42,15 @@ class Layer(NamedTuple):
     # Everything that it depends on, besides the theme, the size and the layers below. Arrays count by identity.
     depends_on: tuple[Any, ...]
     draw: Callable[[], Iterable[Drawing]]
+
+
+def same_inputs(first: Any, second: Any) -> bool:
+    """Equality of what two layers depend on, except that an array equals only itself."""
+    if first is second:
+        return True
+    if isinstance(first, tuple | list) and isinstance(second, tuple | list):
+        return len(first) == len(second) and all(map(same_inputs, first, second))
+    return not isinstance(first, np.ndarray) and not isinstance(second, np.ndarray) and bool(first == second)
 
 
 class Panel(Named, ABC):
@@ -93,6 +104,11 @@ class Panel(Named, ABC):
     def height_needed(cls, runs: int) -> float | None:
         """For a panel that needs so much and no more, as a table does."""
         return None
+
+    @property
+    def place_key(self) -> tuple[str, str]:
+        """What a painter keeps its layers under. A comparison has a slot once for each variant."""
+        return self.slot, f"{self.rect.left} {self.rect.top}"
 
     def layers(self) -> list[Layer]:
         """What does not depend on the step, from the bottom up."""

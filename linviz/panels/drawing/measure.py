@@ -1,7 +1,7 @@
 """Measuring text, which is all that a layout needs to know about fonts."""
 
 from abc import ABC, abstractmethod
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from linviz.files.resources import RESOURCES
@@ -43,7 +43,12 @@ class FontFileMeasure(TextMeasure):
     """From the bundled font's own file, for where there is no toolkit to ask."""
 
     def width(self, text: str, size: int, bold: bool = False) -> float:
-        return float(_font(bold).getlength(text)) * size / _LARGE
+        return _length(text, bold) * size / _LARGE
+
+
+@lru_cache(maxsize=4096)
+def _length(text: str, bold: bool) -> float:
+    return float(_font(bold).getlength(" ".join(text.splitlines())))
 
 
 @cache

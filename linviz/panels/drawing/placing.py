@@ -1,5 +1,7 @@
 """Where shapes fall in pixels. Every painter shares this, so that all of them draw the same picture."""
 
+import re
+
 import numpy as np
 
 from linviz.core.base.arrays import Array
@@ -11,6 +13,10 @@ from linviz.panels.drawing.shapes import Area, Arrows, Label, Lines, Marks, Pict
 
 # Pixels beyond the axes up to which shapes are kept, so that no stroke's end or marker's edge is missed.
 GUARD = 20
+# By how much a halo is wider than its line.
+HALO = 2.2
+# What XML, and so SVG, cannot hold.
+_UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 # A line of so few points is painted sooner than it is simplified.
 SHORT = 40
 # A painter cannot address a picture whose sides add up to more.
@@ -90,3 +96,7 @@ def label_rect(label: Label, axes: Axes, measure: TextMeasure) -> Rect | None:
     left = min(max(x - label.anchor[0] * width, room.left + 2), room.right - width - 2)
     top = min(max(y - label.anchor[1] * height, room.top + 2), room.bottom - height - 2)
     return Rect(left, top, width, height)
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)

@@ -1,28 +1,45 @@
-"""The sections, one above the other."""
+"""The dock's sections, built from their descriptions."""
+
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QWidget
 
-from linviz.gui.docks.controls.comparison_bar import ComparisonBar
-from linviz.gui.docks.controls.data_section import DataSection
-from linviz.gui.docks.controls.model_section import ModelSection
-from linviz.gui.docks.controls.runs_section import RunsSection
 from linviz.gui.faults import guarded
-from linviz.gui.widgets.form import column
+from linviz.gui.style import label
+from linviz.gui.widgets.form import Form, Kept, column, show_parts
+from linviz.gui.widgets.parts import PartView
+from linviz.session.controls.controls import Controls
+from linviz.session.controls.parts import Section
 from linviz.session.session import Session
 
 
+class SectionView(QWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        heading = QHBoxLayout()
+        heading.addWidget(label(title.upper(), "heading"), 1)
+        self._buttons = Kept[PartView[Any]](heading, lambda view: view.widget, first=1)
+        self._form = Form()
+        layout = column(self)
+        layout.addLayout(heading)
+        layout.addWidget(self._form)
+
+    def show_section(self, section: Section) -> None:
+        show_parts(self._buttons, section.buttons)
+        self._form.show_rows(section.rows)
+
+
 @guarded
-class Controls(QScrollArea):
-    def __init__(self, session: Session) -> None:
+class ControlsView(QScrollArea):
+    def __init__(self, session: Session, controls: Controls) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.comparison = ComparisonBar(session)
-        self.data = DataSection(session)
-        self.model = ModelSection(session)
-        self.runs = RunsSection(session)
+        self._controls = controls
         content = self._content = QWidget()
-        column(content, self.comparison, self.data, self.model, self.runs, spacing=12, margin=10).addStretch()
+        layout = column(content, spacing=12, margin=10)
+        layout.addStretch(1)
+        self._sections = Kept[SectionView](layout, lambda view: view)
         self.setWidget(content)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -32,6 +49,8 @@ class Controls(QScrollArea):
         self.pending.timeout.connect(self.refresh)
         session.scene_changed.connect(lambda: self._schedule() if session.continuing else self.refresh())
         session.results_changed.connect(self._schedule)
+        controls.changed.connect(self.refresh)
+        controls.data.focus_wanted.connect(self._focus)
         self.refresh()
 
     def _schedule(self) -> None:
@@ -39,9 +58,15 @@ class Controls(QScrollArea):
             self.pending.start()
 
     def refresh(self) -> None:
-        self.comparison.refresh()
-        for section in (self.data, self.model, self.runs):
-            section.refresh()
+        sections = self._controls.describe()
+        views = self._sections.show([each.title for each in sections], lambda at: SectionView(sections[at].title))
+        for view, section in zip(views, sections, strict=True):
+            view.show_section(section)
+
+    def _focus(self, name: str) -> None:
+        for widget in self.inputs():
+            if widget.accessibleName() == name:
+                widget.setFocus()
 
     def inputs(self) -> list[QWidget]:
         """What Tab can reach, from top to bottom."""

@@ -1,1 +1,0 @@
-"""The dock: forms made from settings."""

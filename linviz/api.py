@@ -27,7 +27,7 @@ from linviz.core.training.fitting import Fitting
 from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
 from linviz.engine import Engine
-from linviz.engine.homework import check_own, own_path
+from linviz.engine.homework import as_the_path_has_it, check_own, own_path
 from linviz.engine.own_paths import estimator_theta, is_estimator, with_path, with_paths_placed
 from linviz.engine.prediction import new_rows, predictions
 from linviz.engine.report import report, report_text, run_notes
@@ -36,7 +36,7 @@ from linviz.engine.validation import CrossValidation
 from linviz.files.arrays import column_name, has_named_columns, table_from, table_of_new_rows
 from linviz.files.datasets import dataset_name
 from linviz.files.scene_file import read_lesson, write_lesson
-from linviz.files.sources import check_nothing_to_read, is_scene_file, open_source, split_words
+from linviz.files.sources import check_nothing_to_read, is_scene_file, is_table_file, open_source, split_words
 from linviz.scene import Box, Lesson, Scene
 from linviz.scene.notebook import use_painter
 from linviz.scene.options import Words, scene_from_words
@@ -76,6 +76,8 @@ def make_scene(X: Any = None, y: Any = None, **options: Unpack[Options]) -> Scen
         scene = scene_from_words(scene, {"start": estimator_theta(scene, estimator)})
     if any(isinstance(run.optimizer, Recording) for run in scene.runs):
         scene = finish(with_paths_placed(scene))
+    if mine is not None and is_table_file(X) and estimator is None:
+        scene = finish(as_the_path_has_it(scene, mine, options))
     return scene if mine is None else with_path(scene, finish(own_path(scene, mine)))
 
 

@@ -24,7 +24,7 @@ from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
 from linviz.engine import Engine
 from linviz.engine.exercises.grading import grade_folder, grade_table
-from linviz.engine.homework import own_path
+from linviz.engine.homework import as_the_path_has_it, own_path
 from linviz.engine.own_paths import with_path
 from linviz.engine.report import describe, report, report_text, run_notes
 from linviz.engine.solution import opening_notes
@@ -32,7 +32,7 @@ from linviz.files.csv_out import csv_text, write_rows, write_traces
 from linviz.files.datasets import datasets
 from linviz.files.lessons import lessons
 from linviz.files.scene_file import SUFFIX, write_lesson
-from linviz.files.sources import is_scene_file, open_source
+from linviz.files.sources import is_scene_file, is_table_file, open_source
 from linviz.scene import Lesson
 from linviz.scene.conventions import CONVENTIONS
 from linviz.scene.edits import with_view
@@ -214,6 +214,7 @@ def grade(exercise: str, folder: Path, out: Path | None, overwrite: bool) -> Non
     """Compute every handed-in file in FOLDER again, and print a CSV with a row for each."""
     _check_free(out, overwrite)
     original = open_source(exercise, {})
+    _notify([f"The original holds the work of {original.student}. Was it handed out so?"] if original.student else [])
     grades = _with_progress(grade_folder(original, folder, [Path(exercise), *filter(None, [out])]), "Grading")
     headings, *rows = grade_table(original, grades)
     if out is None:
@@ -290,17 +291,14 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
     words = _words(options)
     lesson = open_source(source, words)
     scene = lesson.scene()
+    if options["mine"] and is_table_file(source):
+        scene = finish(as_the_path_has_it(scene, options["mine"][0], words))
     for name in options["mine"]:
         scene = with_path(scene, finish(own_path(scene, name)))
         lesson = lesson.edit(scenes=[scene if at == lesson.cover else each for at, each in enumerate(lesson.scenes)])
     if scene.formula is None:
         _notify(opening_notes(scene))
-        guessed = (
-            not ("x" in words and "y" in words)
-            and source
-            and Path(source).is_file()
-            and not is_scene_file(Path(source))
-        )
+        guessed = not ("x" in words and "y" in words) and is_table_file(source)
         one_of_many = scene.two_classes and scene.positive is None and len(scene.table[scene.target].classes) > 2
         _notify([f"Fitting {describe(scene)}."] if guessed or one_of_many else [])
     return lesson

@@ -44,7 +44,7 @@ def loss(theta):
         ("w1", 1, descent(0.05, 1)[1, 0]),
         ("b", 45, descent(0.05, 45)[45, 1]),
         ("J", 2, loss(descent(0.05, 2)[2])),
-        ("grad_w1", 0, -2 * X @ Y / 4),
+        ("grad_w", 0, -2 * X @ Y / 4),
         ("best_w1 / best_b", 0, BEST[0] / BEST[1]),
         ("best_J", 0, BEST_J),
         ("rmse", 3, loss(descent(0.05, 3)[3]) ** 0.5),
@@ -60,7 +60,9 @@ def test_an_answer_is_right_within_its_tolerance(ask, at, right):
         assert (found["solved"], "Hint: Try again." in found["text"]) == (solved, not solved)
 
 
-@pytest.mark.parametrize(("typed", "solved"), [("0,375", True), ("3/8", True), ("−0.375", False), ("", False)])
+@pytest.mark.parametrize(
+    ("typed", "solved"), [("0,375", True), ("3/8", True), ("37.5 %", True), ("−0.375", False), ("", False)]
+)
 def test_answers_are_read_as_students_type_them(typed, solved):
     assert verdict(page({"ask": "3/8"}, answer=typed))["solved"] == solved
 
@@ -215,6 +217,26 @@ def test_a_hidden_limit_is_not_in_the_note_of_a_diverged_run():
     assert limit not in words(hidden, 30) and limit in words(drawing.viewed(hidden, revealed=True), 30)
 
 
+def test_the_step_that_is_asked_about_cannot_be_reached_before_it_is_answered(tmp_path):
+    exercise = {"ask": "w1", "at": 2, "hide": "future"}
+    answers = ("", 5, descent(0.05, 2)[2, 0])
+    assert [
+        len(linviz.export(page(exercise, answer=each), tmp_path / str(at), (200, 120)))
+        for at, each in enumerate(answers)
+    ] == [2, 2, 31]
+
+
+def test_a_handout_shows_an_exercise_where_it_opens(tmp_path):
+    (path,) = linviz.export(page({"hide": "optimum"}), tmp_path / "a.svg")
+    assert "Step 0" in path.read_text("utf-8")
+
+
+def test_the_plane_is_not_aimed_at_a_hidden_optimum():
+    scene = linviz.make_scene("iris", lam=1, optimizers="manual", exercise={"hide": "optimum"})
+    plane = drawing.panel(scene, "model").results.plane.slice
+    assert plane.theta(np.array([5.0, 7.0])).tolist() == [5, 7, 0]
+
+
 def test_a_saved_exercise_opens_whole_but_never_revealed(tmp_path):
     scene = page({"ask": "w1", "hide": "optimum"}, student="Ada", answer="1/2", speaker_notes="Psst")
     linviz.save(drawing.viewed(scene, revealed=True), tmp_path / "a.linviz")
@@ -274,17 +296,26 @@ def test_a_folder_is_graded_with_a_row_for_every_file(command, tmp_path):
         "Bo_123/work.linviz": ["Bo", "ok", "1", "2", "0", "1", ""],
         "copy.linviz": ["ADA", "ok", "1", "2", "1", "0", same],
         "data.linviz": ["Hal", "altered", "", "2", "", "", "Page 2 differs in the data. Page 3 differs in the data."],
-        "easier.linviz": ["Di", "altered", "0", "2", "0", "", "Page 3 differs in the exercise."],
+        "easier.linviz": ["Di", "altered", "0", "2", "0", "", "Page 3 is missing, or has another task."],
         "moved.linviz": ["'=Ed()", "altered", "0", "2", "0", "", "Page 3 differs in the start."],
         "nameless.linviz": ["", "ok", "1", "2", "0", "1", "It has no name."],
         "newton.linviz": ["Flo", "altered", "0", "2", "0", "", "Page 3 differs in the choice of optimizer."],
         "photo.png": ["", "broken", "", "2", "", "", "It is not a linviz file."],
-        "short.linviz": ["Gus", "altered", "", "2", "", "", "It has 2 pages, and the original has 3."],
+        "short.linviz": ["Gus", "altered", "0", "2", "0", "", "Page 3 is missing, or has another task."],
         "torn.linviz": ["", "broken", "", "2", "", ""],
     }
     assert command("grade", folder / "week.linviz", folder, "--out", "marks.csv")[:2] == (0, "")
     assert (tmp_path / "marks.csv").read_text("utf-8-sig") == out
     assert "exists" in command("grade", folder / "week.linviz", folder, "--out", "marks.csv")[2]
+
+
+def test_extra_pages_and_a_reworded_hint_cost_no_marks(command, tmp_path):
+    intro, asked, goal = week(student="Ada", answer=first_weight("Ada"), optimizers="gd:eta=0.05").scenes
+    (tmp_path / "in").mkdir()
+    hinted = goal.edit(exercise=goal.exercise.edit(hint="Please."))
+    linviz.save(linviz.Lesson(scenes=[hinted, intro, intro, asked]), tmp_path / "in" / "ada.linviz")
+    linviz.save(week(), "week.linviz")
+    assert command("grade", "week.linviz", "in")[1].splitlines()[1] == "ada.linviz,Ada,ok,2,2,1,1,"
 
 
 def test_the_built_in_exercises_are_graded_by_name(command, tmp_path):

@@ -231,3 +231,33 @@ def test_a_right_path_of_tiny_or_large_steps_matches_when_rounded_and_without_it
         own = linviz.make_scene(X, factor * y, optimizers=f"gd:eta={eta}", steps=40)
         path = [[float(form.format(value)) for value in row] for row in linviz.run(own).runs[0].thetas[1:]]
         assert linviz.check(own, path).matches
+
+
+def test_a_single_row_is_a_step_and_never_a_path_from_another_start():
+    right = loop()
+    assert linviz.check(scene(), right[1:2]).matches
+    for row in (right[0], right[-1], [0.1, 0.2, 0.3]):
+        found = linviz.check(scene(), [row])
+        assert not found.matches and "other-start" not in found.causes
+
+
+def test_a_path_that_nothing_explains_keeps_its_columns():
+    rows = np.array([[0, 0], [-3.0, 8], [5, 1], [2, 7]])
+    for path in (rows, rows[:, ::-1]):
+        shown = linviz.run(linviz.make_scene("six-points", mine=path)).runs[1].thetas
+        assert shown.tolist() == path.tolist()
+
+
+def test_a_tables_path_is_checked_in_the_units_that_explain_it(command, tmp_path):
+    x = np.array([55.0, 80, 120, 31, 99, 64])
+    y = 300 + 9 * x + [20, -30, 10, 0, 50, -40]
+    np.savetxt(tmp_path / "flats.csv", np.column_stack([x, y]), delimiter=",", header="area,rent", comments="")
+    eta = json.loads(command("run", "flats.csv", "--json")[1])["runs"][0]["settings"]["eta"]
+    z = (x - x.mean()) / x.std()
+    thetas = [np.zeros(2)]
+    for _ in range(6):
+        misses = thetas[-1][0] * z + thetas[-1][1] - y
+        thetas.append(thetas[-1] - 2 * eta * np.array([misses @ z, misses.sum()]) / 6)
+    (tmp_path / "mine.txt").write_text(repr(np.array(thetas)))
+    assert json.loads(command("run", "flats.csv", "--mine", "mine.txt", "--json")[1])["checks"][0]["matches"]
+    assert linviz.make_scene("flats.csv", mine=thetas).scale == "standard"

@@ -1,6 +1,7 @@
 """The option `mine`, and the checks that Python and the command line ask for."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from linviz.engine.cache import Cache
 from linviz.engine.own_paths import assignment_of, check_recording, is_estimator, marked_model, placed_in, reference_of
 from linviz.files.paths import given_path, read_path
 from linviz.scene import Scene
+from linviz.scene.arrival import arriving
 
 # So few rows can look like a path by chance.
 FEWEST_ROWS = 3
@@ -42,6 +44,17 @@ def recognized_path(scene: Scene, source: Path | str) -> Work[tuple[Recording, .
     except InputError:
         return ()
     return (path,) if len(path.thetas) > FEWEST_ROWS and (check.matches or check.causes) else ()
+
+
+def as_the_path_has_it(plain: Scene, given: Any, words: Collection[str]) -> Work[Scene]:
+    """A table's scene in its own units; or as linviz would open it, if only that explains the path."""
+    guessed = yield from quietly(arriving(plain, [word for word in words if word != "mine"]))
+    for scene in (plain, guessed) if guessed != plain else ():
+        path = yield from quietly(own_path(scene, given))
+        check = yield from quietly(check_recording(scene, build_problem(scene, Cache()), path))
+        if check.matches or check.causes:
+            return scene
+    return plain
 
 
 def check_own(scene: Scene, path: Any, loss: Function | None, gradient: Function | None) -> Check:

@@ -69,7 +69,8 @@ def placed_in(scene: Scene, path: Recording, named: bool = False) -> Work[Record
     if not path.thetas:
         raise InputError("The path has no row of finite numbers.")
     rows = _free_columns(np.array(path.thetas), problem)
-    if len(rows) > 1 or path.overflowed or reference_of(scene) is not None:
+    only_the_start = len(rows) == 1 and path.overflowed and (rows[0] == _right(scene, problem).start).all()
+    if (len(rows) > 1 or path.overflowed or reference_of(scene) is not None) and not only_the_start:
         rows = yield from placed(rows, _right(scene, problem), assignment, named)
     return path.edit(thetas=rows.tolist(), placed=True)
 

@@ -92,6 +92,16 @@ class Solution:
         """Where the longest visible run ends, or is due to."""
         traces = [self.traces[index] for index in self.shown] or self.traces
         own = max(self.scene.steps if self.end_unknown(trace) else trace.steps for trace in traces)
+        exercise = self.scene.exercise
+        if (
+            exercise
+            and exercise.ask
+            and exercise.at
+            and self.scene.hides("future")
+            and not (self.mark and self.mark.solved)
+        ):
+            # The step that is asked about would show the answer.
+            return min(own, exercise.at - 1)
         # The folds take turns along the timeline, so it has a step for each.
         return max([own, (self.scene.folds or 1) - 1, *(other.last_step for other in self.others)])
 
@@ -112,7 +122,7 @@ class Solution:
     @property
     def follows_step(self) -> bool:
         """Whether the surface must be computed again when the step changes."""
-        no_optimum = self.optimum is not None and not self.optimum.exists
+        no_optimum = self.scene.hides("optimum") or (self.optimum is not None and not self.optimum.exists)
         own = self.sliced and not self.scene.along_path and (self.scene.view.others == "step" or no_optimum)
         return own or any(other.follows_step for other in self.others)
 

@@ -58,7 +58,7 @@ class Camera:
     def focus_on_still(self) -> Subwork[int]:
         """Compute what a single picture of the scene needs, and give its step."""
         yield from self.focus(0)
-        step = self._settings.still_step(self.results.last_step, self._scene.step)
+        step = self._settings.still_step(self.results.last_step, self._scene)
         yield from self.focus(step)
         return step
 

@@ -13,6 +13,7 @@ from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_IMAGE_SIDE, MAX_STEPS, MIN_IMAGE_SIDE
 from linviz.core.base.settings import Hint, Settings
 from linviz.panels.drawing.theme import MapName, ThemeName
+from linviz.scene import Scene
 
 USUAL_FRAMES = 300
 MAX_FRAMES = 100_000
@@ -106,15 +107,16 @@ class Export(Settings):
             )
         return self
 
-    def still_step(self, last_step: int, opens_at: int) -> int:
-        """A picture shows the step at which the scene opens, or else the end."""
-        return min((opens_at or last_step) if self.last is None else self.last, last_step)
+    def still_step(self, last_step: int, scene: Scene) -> int:
+        """A picture shows the step at which the scene opens; for 0 the end, unless that could give something away."""
+        usual = scene.step if scene.step or scene.hides("future") or scene.hides("optimum") else last_step
+        return min(usual if self.last is None else self.last, last_step)
 
-    def steps(self, last_step: int, opens_at: int) -> list[int]:
+    def steps(self, last_step: int, scene: Scene) -> list[int]:
         """The step of each frame."""
         last = last_step if self.last is None else min(self.last, last_step)
         if self.format in (*STILLS, PAGE):
-            return [self.still_step(last_step, opens_at)]
+            return [self.still_step(last_step, scene)]
         first = min(self.first, last)
         frames = self.frames or min(last - first + 1, USUAL_FRAMES)
         return [last] if frames == 1 else np.rint(np.linspace(first, last, frames)).astype(int).tolist()

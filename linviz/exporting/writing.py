@@ -77,7 +77,7 @@ def _export(scene: Scene, settings: Export, renderer: Renderer | None) -> Work[l
             draft.write_bytes(data)
         return [settings.out]
     yield from camera.focus(0)
-    steps = settings.steps(camera.results.last_step, scene.step)
+    steps = settings.steps(camera.results.last_step, scene)
     if not settings.format:
         with replacing_frames(settings.out) as draft:
             yield from _shoot(camera, steps, lambda at, image: (draft / frame_name(at)).write_bytes(encode_png(image)))

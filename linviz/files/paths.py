@@ -37,7 +37,7 @@ def is_own_path(source: Path | str, scene: Scene) -> bool:
 
 def may_be_own_path(source: Path | str, scene: Scene) -> bool:
     """Whether it starts with just the numbers that a path would have."""
-    cells = re.split(r"[\s,;|]+", _first_line(source).strip("[]() \r\n,"))
+    cells = re.split(r"[\s,;|]+", _first_line(source).removeprefix("array").strip("[]() \r\n,"))
     sizes = (len(scene.free_names), len(scene.names), len(scene.free_names) + 1)
     small = isinstance(source, str) or (source.is_file() and source.stat().st_size < LARGEST_UNNAMED)
     return small and len(cells) in sizes and all(re.fullmatch(r"[-+.\deE]*\d\.?", cell) for cell in cells)
@@ -58,10 +58,10 @@ def read_path(source: Path | str, scene: Scene) -> Work[tuple[Recording, bool]]:
     from linviz.files.tables import read_table
 
     label = source.stem if isinstance(source, Path) else "mine"
-    if isinstance(source, str):
-        # As Python prints lists and arrays.
-        source = re.sub(r"array|np\.float\d+|[\[\]()]", "", re.sub(r"[\])]+,?\s*(?=[\[(a])", "\n", source))
     text = source if isinstance(source, str) else read_bytes(source).decode("utf-8-sig", errors="replace")
+    if isinstance(source, str) or text.startswith(("[", "array(")):
+        # As Python prints lists and arrays.
+        source = text = re.sub(r"array|np\.float\d+|[\[\]()]", "", re.sub(r"[\])]+,?\s*(?=[\[(a])", "\n", text))
     # In data, a row of these would be a fault or be passed over. Here it is where the path ends.
     overflow = None if "\0" in text else _NOT_FINITE.search(text)
     if overflow is not None:

@@ -23,6 +23,11 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
+def is_table_file(source: object) -> bool:
+    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)  # noqa: PTH113 (as below)
+    return is_file and not is_scene_file(Path(str(source)))
+
+
 def split_words(words: Mapping[str, Any]) -> tuple[Reading, dict[str, Any]]:
     """How to read a table, and the other words that are given."""
     given = {word: value for word, value in words.items() if value is not None}

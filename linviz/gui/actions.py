@@ -85,7 +85,13 @@ def _file(window: Shell) -> Iterator[Command]:
     )
     picture = partial(window.exports.export, ".png")
     yield Command("export", "&File/&Export Picture or Film…", picture, ("Ctrl+Shift+E",), "PNG, SVG, PDF, GIF or MP4.")
-    yield Command("trace", "&File/Export &Trace as CSV…", window.exports.export_trace, tip="Every step of every run.")
+    yield Command(
+        "trace",
+        "&File/Export &Trace as CSV…",
+        window.exports.export_trace,
+        tip="Every step of every run.",
+        applies=lambda scene: not scene.hides("future"),
+    )
     yield Command("data", "&File/Export &Data as CSV…", window.exports.export_data, applies=has_data)
     yield Command("quit", "-&File/&Quit", window.close, ("Ctrl+Q", f"{STANDARD}Close"))
 
@@ -160,7 +166,13 @@ def _lesson(window: Shell) -> Iterator[Command]:
     yield Command(
         "lesson", "-&Lesson/&Edit Lesson", editor, ("Ctrl+Shift+L",), checked=partial(window.in_front, "lesson")
     )
-    yield Command("add-scene", "&Lesson/&Add This Scene", partial(add_scene, session), ("Ctrl+Shift+A",))
+    yield Command(
+        "add-scene",
+        "&Lesson/&Add This Scene",
+        partial(add_scene, session),
+        ("Ctrl+Shift+A",),
+        applies=lambda scene: session.authoring or not session.document.lesson.student,
+    )
     yield Command("borrow", "&Lesson/&Borrow a Page…", window.borrow_page, tip="From the gallery or another file.")
     yield Command("exercise", "&Lesson/E&xercise…", window.edit_exercise, tip="Hide answers, set a goal or ask.")
     yield Command("lesson-pdf", "-&Lesson/Export as PD&F…", partial(window.exports.export_lesson, ".pdf"))

@@ -36,6 +36,7 @@ from linviz.scene.edits import with_view
 from linviz.scene.points import blank_scene
 from linviz.session.controls.controls import Controls
 from linviz.session.document import Document
+from linviz.session.lesson_commands import begin_trial
 from linviz.session.session import Session
 from linviz.session.stage import Stage
 
@@ -87,7 +88,7 @@ class Window(QMainWindow):
         controls.data.test_wanted.connect(self.opening.use_test_table)
         self.lesson_editor.exercise_wanted.connect(self.edit_exercise)
         self.lesson_editor.borrowing_wanted.connect(self.borrow_page)
-        self.exercise_bar.trial_wanted.connect(lambda: self.toggle_dock("lesson", False))
+        self.exercise_bar.trial_wanted.connect(self._try_as_a_student)
         session.opened.connect(self._lock_exercises)
         self.preferences.look_changed.connect(self._show_look)
         session.scene_changed.connect(self._show_scene)
@@ -115,6 +116,10 @@ class Window(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(state, QByteArray):
             self.restoreState(state)
+
+    def _try_as_a_student(self) -> None:
+        self.toggle_dock("lesson", False)
+        begin_trial(self.session)
 
     def _lock_exercises(self) -> None:
         """An editor that was left open would let a student change what is fixed, and be marked down for it."""

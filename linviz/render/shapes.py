@@ -106,7 +106,8 @@ class ShapePainter:
                 painter.drawPolygon(polygon(outline))
             else:
                 path.addPolygon(polygon(outline))
-        painter.drawPath(path)
+        if not path.isEmpty():
+            painter.drawPath(path)
         painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def _marks(self, marks: Marks, axes: Axes) -> None:

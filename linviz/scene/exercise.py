@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from linviz.core.base.errors import InputError
 from linviz.core.base.expression import Expression
 from linviz.core.base.limits import MAX_STEPS
+from linviz.core.base.notation import parameter_called
 from linviz.core.base.settings import Hint, Settings
 from linviz.core.base.text import no_such
 from linviz.core.metrics import METRICS
@@ -75,7 +76,7 @@ class Exercise(Settings):
         derived = [*(BEST + name for name in of_a_model), *(SLOPE + name for name in parameters)]
         known = [*of_a_model, "eta", "lam", ETA_LIMIT, *derived]
         for text in filter(None, [self.ask, *(side for each in self.conditions for side in each[::2])]):
-            if unknown := [name for name in formula(text).variables if name not in known]:
+            if unknown := [name for name in formula(text).variables if quantity(name, parameters) not in known]:
                 raise InputError(no_such("quantity", unknown[0], known))
 
     @model_validator(mode="after")
@@ -90,6 +91,12 @@ class Exercise(Settings):
 @lru_cache(maxsize=64)
 def formula(text: str) -> Expression:
     return Expression(text.replace("η", "eta").replace("λ", "lam").replace("lambda", "lam"))
+
+
+def quantity(name: str, parameters: Sequence[str]) -> str:
+    """With w for the only weight, or theta0 for the bias, as the scene calls it."""
+    prefix = next((each for each in (BEST, SLOPE) if name.startswith(each)), "")
+    return prefix + parameter_called(name.removeprefix(prefix), parameters)
 
 
 def _condition(text: str) -> Condition:

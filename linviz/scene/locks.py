@@ -47,7 +47,10 @@ _FOLLOWING = ("start", "view")
 
 def locked_controls(lesson: Lesson, scene: Scene, authoring: bool = False) -> set[Control]:
     """Those that the lesson hides, and those that the page's task fixes for all but its author."""
-    locked = set(lesson.hidden) | (set() if authoring or scene.exercise is None else scene.exercise.locked)
+    locked = set(lesson.hidden)
+    if scene.exercise is not None and scene.exercise.has_task:
+        # What a task needs is free on its page, whatever the lesson hides.
+        locked = locked & scene.exercise.locked if authoring else scene.exercise.locked
     # What is on screen is then not the data that an edit would change.
     locked |= {"data"} if scene.personalized else set()
     return locked
@@ -55,7 +58,7 @@ def locked_controls(lesson: Lesson, scene: Scene, authoring: bool = False) -> se
 
 def check_unlocked(locked: Collection[Control], before: Scene, after: Scene) -> None:
     if (what := locked_change(locked, before, after)) is not None:
-        raise InputError(f"This lesson fixes {what}. Lesson > Edit Lesson can free that.")
+        raise InputError(f"This lesson fixes {what}.")
 
 
 def locked_change(locked: Collection[Control], before: Scene, after: Scene) -> str | None:

@@ -347,7 +347,8 @@ class Scene(Settings):
     @property
     def along_path(self) -> bool:
         """Whether model space shows the plane along the selected run's path, and not two of the parameters."""
-        return self.view.plane is None and self.dimensions > 2
+        # That plane is aimed at the optimum.
+        return self.view.plane is None and self.dimensions > 2 and not self.hides("optimum")
 
     @property
     def classifies(self) -> bool:

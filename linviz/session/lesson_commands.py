@@ -5,7 +5,9 @@ from typing import Any
 from linviz.core.base.errors import InputError
 from linviz.engine.exercises.marking import read_answer
 from linviz.scene import Scene
+from linviz.scene.carrying import without_points
 from linviz.scene.edits import with_view
+from linviz.scene.personal import plain_name
 from linviz.session.document import is_spare
 from linviz.session.session import Session
 
@@ -52,7 +54,11 @@ def move_scene(session: Session, by: int) -> None:
 def untouched_page(session: Session) -> Scene:
     """This page as it was opened or last authored. The student's name stays."""
     document = session.document
-    return document.state.untouched[document.position].edit(student=session.scene.student)
+    page = document.state.untouched[document.position]
+    if page.student:
+        # It was opened with a student's work on it.
+        page = page.edit(answer="", runs=[run.edit(optimizer=without_points(run.optimizer)) for run in page.runs])
+    return page.edit(student=session.scene.student)
 
 
 def reset_page(session: Session) -> None:
@@ -61,8 +67,28 @@ def reset_page(session: Session) -> None:
     session.edit_lesson("Reset this page", session.document.with_scene(page), own=False)
 
 
+def begin_trial(session: Session) -> None:
+    session.on_trial = session.document.with_scene(session.snapshot())
+    session.told.emit("Nothing that you do in this trial is saved. Lesson > Edit Lesson ends it.", False)
+
+
+def begin_authoring(session: Session) -> None:
+    written = session.on_trial
+    session.on_trial = None
+    if written is not None:
+        position = min(session.document.position, len(written.scenes) - 1)
+        session.edit_lesson("End the trial", written, position, own=False)
+    session.authoring = True
+    session.show_again()
+
+
 def toggle_revealed(session: Session) -> None:
-    session.edit("Reveal", lambda scene: with_view(scene, revealed=not scene.view.revealed))
+    session.edit("Reveal", _toggled)
+
+
+def _toggled(scene: Scene) -> Scene:
+    toggled = with_view(scene, revealed=not scene.view.revealed)
+    return toggled if toggled.along_path == scene.along_path else with_view(toggled, model_box=None)
 
 
 def give_answer(session: Session, text: str) -> bool:
@@ -83,6 +109,10 @@ def name_student(session: Session, name: str) -> bool:
         session.complain(error)
         return False
     change_lesson(session, "Name", scenes=scenes)
+    if lesson.student and plain_name(name) != plain_name(lesson.student) and any(each.personalized for each in scenes):
+        session.told.emit(
+            "Another name has other data, so check every page again. Undo brings the old name back.", True
+        )
     return True
 
 

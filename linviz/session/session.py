@@ -52,6 +52,8 @@ class Session:
         self.continuing = False
         # Whether the lesson is being written. An exercise then fixes nothing.
         self.authoring = False
+        # While its author tries the lesson as a student: the lesson as it was written.
+        self.on_trial: Lesson | None = None
         self.playback.changed.connect(self._follow_step)
         self.open(document)
 
@@ -77,6 +79,7 @@ class Session:
 
     def open(self, document: Document) -> None:
         self.document = document
+        self.on_trial = None
         self.opened.emit()
         self.show_scene(0)
 
@@ -178,7 +181,7 @@ class Session:
 
     def finished_lesson(self) -> Lesson:
         """As it is saved or exported: at the current step, and without a spare last page."""
-        lesson = self.document.with_scene(self.snapshot())
+        lesson = self.on_trial or self.document.with_scene(self.snapshot())
         last = len(lesson.scenes) - 1
         spare = is_spare(lesson, last)
         return lesson.edit(scenes=lesson.scenes[:-1], cover=min(lesson.cover, last - 1)) if spare else lesson

@@ -30,7 +30,7 @@ from linviz.web.runtime import runtime
 FIRST_SIZES = {"wide": (1060, 640), "narrow": (390, 600)}
 # The browser itself then refuses any request.
 POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:; connect-src data:; "
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:; "
     "style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'"
 )
 

@@ -30,7 +30,7 @@ from linviz.web.widths import WIDTHS_FILE, width_table
 
 BUNDLED = RESOURCES / "runtime"
 # In the order in which a page needs them. Each is a file of that name with .gz after it.
-PARTS = ("wasm", "loader", "module", "lock", "stdlib", "libraries", "linviz")
+PARTS = ("loader", "module", "lock", "wasm", "stdlib", "libraries", "linviz")
 # So that two installations do not keep undoing each other.
 KEPT_VERSIONS = 3
 _HERE = Path(__file__).parent

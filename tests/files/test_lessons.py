@@ -356,7 +356,9 @@ def exercises(*pages):
         assert solved(by_hand, answer=0.1 * 2 / 3 * x @ y) and 0 < y.min() <= y.max() < 10
         x, y = (column.values for column in by_eye.scene.edit(student=student).table.columns)
         assert solved(by_eye, optimizers="manual:guesses={:.1f} {:.1f}".format(*np.polyfit(x, y, 1)))
-        terms = np.column_stack([x, np.ones(len(x))])
+        table = limit.scene.edit(student=student).table
+        x = table["flipper_length_mm"].values[~np.isnan(table["body_mass_g"].values)]
+        terms = np.column_stack([(x - x.min()) / np.ptp(x), np.ones(len(x))])
         assert solved(limit, answer=2 / np.linalg.eigvalsh(2 * terms.T @ terms / len(x))[-1])
-        assert solved(race, optimizers="momentum:eta=0.3,momentum=0.45")
+        assert solved(race, optimizers="momentum:eta=0.6,momentum=0.45")
         assert any(solved(lasso, lam=lam) for lam in (1e4, 1e5)) and not solved(lasso, lam=1e6)

@@ -177,3 +177,29 @@ def test_an_exercise_is_locked_for_all_but_its_author(open_window):
     user.push("Try as a Student")
     user.command("lam+1")
     assert user.scene.lam == 0.1
+
+
+def test_what_the_author_does_in_a_trial_is_not_saved(open_window, tmp_path):
+    written = page({"ask": "w1", "at": 1, "free": "optimizer"})
+    user = open_window(written)
+    user.command("lesson")
+    user.push("Try as a Student")
+    user.type("Your name", "Prof")
+    user.type("η", "0.02")
+    user.type("Your answer", "0.39")
+    user.picks_file(tmp_path / "master.linviz")
+    user.command("save")
+    assert "is right" in verdict(user) and linviz.load(tmp_path / "master.linviz") == written
+    user.command("lesson")
+    assert user.scene == written
+
+
+def test_a_change_of_name_is_pointed_out_and_saved_guesses_can_be_reset(open_window):
+    exercise = {"goal": "J < 0.1", "personal": True}
+    user = open_window(page(exercise, optimizers="manual:guesses=1 1", student="Ada"))
+    user.type("Your name", " ADA")
+    assert user.window.status.alarm.isHidden()
+    user.type("Your name", "Ada 123")
+    assert "check every page again" in user.window.status.alarm.text()
+    user.push("Reset This Page")
+    assert (user.scene.run.optimizer.guesses, user.scene.student) == ((), "Ada 123")

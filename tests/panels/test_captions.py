@@ -25,6 +25,7 @@ def by_text(text):
         "$ 5 and $ 6",
         "$$ and $$$",
         "A lone $x",
+        "$650 to $1,800, about 11$ per m2",
         r"$\frac{1}{$ stays",
         "$" + "{" * 390 + "$",
     ],

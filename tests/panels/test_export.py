@@ -45,7 +45,7 @@ def test_frames_are_evenly_spread_and_a_picture_is_the_last_of_them(tmp_path):
     every, some = (linviz.export(SCENE, tmp_path / str(n), SMALL, frames=n) for n in (5, 3))
     (picture,) = linviz.export(SCENE, tmp_path / "a.png", SMALL)
     assert [path.read_bytes() for path in (*some, picture)] == [every[step].read_bytes() for step in (0, 2, 4, 4)]
-    steps = Export(out=Path("a")).steps(last_step=5000, opens_at=0)
+    steps = Export(out=Path("a")).steps(last_step=5000, scene=linviz.make_scene("six-points"))
     assert (len(steps), steps[0], steps[-1]) == (300, 0, 5000)
 
 

@@ -21,6 +21,8 @@ def placed(rows: Array, right: Replay, assignment: Assignment, named: bool) -> S
     starting = [each for each in orders if _is_start(each, right.start)]
     # A first step that rounds to nothing looks like the start, so every reading gets its chance to be right.
     readings = [*starting, *(np.vstack([right.start, each]) for each in orders), *([] if starting else orders)]
+    # Without a step there is nothing to be right about, and any row is a start of some descent.
+    readings = [reading for reading in readings if len(reading) > 1]
     reached = []
     for reading in readings:
         if (step := (yield from right.departure(Attempt(reading)))) is None:
@@ -29,7 +31,13 @@ def placed(rows: Array, right: Replay, assignment: Assignment, named: bool) -> S
     for reading in readings:
         if set((yield from causes_of(Attempt(reading), right, assignment))) - {"column-order"}:
             return reading
-    readings = starting or readings
+    furthest_as_given = max(step for step, each in zip(reached, readings, strict=True) if _ends_as(each, rows))
+    # Columns are swapped only for a reason: that the path is then right for longer.
+    tenable = [
+        at
+        for at, reading in enumerate(readings[: len(starting) if len(rows) > 1 and starting else None])
+        if _ends_as(reading, rows) or reached[at] > furthest_as_given
+    ]
     due = next(islice(right.rows(), 1, None)) - right.start
 
     def likeness(at: int) -> tuple[int, bool, float]:
@@ -40,7 +48,11 @@ def placed(rows: Array, right: Replay, assignment: Assignment, named: bool) -> S
         cosine = np.nan_to_num(moves[0] @ due / lengths[0] / np.linalg.norm(due)) if len(moves) else 0.0
         return reached[at] * plausible, bool(plausible), float(cosine) - 0.1 * at
 
-    return readings[max(range(len(readings)), key=likeness)]
+    return readings[max(tenable or [0], key=likeness)]
+
+
+def _ends_as(reading: Array, rows: Array) -> bool:
+    return bool((reading[-1] == rows[-1]).all())
 
 
 def _is_start(rows: Array, start: Array) -> bool:

@@ -8,7 +8,6 @@ from typing import Literal
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Progress, Subwork, Work, quietly
-from linviz.core.base.text import count
 from linviz.engine.engine import Engine
 from linviz.files.csv_out import Cell
 from linviz.files.scene_file import read_lesson
@@ -64,16 +63,15 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
     except InputError as error:
         return Grade(file, "broken", notes=(str(error) if is_scene_file(path) else "It is not a linviz file.",))
     student = handed.student
-    if len(handed.scenes) != len(original.scenes):
-        pages = f"It has {count(len(handed.scenes), 'page')}, and the original has {len(original.scenes)}."
-        return Grade(file, "altered", student, notes=(pages,))
     solved = {}
+    taken: list[Scene] = []
     notes = [] if student else ["It has no name."]
     for page in original.task_pages:
-        scene = handed.scene(page)
-        if change := _alteration(original, original.scene(page), scene, student):
-            notes.append(f"Page {page} differs in {change}.")
+        scene = _counterpart(original, page, handed, taken)
+        if isinstance(scene, str):
+            notes.append(f"Page {page} {scene}.")
             continue
+        taken.append(scene)
         try:
             mark = (yield from quietly(Engine().solve(scene.edit(vary=None)))).mark
         except InputError as error:
@@ -83,12 +81,23 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
     return Grade(file, "ok" if len(solved) == len(original.task_pages) else "altered", student, solved, tuple(notes))
 
 
-def _alteration(lesson: Lesson, given: Scene, handed: Scene, student: str) -> str | None:
-    if handed.exercise != given.exercise:
-        return "the exercise"
-    if handed.student != student:
-        return "the name"
-    return locked_change(locked_controls(lesson, given), given.edit(student=student), handed)
+def _counterpart(original: Lesson, page: int, handed: Lesson, taken: Sequence[Scene]) -> Scene | str:
+    """The student's work on a page, wherever that now is among theirs; or what is wrong with it."""
+    given = original.scene(page).edit(student=handed.student)
+    assert given.exercise is not None
+    nearest_first = sorted(enumerate(handed.scenes, 1), key=lambda numbered: abs(numbered[0] - page))
+    alike = [
+        scene
+        for _, scene in nearest_first
+        if scene.exercise is not None
+        and scene.exercise.edit(hint=given.exercise.hint) == given.exercise
+        and not any(scene is other for other in taken)
+    ]
+    locked = locked_controls(original, given)
+    changes = ["the name" if each.student != handed.student else locked_change(locked, given, each) for each in alike]
+    if None in changes:
+        return alike[changes.index(None)]
+    return f"differs in {changes[0]}" if alike else "is missing, or has another task"
 
 
 def grade_table(original: Lesson, grades: Sequence[Grade]) -> list[list[Cell]]:

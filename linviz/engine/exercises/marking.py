@@ -18,7 +18,7 @@ from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
 from linviz.engine.exercises.quantities import Quantities
 from linviz.scene import Scene
-from linviz.scene.exercise import BEST, ETA_LIMIT, SLOPE, Condition, Exercise, formula
+from linviz.scene.exercise import BEST, ETA_LIMIT, SLOPE, Condition, Exercise, formula, quantity
 
 # Within this share two numbers are equal, whatever the tolerance: that much is rounding.
 ROUNDING = 1e-9
@@ -76,7 +76,7 @@ def read_answer(text: str) -> float:
     if re.fullmatch(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*", text):
         raise InputError(f"“{text}” can be read in two ways. Write it with a decimal point, or without the comma.")
     try:
-        expression = Expression(text.replace(",", "."))
+        expression = Expression(re.sub(r"%\s*$", " / 100", text.replace(",", ".")))
         (value,) = [math.nan] if expression.variables else expression.evaluator([expression.root])([])
     except InputError:
         value = math.nan
@@ -157,7 +157,7 @@ def _is_steady(text: str) -> bool:
 
 def _is_secret(scene: Scene, text: str) -> bool:
     """Where the optimum lies is a secret. How good it is cannot be one, since goals are measured by that."""
-    names = set(formula(text).variables)
+    names = {quantity(name, scene.names) for name in formula(text).variables}
     located = names & {BEST + name for name in scene.names}
     return bool((located and scene.hides("optimum")) or (ETA_LIMIT in names and scene.hides("limit")))
 

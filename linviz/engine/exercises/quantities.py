@@ -11,7 +11,7 @@ from linviz.core.base.jobs import finish
 from linviz.core.training.reference import Optimum
 from linviz.core.training.stability import stability
 from linviz.core.training.trace import Trace
-from linviz.scene.exercise import BEST, ETA_LIMIT, SLOPE, formula
+from linviz.scene.exercise import BEST, ETA_LIMIT, SLOPE, formula, quantity
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Quantities:
         trace = self.trace
         problem = trace.problem
         thetas = trace.thetas[self.steps]
+        name = quantity(name, problem.names)
         if name in problem.names or name == "zeros":
             return self._of_parameters(name, thetas)
         if name == "eta":

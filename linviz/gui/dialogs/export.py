@@ -59,7 +59,7 @@ def snapshot(
     """The export's last frame, and how many frames it has."""
     camera = Camera(scene, settings, engine, renderer)
     yield from camera.focus(0)
-    steps = settings.steps(camera.results.last_step, scene.step)
+    steps = settings.steps(camera.results.last_step, scene)
     yield from camera.focus(steps[-1])
     return camera.image(steps[-1], scale), len(steps)
 

@@ -12,7 +12,7 @@ from linviz.gui.style import label, setup
 from linviz.gui.widgets.form import column
 from linviz.gui.widgets.inputs import Entry
 from linviz.scene.controls import CONTROL_TITLES
-from linviz.session.lesson_commands import add_scene, change_lesson, move_scene, remove_scene
+from linviz.session.lesson_commands import add_scene, begin_authoring, change_lesson, move_scene, remove_scene
 from linviz.session.session import Session
 
 
@@ -28,7 +28,9 @@ class LessonEditor(QWidget):
         self.scenes = setup(QListWidget(), accessibleName="Scenes", minimumHeight=60)
         self.title.setPlaceholderText("Title")
         self.caption = self._text_box("Caption", "caption", "What to watch, and what to try. $w_1$ is mathematics.", 96)
-        self.speaker_notes = self._text_box("Speaker notes", "speaker_notes", "Speaker notes, for your eyes only", 60)
+        self.speaker_notes = self._text_box(
+            "Speaker notes", "speaker_notes", "Speaker notes. They are in the file, but in no picture.", 60
+        )
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.title.entered.connect(lambda text: change_lesson(session, "Title", title=text))
         self.scenes.currentRowChanged.connect(session.show_scene)
@@ -71,8 +73,7 @@ class LessonEditor(QWidget):
         return box
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._session.authoring = True
-        self._session.show_again()
+        begin_authoring(self._session)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._session.authoring = False

@@ -14,6 +14,8 @@ from linviz.panels.drawing.shapes import Shape, Text
 LINE_HEIGHT = 1.4
 # No space lies just inside the signs, and no digit just outside: so $5 to $10, 5$ or 7$ and US$5 stay prices.
 _MATHEMATICS = re.compile(r"(?<![\w\\$])(\$\$?)(?![\s$])([^$\n]*[^\s\\$])\1(?![\d$])")
+# What lies between the signs in "$5, or about 4$".
+_BETWEEN_PRICES = re.compile(r"\d[^\\]* [^\W\d]{2,} [^\\]*\d$")
 
 # What stands between two spaces: text, and mathematics that is already set.
 _Word = list[str | Piece]
@@ -47,7 +49,7 @@ class Prose:
     def _parts(self, paragraph: str) -> Iterator[str | Piece]:
         done = 0
         for found in _MATHEMATICS.finditer(paragraph):
-            if (tree := parsed(found[2])) is not None:
+            if not _BETWEEN_PRICES.match(found[2]) and (tree := parsed(found[2])) is not None:
                 yield paragraph[done : found.start()]
                 yield LatexSetter(self._measure, self._size, self._colour).set(tree)
                 done = found.end()

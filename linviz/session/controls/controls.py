@@ -10,7 +10,7 @@ from linviz.session.controls.data_group import DataGroup
 from linviz.session.controls.fields import FieldRows
 from linviz.session.controls.model_group import ModelGroup
 from linviz.session.controls.numerals import typed_number
-from linviz.session.controls.parts import Row, Section, button, entry
+from linviz.session.controls.parts import Note, Row, Section, button, entry
 from linviz.session.controls.runs_group import RunsGroup
 from linviz.session.notifier import Notifier
 from linviz.session.stage import Stage
@@ -27,7 +27,10 @@ class Controls:
 
     def describe(self) -> list[Section]:
         sections = [*self._comparison(), *(group.describe() for group in self._groups)]
-        return [section for section in sections if section.rows]
+        nothing = Section(
+            "Controls", (), (Row("nothing", "", (Note("Nothing to set", "This page has nothing to set."),)),)
+        )
+        return [section for section in sections if section.rows] or [nothing]
 
     def _comparison(self) -> Iterator[Section]:
         """While a setting is compared: its values, which can be typed, and the way to stop."""

@@ -101,7 +101,7 @@ class ModelGroup(Group):
     def _plane(self, scene: Scene) -> Row:
         symbols = dict(zip(scene.names, scene.symbols, strict=True))
         parameters = [(symbols[name], name) for name in scene.free_names]
-        across, up = scene.view.plane or (None, None)
+        across, up = (None, None) if scene.along_path else (scene.names[axis] for axis in plane_axes(scene))
         parts = [choice("Horizontal axis", [("along the path", None), *parameters], across, partial(self._axis, 0))]
         parts += [] if scene.along_path else [choice("Vertical axis", parameters, up, partial(self._axis, 1))]
         return Row("plane", "Plane", tuple(parts), "The plane through the run, or that of two parameters.", even=True)

@@ -6,9 +6,11 @@ const FONT_WEIGHTS = ["normal", "bold"];
 const NARROW = 620;
 
 /** @param {string} base64 Of gzip. */
-async function unpacked(base64) {
-  const { body } = await fetch(`data:;base64,${base64}`);
-  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+function unpacked(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 /** @param {Record<string, [any, string]>} first By theme and width. @param {string} workerScript */
@@ -51,13 +53,12 @@ export function openPage(first, workerScript) {
   window.onbeforeunload = (event) => void (front.state.unsaved && event.preventDefault());
 
   /** Called as soon as a part has been read. @param {string} name */
-  function take(name) {
+  async function take(name) {
     const holder = /** @type {HTMLElement} */ (document.getElementById(`part-${name}`));
-    const base64 = String(holder.textContent);
-    if (!FONT_WEIGHTS.includes(name)) return worker.postMessage({ name, base64 });
-    unpacked(base64)
-      .then((data) => addFont(name, data))
-      .then(() => front.painter.repaint());
+    const bytes = await unpacked(String(holder.textContent));
+    if (!FONT_WEIGHTS.includes(name)) return worker.postMessage({ name, bytes }, [bytes]);
+    await addFont(name, bytes);
+    front.painter.repaint();
   }
   const edit = (/** @type {Record<string, any>} */ words) => ready.then(() => front.edit(words));
   Object.assign(window, { linviz: { ready, edit, report: () => front.state.report, take, front } });

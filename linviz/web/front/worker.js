@@ -1,7 +1,6 @@
 // Starts Python from the parts that the page sends, and then passes events to the bridge and its updates back.
 
-const realFetch = fetch;
-/** @type {Record<string, {promise: Promise<string>, resolve: (base64: string) => void}>} */
+/** @type {Record<string, {promise: Promise<ArrayBuffer>, resolve: (bytes: ArrayBuffer) => void}>} */
 const parts = {};
 /** @type {any} */
 let exchange;
@@ -9,7 +8,7 @@ let exchange;
 /** @param {string} name */
 function part(name) {
   if (!parts[name]) {
-    /** @type {(base64: string) => void} */
+    /** @type {(bytes: ArrayBuffer) => void} */
     let resolve = () => {};
     parts[name] = { promise: new Promise((settle) => (resolve = settle)), resolve };
   }
@@ -18,8 +17,7 @@ function part(name) {
 
 /** @param {string} name @param {string} type */
 async function response(name, type = "application/octet-stream") {
-  const { body } = await realFetch(`data:;base64,${await part(name).promise}`);
-  return new Response(body?.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
+  return new Response(await part(name).promise, { headers: { "Content-Type": type } });
 }
 
 /** @param {string} name */
@@ -43,17 +41,16 @@ async function start() {
   const wasm = response("wasm", "application/wasm");
   const stdlib = response("stdlib");
   self.fetch = (url) => (String(url).endsWith(".wasm") ? wasm : stdlib);
-  const packs = ["libraries", "linviz"].map(async (name) => (await response(name)).arrayBuffer());
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([module("loader"), module("module")]);
   const lockFileContents = await (await response("lock")).json();
   const python = await loadPyodide({ createPyodideModule, lockFileContents, indexURL: "linviz:/" });
-  for (const packed of packs) unpack(python.FS, python._api.sitePackages, await packed);
+  for (const name of ["libraries", "linviz"]) unpack(python.FS, python._api.sitePackages, await part(name).promise);
   python.runPython("import gc; gc.disable()");
   exchange = python.pyimport("linviz.web.inside").start(await (await response("content")).text());
 }
 
 self.onmessage = ({ data }) => {
-  if (data.name) return part(data.name).resolve(data.base64);
+  if (data.name) return part(data.name).resolve(data.bytes);
   try {
     const result = exchange(data.events);
     const [update, { buffer }] = result.toJs();

@@ -1,19 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures check-packages app setup
+.PHONY: wheel run test lint bench pictures check-packages app demo runtime setup
+
+wheel: runtime
+	$(BIN)/python packaging/build_wheel.py
 
 run: setup
 	$(BIN)/linviz $(ARGS)
 
-test: setup
+test: runtime
 	$(BIN)/pytest $(ARGS)
 
-lint: setup
+lint: setup node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: setup
 	$(BIN)/python -m tests.benchmarks $(ARGS)
@@ -21,12 +25,25 @@ bench: setup
 pictures: setup
 	$(BIN)/python packaging/pictures.py
 
-check-packages: setup
+check-packages: runtime
 	PYTHON=$(BIN)/python sh packaging/check-packages.sh $(ARGS)
 
-app: setup
+app: runtime
 	$(BIN)/pip install --quiet --editable '.[app]'
 	$(BIN)/python packaging/build_app.py
+
+demo: runtime
+	mkdir -p dist
+	$(BIN)/linviz demo --out dist/index.html --overwrite
+
+# What an exported page runs on. It goes into the user's cache.
+runtime: setup
+	@command -v npm >/dev/null || sh packaging/system-libraries.sh nodejs npm
+	$(BIN)/python -m linviz.web.runtime
+
+node_modules: package.json
+	npm install --silent --no-audit --no-fund
+	@touch $@
 
 setup: .venv/installed
 	@sh packaging/system-libraries.sh

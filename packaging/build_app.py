@@ -11,8 +11,11 @@ from pathlib import Path
 
 import PyInstaller.__main__
 
+from linviz.web import runtime
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
+RUNTIME = ROOT / "build" / "runtime"
 QT = """Qt and Qt for Python are used under the GNU Lesser General Public License, version 3. They are the separate
 shared libraries in _internal/PySide6, which you may replace. Their source is at https://download.qt.io/official_releases/
 and the licence is at https://www.gnu.org/licenses/lgpl-3.0.html."""
@@ -45,7 +48,7 @@ def system_notices(folder: Path) -> list[str]:
 def notices(folder: Path) -> str:
     found: dict[str, metadata.Distribution] = {}
     dependencies("linviz", found)
-    parts = [QT, (ROOT / "resources/fonts/LICENSE").read_text(encoding="utf-8")]
+    parts = [QT, (RUNTIME / "NOTICES.txt").read_text(encoding="utf-8")]
     for name, distribution in found.items():
         files = [file for file in distribution.files or () if re.search("LICEN[CS]E|COPYING|NOTICE", file.name.upper())]
         texts = [
@@ -59,6 +62,8 @@ def notices(folder: Path) -> str:
 
 
 def main() -> None:
+    shutil.rmtree(RUNTIME, ignore_errors=True)
+    runtime.main([str(RUNTIME)])
     places = ["--distpath", str(ROOT / "dist"), "--workpath", str(ROOT / "build")]
     PyInstaller.__main__.run(["--noconfirm", "--log-level", "WARN", *places, str(HERE / "linviz.spec")])
     folder = ROOT / "dist" / "linviz"
@@ -73,7 +78,13 @@ def main() -> None:
         # A module that the analysis missed shows only when the app runs.
         (table := Path(scratch) / "table.csv").write_text("x;y\n1;0,5\n2;3\n")
         matlab = ROOT / "tests/files/ordinary/octave.mat"
-        for source, out in ((table, "frames"), (matlab, "a.png"), ("parabola", "a.gif"), ("iris", "a.svg")):
+        for source, out in (
+            (table, "frames"),
+            (matlab, "a.png"),
+            ("parabola", "a.gif"),
+            ("iris", "a.svg"),
+            ("exercises", "a.html"),
+        ):
             subprocess.run(
                 [folder / "linviz", "export", source, "--frames", "2", "--out", out], cwd=scratch, check=True
             )

@@ -6,8 +6,7 @@ checkout=$(pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# The wheel is built from the sdist, so a file that either leaves out shows here.
-"$python" -m build --outdir "$scratch/dist" . >"$scratch/build.log" 2>&1 || { cat "$scratch/build.log"; exit 1; }
+"$python" packaging/build_wheel.py "$scratch/dist" >"$scratch/build.log" 2>&1 || { cat "$scratch/build.log"; exit 1; }
 cd "$scratch"
 "$python" -m venv env
 for route in wheel "$@"; do
@@ -23,6 +22,9 @@ for route in wheel "$@"; do
     env/bin/linviz run table.csv --json | env/bin/python -c 'import json, sys; assert abs(json.load(sys.stdin)["optimum"]["raw"]["w1"] - 2) < 1e-9'
     env/bin/linviz export ridge-and-lasso --out "$route" --frames 3 --size 640x360
     test -s "$route/frame_00002.png"
+    # The wheel must need neither the cache nor Node.js for a page.
+    [ "$route" = wheel ] && search=/nowhere || search=$PATH
+    PATH=$search XDG_CACHE_HOME="$scratch/cache" env/bin/linviz export exercises --out "$route.html"
     test -n "$(find env -path '*linviz/resources/fonts/DejaVuSans.ttf')"
     echo "$route: $(env/bin/linviz --version) works"
 done

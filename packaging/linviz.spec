@@ -13,15 +13,17 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=[
         (str(root / "resources"), "linviz/resources"),
+        (str(root / "build" / "runtime"), "linviz/resources/runtime"),
+        (str(root / "linviz" / "web" / "front"), "linviz/web/front"),
         *copy_metadata("linviz"),
-        *collect_data_files("pyqtgraph", subdir="colors"),
+        *copy_metadata("latex2mathml"),
         *(data for package in ("ziamath", "ziafont", "latex2mathml") for data in collect_data_files(package)),
     ],
     # The registries find their members by listing packages; isal imports from C; fonts are found by package name.
-    hiddenimports=[*collect_submodules("linviz"), "isal.igzip_lib", "ziamath.fonts", "ziafont.fonts"],
+    hiddenimports=[*collect_submodules("linviz", lambda name: name != "linviz.web.widget"), "isal.igzip_lib", "ziamath.fonts", "ziafont.fonts"],
     # readline is GPL. The rest are optional imports of libraries, which the development environment happens to have.
     excludes=["readline", "tkinter", "matplotlib", "sklearn", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools",
-              "rich", "pygments", "IPython", "PySide6.QtNetwork", "PySide6.QtTest"],
+              "rich", "pygments", "IPython", "anywidget", "linviz.web.widget", "PySide6.QtNetwork", "PySide6.QtTest"],
 )
 
 # Qt's translations and unused plugins; and the graphics drivers' own libraries, which must be the machine's.

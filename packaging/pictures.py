@@ -1,6 +1,8 @@
 """Remake the icon and the manual's pictures with linviz itself."""
 
+import io
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -8,6 +10,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import sync_playwright
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 from PySide6.QtTest import QTest
@@ -67,6 +70,20 @@ def screenshot(name: str, scene: Scene, step: int, commands: tuple[str, ...] = (
     window.close()
 
 
+def page(scratch: Path) -> None:
+    """On a laptop, and in the dark on a phone."""
+    (path,) = linviz.export("optimizer-race", scratch / "page.html")
+    both = Image.new("RGB", (1280 + 24 + 360, 720), "white")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for left, width, theme in ((0, 1280, "light"), (1304, 360, "dark")):
+            tab = browser.new_page(viewport={"width": width, "height": 720}, color_scheme=theme, has_touch=bool(left))
+            tab.goto(path.as_uri())
+            tab.evaluate("linviz.edit({step: 25}).then(() => document.activeElement.blur())")
+            both.paste(Image.open(io.BytesIO(tab.screenshot())), (left, 0))
+    both.save(PICTURES / "page.webp", quality=88)
+
+
 def main(scratch: Path) -> None:
     application(display=True)
     icon()
@@ -76,6 +93,7 @@ def main(scratch: Path) -> None:
     for entry in lessons():
         (path,) = linviz.export(linviz.make_scene(entry.name), scratch / f"{entry.name}.png", (1000, 625))
         Image.open(path).save(PICTURES / "lessons" / f"{entry.name}.webp", quality=88)
+    page(scratch)
     screenshot("window", welcome_scene(), 25)
     by_hand = linviz.make_scene("six-points", start="w1=0.5,b=3", optimizers="gd:eta=0.05")
     screenshot("explanations", by_hand, 1, ("overlay-squares", "overlay-residuals", "explain"), 1520)

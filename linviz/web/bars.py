@@ -22,9 +22,13 @@ def exercise_rows(session: Session) -> Iterator[Row]:
     scene = session.scene
     if scene.exercise is None or not scene.exercise.has_task:
         return
-    yield Row("name", "Your name", (entry("Your name", scene.student, partial(name_student, session)),))
+    yield Row(
+        "name",
+        "Your name",
+        (entry("Your name", scene.student, partial(name_student, session), placeholder="Your name"),),
+    )
     if scene.exercise.ask:
-        answer = entry("Your answer", scene.answer, partial(give_answer, session), placeholder="0.375 or 3/8")
+        answer = entry("Your answer", scene.answer, partial(give_answer, session), placeholder="Answer")
         # Leaving the field enters it, so the button has nothing more to do.
         yield Row("answer", "Your answer", (answer, Button("Check", "Check")))
     yield Row("reset", "", (button("Reset This Page", "Reset This Page", partial(reset_page, session)),))

@@ -73,8 +73,17 @@ class Bridge:
                 getattr(self, f"_on_{kind}")(*arguments)
             except Exception as error:
                 self.session.complain(error)
-        self._work()
-        update, blob = self._update()
+        try:
+            self._work()
+            update, blob = self._update()
+        except Exception as error:
+            # Such as from a panel of the user's own. The front end waits for an answer, and the next edit may help.
+            self._on_restart()
+            self._stale.clear()
+            update, blob = {"status": [explain(error), True], "busy": False, "playing": False, "later": False}, b""
+            while self._waiting:
+                self._notices.answer(self._waiting.pop(), update["status"][0])
+            update |= self._notices.take()
         return json.dumps(update, separators=(",", ":"), allow_nan=False), blob
 
     def whole(self, *events: list[Any]) -> tuple[dict[str, Any], bytes]:

@@ -65,7 +65,7 @@ class Header:
             items += [] if (each.group, ...) in items else [(each.group, ...)]
             items.append((each.title, each.name))
         current = next((each.name for each in lessons() if each.title == title), None)
-        return choice("Lesson", items, current, self._open_built_in, placeholder="Lessons")
+        return choice("Built-in lesson", items, current, self._open_built_in, placeholder="Lessons")
 
     def _open_built_in(self, name: str) -> None:
         open_lesson(self._session, built_in_lesson(name), own=False)

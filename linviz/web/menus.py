@@ -65,8 +65,9 @@ class Menus:
             ):
                 items += [(Option(name, enabled=False, heading=True), None) for name in below]
                 items += [(_option(command), command) for command in commands]
-            if items:
-                yield Ticks(title, tuple(option for option, _ in items), title, act=partial(self._pick, items))
+            # The menu stays, so that the others do not move.
+            items = items or [(Option("Nothing here applies now", enabled=False), None)]
+            yield Ticks(title, tuple(option for option, _ in items), title, act=partial(self._pick, items))
 
     def _pick(self, items: list[tuple[Option, Command | None]], position: int, gesture: object) -> None:
         if (command := items[position][1]) is not None:

@@ -37,12 +37,12 @@ _HERE = Path(__file__).parent
 # What a page has no use for.
 _NOT_IN_LINVIZ = re.compile(r"(gui|render|exporting)/|(cli|__main__|web/(page|runtime|widget|svg))\.py")
 _NOT_IN_LIBRARIES = re.compile(
-    r".*(\.dist-info/|/tests/|\.(pyi|pxd|h|a|pc|ini|typed|md)$)|numpy/(f2py|testing|fft|_pyinstaller|random/_examples)/"
+    r".*(\.dist-info/(?!METADATA)|/tests/|\.(pyi|pxd|h|a|pc|ini|typed|md)$)|numpy/(f2py|testing|fft|_pyinstaller|random/_examples)/"
     r"|numpy/(_core/_(multiarray|umath|rational|struct_ufunc|operand_flag)_tests|_core/_simd|linalg/lapack_lite)"
     r"|pydantic/(v1/|mypy)"
 )
 _NOT_IN_STDLIB = re.compile(
-    r"(_pyrepl|unittest|xmlrpc|wsgiref|multiprocessing|dbm|sqlite3|http|xml/(dom|sax))/|encodings/(mac_|cp(?!125|437))"
+    r"(_pyrepl|unittest|xmlrpc|wsgiref|multiprocessing|dbm|sqlite3|xml/dom)/|encodings/(mac_|cp(?!125|437))"
     r"|(pdb|bdb|doctest|pydoc|imaplib|smtplib|ftplib|poplib|mailbox|pickletools|_pydecimal|_pydatetime|_pyio|optparse)\.py"
 )
 _PYODIDE_LICENCE = """Pyodide is under the Mozilla Public License 2.0: https://www.mozilla.org/MPL/2.0/

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linviz
-from linviz.files.tables import text
+from linviz.files.tables import formats, text
+from linviz.files.tables.plain import PlainGrid
 from tests.files.cells import chosen
 
 X, Y = [1.5, 2.0, -3.25, 1200.5], [10.0, 20.5, 30.0, 40.0]
@@ -61,9 +62,10 @@ SAME = {
 }
 
 
-@pytest.mark.parametrize("block", [2_000_000, 5])
+@pytest.mark.parametrize(("grid", "block"), [(text.TextGrid, 2_000_000), (text.TextGrid, 5), (PlainGrid, 0)])
 @pytest.mark.parametrize("form", SAME)
-def test_every_ordinary_form_gives_the_same_numbers(read, form, block, monkeypatch):
+def test_every_ordinary_form_gives_the_same_numbers(read, form, grid, block, monkeypatch):
+    monkeypatch.setattr(formats, "FORMATS", (grid,))
     monkeypatch.setattr(text, "_BLOCK", block)
     scene = read(SAME[form])
     assert chosen(scene) == [X, Y]

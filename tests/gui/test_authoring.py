@@ -80,3 +80,12 @@ def test_a_lesson_exports_whole_from_the_window_the_command_line_and_python(open
 def test_a_caption_keeps_its_line_breaks(open_window):
     user = open_window(linviz.make_scene("six-points", caption="First.\nSecond, for $5."))
     assert [shape.text for shape in user.stage.figure.caption.shapes] == ["First.", "Second, for $5."]
+
+
+def test_a_lesson_is_exported_as_a_page_from_the_dialog(open_window, tmp_path):
+    user = open_window("gradient-descent")
+    user.command("lesson-page")
+    assert not user.find_all("Size in pixels")
+    user.push("Export")
+    user.until(lambda: user.dialog is None)
+    assert "<title>Gradient descent</title>" in (tmp_path / "gradient-descent.html").read_text("utf-8")

@@ -1,6 +1,5 @@
 """Text tables for where there is no pandas, as in an exported page. The result is the same, but comes more slowly."""
 
-import csv
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -18,10 +17,11 @@ LARGEST = 5_000_000
 class PlainGrid(TextGrid):
     @staticmethod
     def detect(sample: str, marks: list[str]) -> str | None:
-        try:
-            return csv.Sniffer().sniff(sample, "".join(marks)).delimiter
-        except csv.Error:
-            return None
+        """The mark that most lines have; a comma last, since it may be a decimal mark."""
+        lines = sample.split("\n")
+        shares = {mark: sum(mark in line for line in lines) / len(lines) for mark in marks}
+        likeliest = max(marks, key=lambda mark: (shares[mark], mark != ","))
+        return likeliest if shares[likeliest] > 0.5 else None
 
     def __init__(self, source: GridSource, reading: Reading) -> None:
         if len(source.data) > LARGEST:
@@ -41,6 +41,9 @@ class PlainGrid(TextGrid):
         if self._spacing is not None:
             text, mark = self._with_tabs(text), "\t"
         lines = without_asides(f"\n{text}".encode(errors="replace"), mark, layout.hashes).decode().split("\n")
-        rows = [row for row in split(lines, mark, most=None)[0] if any(row)]
+        *rows, after_the_last = split([*lines, ""], mark, most=None)[0]
+        if after_the_last:
+            raise ChoiceNeeded(self._fault(start, len(self._text), layout))
+        rows = [row for row in rows if any(row)]
         columns = list(zip_longest(*rows, fillvalue=""))
         yield [list(columns[at]) if at < len(columns) else [""] * len(rows) for at in range(len(layout.names))], 1.0

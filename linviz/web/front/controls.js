@@ -148,6 +148,7 @@ const PARTS = {
   },
   Slider({ id }, act) {
     const input = element("input", { type: "range", min: 0 });
+    const holder = element("span", { className: "slider" }, input);
     let gesture = ++gestures;
     let held = false;
     let keyStride = 1;
@@ -168,15 +169,15 @@ const PARTS = {
       const stops = dangers.map((/** @type {any[]} */ [share, colour], /** @type {number} */ at) => {
         return `, ${dangers[at - 1]?.[1] ?? "transparent"} ${100 * share}%, ${colour} ${100 * share}%`;
       });
-      input.style.backgroundImage = stops.length ? `linear-gradient(to right${stops.join("")})` : "";
+      holder.style.backgroundImage = stops.length ? `linear-gradient(to right${stops.join("")})` : "";
     };
-    return Object.assign(input, { show });
+    return Object.assign(holder, { show });
   },
   Switch({ id }, act) {
     const box = element("input", { type: "checkbox", onchange: () => act(id, box.checked) });
     const words = element("span");
-    const show = (/** @type {any} */ { on, text, name }) => {
-      Object.assign(box, { checked: on, ariaLabel: name });
+    const show = (/** @type {any} */ { on, text }) => {
+      box.checked = on;
       words.textContent = text;
     };
     return Object.assign(element("label", {}, box, words), { show });
@@ -194,9 +195,9 @@ function showParts(parent, parts, act) {
   showAll(parent, parts, (part) => {
     const view = PARTS[part.type](part, act);
     const { show } = view;
-    view.dataset.name = part.name;
-    view.dataset.id = part.id;
-    if (!["Note", "Switch"].includes(part.type)) view.ariaLabel = part.name;
+    const named = ["Slider", "Switch"].includes(part.type) ? /** @type {HTMLElement} */ (view.firstChild) : view;
+    Object.assign(named.dataset, { name: part.name, id: part.id });
+    if (part.type !== "Note") named.ariaLabel = part.name;
     view.show = (described) => {
       view.title = described.tip || (described.type === "Button" ? described.name : "");
       show(described);

@@ -78,7 +78,8 @@ export class Front {
     this.density = devicePixelRatio;
     new ResizeObserver(resize).observe(this.figure);
     addEventListener("resize", resize);
-    return this.edit({});
+    // A scene that cannot be computed says so in the figure, and can still be edited.
+    return this.edit({}).catch(() => {});
   }
 
   /** @param {Record<string, any>} words @returns {Promise<void>} */

@@ -41,7 +41,7 @@ function render({ model, el }) {
   front.root.classList.add("waiting");
   front.connect(exchange, theme()).finally(() => {
     front.root.classList.remove("waiting");
-    el.append(Object.assign(document.createElement("style"), { textContent: `.${model.get("_still")} { display: none }` }));
+    el.append(Object.assign(document.createElement("style"), { textContent: `.${model.get("_still")} { display: none !important }` }));
   });
   const themes = new MutationObserver(() => theme() !== front.state.colours?.name && front.send("theme", theme()));
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light", "data-vscode-theme-kind", "data-theme"] });

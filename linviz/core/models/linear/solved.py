@@ -55,6 +55,11 @@ class SolvedObjective(LinearObjective):
             return None
         if self.quadratic and not self.sparse:
             return Minimum(least_squares(self).theta)
+        if self.classifies and not self.penalty.acts and self.value(np.zeros(len(self.names))) == 0:
+            # Zero is then a minimum, as for the perceptron, and rounding would decide where a search from it ends.
+            separating = yield from convex_minimum(replace(self, loss=Hinge()))
+            if self.value(separating.theta) == 0:
+                return Minimum(separating.theta)
         return (yield from convex_minimum(self))
 
     def good_starts(self) -> Subwork[list[Array]]:

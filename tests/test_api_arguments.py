@@ -106,7 +106,7 @@ def test_a_file_whose_step_is_past_its_steps_opens_at_the_last():
     assert linviz.load("a.linviz").step == 2
 
 
-@pytest.mark.parametrize("out", ["x.pptx", "x.HTML", "x.7z", "eta0.1.jpg"])
+@pytest.mark.parametrize("out", ["x.pptx", "x.HTM", "x.7z", "eta0.1.jpg"])
 def test_an_unknown_ending_is_refused(command, out):
     status, _, err = command("export", "six-points", "--steps", 0, "--out", out)
     assert status == 2 and ".png, .svg, .pdf, .gif, .mp4" in err and not Path(out).exists()

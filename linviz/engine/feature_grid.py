@@ -38,9 +38,7 @@ class FeatureGrid:
     @cached_property
     def terms(self) -> Array:
         """Of the grid's points."""
-        return self.terms_at(
-            np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2) if len(self.y) else self.x[:, None]
-        )
+        return self.terms_at(_grid_points(self.x, self.y) if len(self.y) else self.x[:, None])
 
     def terms_at(self, points: Array, group: float | None = None) -> Array:
         """Of points on the plot. Where a formula is undefined, they are NaN."""
@@ -55,9 +53,20 @@ class FeatureGrid:
 
     def scores(self, predictor: Predictor, stride: int = 1) -> Array:
         """With two axes: (y, x), at every nth point of the grid; for many classes, that for each."""
-        chosen = np.arange(len(self.terms)).reshape(len(self.y), len(self.x))[::stride, ::stride]
-        scores = predictor(self.terms if stride == 1 else self.terms[chosen.ravel()])
-        return scores.reshape(*scores.shape[:-1], *chosen.shape)
+        x, y = self.x[::stride], self.y[::stride]
+        if stride not in self._coarser:
+            self._coarser[stride] = self.terms if stride == 1 else self.terms_at(_grid_points(x, y))
+        scores = predictor(self._coarser[stride])
+        return scores.reshape(*scores.shape[:-1], len(y), len(x))
+
+    @cached_property
+    def _coarser(self) -> dict[int, Array]:
+        """The terms of the grid's points, by the stride."""
+        return {}
+
+
+def _grid_points(x: Array, y: Array) -> Array:
+    return np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
 
 
 def make_feature_grid(

@@ -36,8 +36,8 @@ def panel_kinds(scene: Scene, solids: bool = False) -> list[PanelKind]:
 
 def shown_slots(scene: Scene) -> list[str]:
     """The one that is enlarged, or else the page's."""
-    possible = [kind.slot for kind in panel_kinds(scene)]
-    return [scene.view.alone] if scene.view.alone in possible else page_slots(scene)
+    alone = scene.view.alone
+    return [alone] if alone and any(kind.slot == alone for kind in panel_kinds(scene)) else page_slots(scene)
 
 
 def page_slots(scene: Scene) -> list[str]:
@@ -45,8 +45,9 @@ def page_slots(scene: Scene) -> list[str]:
     possible = panel_kinds(scene)
     chosen = {kind.slot for kind in possible} & set(scene.view.panels)
     displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
-    displaced |= {slot for kind in possible if kind.slot in _brought(scene) for slot in kind.displaces}
-    wanted = (chosen or _usual_slots(scene, possible) - displaced) | _brought(scene)
+    brought = _brought(scene)
+    displaced |= {slot for kind in possible if kind.slot in brought for slot in kind.displaces}
+    wanted = (chosen or _usual_slots(scene, possible) - displaced) | brought
     return [kind.slot for kind in possible if kind.slot in wanted]
 
 

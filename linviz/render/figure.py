@@ -7,8 +7,8 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion, QTransform
 
 from linviz.panels.base.panel import Moment, Panel, same_inputs
 from linviz.panels.drawing.rect import Rect
@@ -16,7 +16,7 @@ from linviz.panels.drawing.shapes import Drawing
 from linviz.panels.drawing.theme import Theme
 from linviz.panels.figure import Figure
 from linviz.render.mesh import Renderer
-from linviz.render.pens import is_raster, paint_in_device_pixels
+from linviz.render.pens import colour, is_raster, paint_in_device_pixels
 from linviz.render.shapes import ShapePainter
 
 
@@ -40,37 +40,45 @@ class FigurePainter:
     def paint(self, painter: QPainter, figure: Figure, moment: Moment, patience: float = math.inf) -> bool:
         """Whether it is complete. After `patience` seconds, the rest of a long history is left for the next call."""
         deadline = perf_counter() + patience
-        complete = True
+        raster = is_raster(painter)
         self._kept = {panel.place_key: self._kept.get(panel.place_key, []) for panel in figure.panels}
-        paint_paper(painter, figure.rect, figure.theme)
         shapes = ShapePainter(painter, self._renderer)
-        shapes.paint([figure.caption])
         with np.errstate(all="ignore"):
+            if raster:
+                complete = self._paint_kept(painter, figure, moment.step, deadline)
+            else:
+                complete = True
+                paint_paper(painter, figure.rect, figure.theme)
+            shapes.paint([figure.caption])
             for panel in figure.panels:
-                if is_raster(painter):
-                    complete &= self._paint_kept(painter, panel, moment.step, deadline)
-                    shapes.paint(panel.draw_moving(panel.seen_from(moment)))
-                else:
-                    shapes.paint(panel.draw(panel.seen_from(moment)))
+                shapes.paint((panel.draw_moving if raster else panel.draw)(panel.seen_from(moment)))
         return complete
 
-    def _paint_kept(self, painter: QPainter, panel: Panel, step: int, deadline: float) -> bool:
-        place = painter.deviceTransform().mapRect(QRectF(*panel.rect.grown(2))).toAlignedRect()
-        transform = painter.deviceTransform() * QTransform.fromTranslate(-place.x(), -place.y())
-        chunks = panel.chunks(step)
-        top = self._top_layer(panel, place.size(), transform, chunks)
-        if top is None:
-            return True
-        while top.chunks < chunks:
-            self._paint_onto(top.image, transform, panel.draw_settled(top.chunks))
-            top.chunks += 1
-            if perf_counter() > deadline:
-                break
+    def _paint_kept(self, painter: QPainter, figure: Figure, step: int, deadline: float) -> bool:
+        """Each panel's layers and history as one image, and the paper between those."""
+        device = painter.deviceTransform()
+        bare = QRegion(device.mapRect(QRectF(*figure.rect.grown(1))).toAlignedRect())
+        complete = True
         painter.save()
         paint_in_device_pixels(painter)
-        painter.drawImage(place.topLeft(), top.image)
+        for panel in figure.panels:
+            place = device.mapRect(QRectF(*panel.rect.grown(2))).toAlignedRect()
+            transform = device * QTransform.fromTranslate(-place.x(), -place.y())
+            chunks = panel.chunks(step)
+            if (top := self._top_layer(panel, place.size(), transform, chunks)) is None:
+                continue
+            while top.chunks < chunks:
+                self._paint_onto(top.image, transform, panel.draw_settled(top.chunks))
+                top.chunks += 1
+                if perf_counter() > deadline:
+                    break
+            complete &= top.chunks == chunks
+            painter.drawImage(place.topLeft(), top.image)
+            bare = bare.subtracted(QRegion(place))
+        painter.setClipRegion(bare, Qt.ClipOperation.IntersectClip)
+        painter.fillRect(bare.boundingRect(), colour(figure.theme.paper))
         painter.restore()
-        return top.chunks == chunks
+        return complete
 
     def _top_layer(self, panel: Panel, size: QSize, transform: QTransform, chunks: int) -> _Kept | None:
         """Painted anew from the lowest layer that has changed, or that holds more history than `chunks`."""

@@ -5,6 +5,9 @@ from functools import lru_cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
+# A dash and a gap, in widths of the line.
+DASHES = [4.0, 3.0]
+
 
 def pen(colour: str | None, width: float = 1.0) -> QPen:
     return QPen(_pen(colour, width))
@@ -18,8 +21,11 @@ def _pen(colour: str | None, width: float) -> QPen:
 
 
 @lru_cache(maxsize=64)
-def ruling_pen(ink: str, width: float) -> QPen:
-    return QPen(QColor(ink), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap)
+def ruling_pen(ink: str, width: float, dashed: bool) -> QPen:
+    made = QPen(QColor(ink), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+    if dashed:
+        made.setDashPattern(DASHES)
+    return made
 
 
 @lru_cache(maxsize=512)

@@ -17,13 +17,15 @@ from linviz.panels.drawing.shapes import Area, Arrows, Border, Drawing, Label, L
 from linviz.render.fonts import MEASURE, baseline_drop, font
 from linviz.render.markers import paint_markers
 from linviz.render.mesh import Renderer
-from linviz.render.pens import colour, hairline, is_raster, pen, ruling_pen
+from linviz.render.pens import DASHES, colour, hairline, is_raster, pen, ruling_pen
 from linviz.render.polygons import polygon
 
 # The share of the spare room that lies before a text.
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 # The cost of a wide line grows with the square of its self-crossings, so it is painted in parts of so many segments.
 _PART = 16
+# Up to this width, the shape of a line's end does not show.
+THIN = 1.7
 
 
 class ShapePainter:
@@ -73,8 +75,11 @@ class ShapePainter:
         painter = self._painter
         width = style.width or hairline(painter, 3.5 if style.dense else 1.6)
         lines = pieces(pixels)
-        if 0 < width <= 1 and not (style.dashed or style.halo) and all(len(line) == 2 for line in lines):
-            self._rule([QLineF(*line.ravel().tolist()) for line in lines], style.colour, width)
+        if self._raster and width and all(len(line) == 2 for line in lines):
+            straight = [QLineF(*line.ravel().tolist()) for line in lines]
+            if style.halo:
+                self._rule(straight, style.halo, style.width + placing.HALO)
+            self._rule(straight, style.colour, width, style.dashed)
             return
         # The joints between parts would show in a dashed or a translucent line.
         opaque = len(style.colour) == len("#rrggbb")
@@ -83,17 +88,21 @@ class ShapePainter:
         polygons = [polygon(line) for line in lines]
         main = pen(style.colour, width)
         if style.dashed:
-            main.setDashPattern([4.0, 3.0] if width else [5.0, 4.0])
+            main.setDashPattern(DASHES if width else [5.0, 4.0])
             main.setCapStyle(Qt.PenCapStyle.FlatCap)
         for current in [pen(style.halo, style.width + placing.HALO), main] if style.halo else [main]:
             painter.setPen(current)
             for each in polygons:
                 painter.drawPolyline(each)
 
-    def _rule(self, lines: list[QLineF], ink: str, width: float) -> None:
-        """Thin straight lines, as in a grid. Round ends would not show on them, and take five times as long."""
-        self._painter.setPen(ruling_pen(ink, width))
-        self._painter.drawLines(lines)
+    def _rule(self, lines: list[QLineF], ink: str, width: float, dashed: bool = False) -> None:
+        """Straight lines. With round ends Qt takes five times as long, so those that need them get dots there."""
+        painter = self._painter
+        painter.setPen(ruling_pen(ink, width, dashed))
+        painter.drawLines(lines)
+        if width > THIN and not dashed and len(ink) == len("#rrggbb"):
+            painter.setPen(pen(ink, width))
+            painter.drawPoints([end for line in lines for end in (line.p1(), line.p2())])
 
     def _area(self, area: Area, axes: Axes) -> None:
         painter = self._painter

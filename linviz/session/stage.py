@@ -71,8 +71,7 @@ class Stage:
         self._solids = solids
         self._size = (1000.0, 660.0)
         self._figure: Figure | None = None
-        # Whether the figure has one panel only.
-        self._single = False
+        self._slots: list[str] = []
         self._grip: _Grip | None = None
         self._scroll_gesture = object()
         self._scrolled_at = 0.0
@@ -90,7 +89,7 @@ class Stage:
         if results is not None and self._figure is None:
             solids = wants_solids(results.scene) and self._solids()
             size = self._rect.width, None if self.stacked else self._rect.height
-            self._figure = Figure(results, self.theme, size, self._measure, solids=solids)
+            self._figure = Figure(results, self.theme, size, self._measure, self._slots, solids=solids)
         return self._figure
 
     @property
@@ -123,7 +122,7 @@ class Stage:
         if results is not None and results.others:
             narrowest = max(860, 280 * len(results.variants))
             return min(width / narrowest, height / 560, np.inf if self.presenting else max(1.0, width / 1400))
-        if self._single:
+        if len(self._slots) == 1:
             return min(width / 780, height / 500)
         if self.presenting:
             return min(width / 960, height / 600)
@@ -173,7 +172,7 @@ class Stage:
 
     def _receive(self) -> None:
         results = self.session.results
-        self._single = results is not None and len(shown_slots(results.scene)) == 1
+        self._slots = [] if results is None else shown_slots(results.scene)
         self.pointer = Pointer()
         self._lay_out_again()
 

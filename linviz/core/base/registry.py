@@ -5,6 +5,7 @@ import inspect
 import pkgutil
 import threading
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar
 
 from linviz.core.base.errors import InputError
@@ -58,6 +59,9 @@ N = TypeVar("N", bound=Named)
 M = TypeVar("M", bound=Member)
 
 
+_OFFERED, _RANK = attrgetter("offered"), attrgetter("rank")
+
+
 class Registry(Generic[N]):
     def __init__(self, kind: str, package: str | None = None, groups: tuple[str, ...] = ()) -> None:
         """Every module of `package` is imported when the family is first asked for, so a new file is a new member."""
@@ -92,7 +96,7 @@ class Registry(Generic[N]):
                     importlib.import_module(module.name)
 
     def __iter__(self) -> Iterator[type[N]]:
-        return iter(sorted((each for each in self.members.values() if each.offered), key=lambda member: member.rank))
+        return iter(sorted(filter(_OFFERED, self.members.values()), key=_RANK))
 
     def __getitem__(self, name: str) -> type[N]:
         if name not in self.members:

@@ -1,8 +1,8 @@
 """Rows of a design matrix with their targets, and sums over them for many linear models at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -65,8 +65,13 @@ class Rows:
         matrix = self.matrix if unchanged else np.asfortranarray(self.matrix[:, free])
         return Rows(matrix, self.targets, self.scores(held), self.weights)
 
-    def blocks(self) -> Iterator["Rows"]:
-        return (self[first : first + BLOCK] for first in range(0, len(self), BLOCK))
+    def blocks(self) -> Iterable["Rows"]:
+        rows = len(self.targets)
+        return (self,) if 0 < rows <= BLOCK else (self[first : first + BLOCK] for first in range(0, rows, BLOCK))
+
+    def added(self, of_block: Callable[["Rows"], Array]) -> Array:
+        """The sum of something over the blocks."""
+        return reduce(np.add, map(of_block, self.blocks()))
 
     def sum(self, pointwise: Pointwise, thetas: Array, scores: Callable[["Rows", Array], Array] | None = None) -> Array:
         """Σ weight·pointwise(score, target) over the rows, for each model. By default the scores are linear."""

@@ -1,7 +1,10 @@
 import numpy as np
 
 from linviz.core.base.arrays import Array
+from linviz.core.base.limits import MAX_CLASSES
 from linviz.core.losses.base import Loss
+
+_LABELS = np.arange(float(MAX_CLASSES))[:, None]
 
 
 class Softmax(Loss):
@@ -11,16 +14,19 @@ class Softmax(Loss):
     targets = "many"
 
     def value(self, z: Array, y: Array) -> Array:
-        below_the_top = z - z.max(axis=-2, keepdims=True)
+        below_the_top = _below_the_top(z)
         own = below_the_top[..., y.astype(int), np.arange(len(y))]
-        return np.asarray(np.log(_exponentials(below_the_top).sum(axis=-2)) - own)
+        return np.asarray(np.log(np.add.reduce(_exponentials(below_the_top), -2)) - own)
 
     def slope(self, z: Array, y: Array) -> Array:
-        return self.predict(z) - (y == np.arange(z.shape[-2])[:, None])  # type: ignore[no-any-return]
+        slopes = self.predict(z)
+        slopes -= y == _LABELS[: z.shape[-2]]
+        return slopes
 
     def predict(self, z: Array) -> Array:
-        odds = _exponentials(z - z.max(axis=-2, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
+        odds = _exponentials(_below_the_top(z))
+        odds /= np.add.reduce(odds, -2, keepdims=True)
+        return odds
 
     def stiffness(self, y: Array) -> float:
         return 0.5
@@ -30,6 +36,10 @@ class Softmax(Loss):
 
     def latex(self) -> str:
         return r"\left(-\log \mathrm{softmax}(z_i)_{y_i}\right)"
+
+
+def _below_the_top(z: Array) -> Array:
+    return np.asarray(z - np.maximum.reduce(z, -2, keepdims=True))
 
 
 def _exponentials(values: Array) -> Array:

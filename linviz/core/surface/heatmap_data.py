@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.objectives.base import Objective
+from linviz.core.objectives.refining import refined
 from linviz.core.objectives.slices import Slice
 from linviz.core.optimum.multistart import is_minimum, polish
 from linviz.core.surface.colour_scale import DEPTH, SHADES, ColourScale
-from linviz.core.surface.grid import Surface, compute_surface
+from linviz.core.surface.grid import PREVIEW_ROWS, Surface, compute_surface
 
 CONTOURS = 12
 MOST_MINIMA = 24
@@ -50,7 +51,11 @@ def compute_heatmap(
     surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
     while needed < stride:
         stride = needed
-        surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
+        if objective.curved and not objective.quadratic and objective.cost <= PREVIEW_ROWS:
+            values = yield from refined(objective.on(plane).values_in_turns, x[::stride], y[::stride], surface.values)
+            surface = Surface(x[::stride], y[::stride], values)
+        else:
+            surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
     minima = np.empty((0, plane.dimensions + 1))
     if plane.axes is not None and not (objective.convex or objective.flat):
         yield _prepared(objective, surface, lowest, minima)

@@ -17,8 +17,8 @@ from linviz.core.training.trace import Status, Trace
 
 # A run has diverged once |J| is this many times its size at the start (or times 1, if that is more).
 BLOW_UP = 1e12
-# Seconds of stepping between two yields, and the most steps.
-TURN, BLOCK = 0.003, 2000
+# Seconds of stepping between two yields; and the steps that are recorded together, at first and at most.
+TURN, FIRST_BLOCK, BLOCK = 0.003, 128, 2000
 # Steps that can be worked out in full.
 WORKED_STEPS = 10_000
 # On more rows than this, a run of small batches is measured at steps that lie ever further apart: this many for each
@@ -51,7 +51,7 @@ class _Recorder:
         """How many steps to take before scoring them. In blocks, that is far cheaper than one by one."""
         scored = max(1, EFFORT // self._problem.cost)
         spacing = max(1, self.length // PER_DOUBLING) if self._sparing else 1
-        return min(scored * spacing, BLOCK, self._last + 1 - self.length)
+        return min(scored * spacing, BLOCK, max(FIRST_BLOCK, self.length), self._last + 1 - self.length)
 
     def add(self, steps: Sequence[Step]) -> bool:
         """Record steps up to the first that blew up; False if one did."""
@@ -143,8 +143,12 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
         for _ in range(recorder.room()):
             last = advance(objective, last.theta, last.state, rng)
             block.append(last)
-            if last.end is not None or perf_counter() > deadline:
+            if last.end is not None:
                 break
+            # The block goes on after the pause. If the clock decided its length, it would decide J's last digit too.
+            if perf_counter() > deadline:
+                yield None
+                deadline = perf_counter() + TURN
         if not recorder.add(block):
             note = f"Diverged after step {recorder.length - 1:,}. {optimizer.advice(objective, theta)}"
             return recorder.trace("diverged", note, optimizer.steadied(objective, theta))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -60,6 +61,9 @@ class Axis:
         return math.log(self.high) - math.log(self.low)
 
     def ticks(self, most: float) -> list[Tick]:
+        return list(_remembered_ticks(self, most))
+
+    def find_ticks(self, most: float) -> list[Tick]:
         if self.named is not None:
             return list(self.named)
         most = max(most, 2.0)
@@ -72,6 +76,10 @@ class Axis:
         values = [step * index for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
         digits = math.floor(math.log10(max(abs(self.low), abs(self.high), step))) - math.floor(math.log10(step)) + 1
         return labelled(values, min(digits, 15), max(PLAIN, 10.0 ** (digits + 3)))
+
+
+# A layout asks for them several times, and most axes outlast an edit.
+_remembered_ticks = lru_cache(maxsize=256)(Axis.find_ticks)
 
 
 def labelled(values: list[float], digits: int, plain_below: float) -> list[Tick]:
@@ -115,10 +123,17 @@ class Axes:
     def pixels(self, points: Array) -> Array:
         """(n, 2) in data units to pixels."""
         rect = self.rect
+        if not (self.x.log or self.y.log):
+            origin, scale, corner = self._mapping
+            return np.asarray((points - origin) * scale + corner)
         pixels = np.empty((len(points), 2))
         pixels[:, 0] = rect.left + rect.width * self.x.share(points[:, 0])
         pixels[:, 1] = rect.bottom - rect.height * self.y.share(points[:, 1])
         return pixels
+
+    @cached_property
+    def _mapping(self) -> Array:
+        return np.array([(self.x.low, self.y.low), self.scale * (1, -1), (self.rect.left, self.rect.bottom)])
 
     def point(self, x: float, y: float) -> Array:
         """A pixel in data units."""

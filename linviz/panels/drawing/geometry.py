@@ -1,12 +1,15 @@
 """Arrays of points and lines. A polyline is (points, 2), with a row of NaN wherever the pen lifts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.core.base.arrays import Array, Mask
 from linviz.panels.drawing.rect import Rect
+
+T = TypeVar("T")
 
 NOWHERE: Array = np.empty((0, 2))
 # Pixels by which a line is wider than one that lies on it, and than all that do.
@@ -22,8 +25,10 @@ def xy(x: ArrayLike, y: ArrayLike) -> Array:
 
 def strokes(*corners: Array) -> Array:
     """n separate lines, through the nth point of each argument in turn."""
-    parts = np.broadcast_arrays(*corners)
-    return np.stack([*parts, np.full(parts[0].shape, np.nan)], axis=1).reshape(-1, 2)
+    lines = np.full((np.broadcast(*corners).size // 2, len(corners) + 1, 2), np.nan)
+    for at, corner in enumerate(corners):
+        lines[:, at] = corner
+    return lines.reshape(-1, 2)
 
 
 def rectangles(first: Array, opposite: Array) -> Array:
@@ -39,7 +44,7 @@ def outline_of(rect: Rect) -> Array:
 
 def pieces(line: Array) -> list[Array]:
     """The unbroken lines in a polyline."""
-    gaps = np.flatnonzero(~(np.isfinite(line[:, 0]) & np.isfinite(line[:, 1]))).tolist()
+    gaps = (~np.isfinite(line[:, 0] + line[:, 1])).nonzero()[0].tolist()
     spans = zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(line)], strict=True)
     return [line[first:end] for first, end in spans if end - first > 1]
 
@@ -71,6 +76,18 @@ def clipped(pixels: Array, rect: Rect) -> Array:
     return np.asarray(np.clip(strokes(first, second)[kept], low, high))
 
 
+def part_above(outline: Array, heights: Array) -> Array:
+    """Of a convex outline: where something that is linear, and has these heights at its corners, is not below zero."""
+    corners = []
+    for at in range(len(outline)):
+        before, here = heights[at - 1], heights[at]
+        if (before < 0) != (here < 0):
+            corners.append(outline[at - 1] + (outline[at] - outline[at - 1]) * (before / (before - here)))
+        if here >= 0:
+            corners.append(outline[at])
+    return np.reshape(corners, (-1, outline.shape[1]))
+
+
 def thinned(pixels: Array, spacing: float) -> Array:
     """Without points that share a cell of this size with both their neighbours."""
     if len(pixels) < 3:
@@ -83,7 +100,7 @@ def thinned(pixels: Array, spacing: float) -> Array:
 
 def straightened(pixels: Array) -> Array:
     """Without the points at which the line goes straight on."""
-    steps = pixels[1:] - pixels[:-1]
+    steps = np.ascontiguousarray(pixels[1:] - pixels[:-1])
     # As complex numbers, the ratio of two steps is real and positive where the line does not turn.
     moves = steps.view(complex)[:, 0]
     turns = moves[1:] / moves[:-1]
@@ -110,9 +127,10 @@ def covers(upper: Array, lower: Array) -> bool:
     return bool(lengths @ hidden > 0.6 * lengths.sum() > 0)
 
 
-def extra_widths(lines: Sequence[Array]) -> list[float]:
-    """For lines in pixels, drawn in this order: how much wider each must be to show beside those that cover it."""
-    depths = [0] * len(lines)
+def extra_widths(drawn: Sequence[T], in_pixels: Callable[[T], Array]) -> list[float]:
+    """For lines that are drawn in this order: how much wider each must be to show beside those that cover it."""
+    lines = [in_pixels(each) for each in drawn] if len(drawn) > 1 else []
+    depths = [0] * len(drawn)
     for lower in reversed(range(len(lines))):
         above = [upper for upper in range(lower + 1, len(lines)) if covers(lines[upper], lines[lower])]
         depths[lower] = max((depths[upper] + 1 for upper in above), default=0)

@@ -70,8 +70,10 @@ def area_pixels(area: Area, axes: Axes) -> Array:
 def mark_pixels(marks: Marks, axes: Axes) -> Array:
     guard = axes.rect.grown(GUARD)
     pixels = axes.pixels(marks.points)
-    inside = (pixels > (guard.left, guard.top)) & (pixels < (guard.right, guard.bottom))
-    return np.asarray(pixels[inside.all(axis=1)])
+    if len(pixels) == 1:
+        return pixels if guard.contains(*pixels[0].tolist()) else pixels[:0]
+    x, y = pixels.T
+    return np.asarray(pixels[(guard.left < x) & (x < guard.right) & (guard.top < y) & (y < guard.bottom)])
 
 
 def picture_rect(picture: Picture, axes: Axes) -> Rect | None:

@@ -232,7 +232,7 @@ class FeatureSpace(Plot):
                 yield replace(style, points=self.outline(self.fitting.predictor(optimum.theta)))
         runs = list(self.shown_runs())
         lines = [self.outline(self.fitting.predictor(trace.thetas[trace.at(moment.step)])) for trace, _ in runs]
-        wider = extra_widths([self.axes.pixels(line[:: 1 + len(line) // 40]) for line in lines])
+        wider = extra_widths(lines, lambda line: self.axes.pixels(line[:: 1 + len(line) // 40]))
         for line, extra, (_, colour) in zip(lines, wider, runs, strict=True):
             yield Lines(line, colour, 3.0 * self.theme.weight + extra, role="model")
         if (ghost := self.ghost(moment)) is not None:

@@ -1,6 +1,7 @@
 """What the panels for two features share: scores on a grid, their contours, and fields of colour."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -25,11 +26,15 @@ class TwoFeatures(FeatureSpace):
     def positions(self, part: Part, predictor: Predictor) -> Array:
         return self.scattered(part)
 
+    @cached_property
+    def planar(self) -> bool:
+        """Whether a score is a plane over the two axes."""
+        return self.scene.model.linear and self.scene.degree == 1 and self.scene.showing.direct
+
     def sampled(self, predictor: Predictor) -> tuple[Array, Array, Array]:
         """x, y and the scores on their grid. A plane's contours need only its corners."""
         drawn = self.drawn
-        flat = self.fitting.model.linear and self.scene.degree == 1 and self.scene.showing.direct
-        stride = len(drawn.x) - 1 if flat else 1
+        stride = len(drawn.x) - 1 if self.planar else 1
         return drawn.x[::stride], drawn.y[::stride], drawn.scores(predictor, stride)
 
     def level(self, predictor: Predictor, scores: Sequence[float]) -> Array:

@@ -139,7 +139,7 @@ class ModelSpace(Plot):
     def _wider(self) -> list[float]:
         """In a round bowl most methods go straight to the bottom, one on top of the other."""
         with np.errstate(all="ignore"):
-            return extra_widths([self.axes.pixels(history.points(slice(50))) for history in self.histories])
+            return extra_widths(self.histories, lambda history: self.axes.pixels(history.points(slice(50))))
 
     def _history(self, first: int, last: int) -> Iterator[Shape]:
         for index, history in enumerate(self.histories):

@@ -60,7 +60,7 @@ class LearningCurve(Plot):
 
     def _lines(self, curves: Sequence[_Curve]) -> Iterator[Shape]:
         solid = [NOWHERE if curve.held_out else curve.points[:: 1 + len(curve.points) // 40] for curve in curves]
-        wider = extra_widths([self.axes.pixels(points) for points in solid])
+        wider = extra_widths(solid, self.axes.pixels)
         for (points, colour, held_out, trace), extra in zip(curves, wider, strict=True):
             noisy = trace.steps > STRETCHES and (np.diff(points[:, 1]) > 0).sum() > STRETCHES / 5
             width = 0 if noisy else (1.6 if held_out else 2.2) * self.theme.weight + extra

@@ -48,10 +48,11 @@ class SoftmaxObjective(PerClassObjective):
     def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
         rows = self.data if batch is None else self.data[batch]
         copies = self.scoring.copies(theta)
-        gradient = np.zeros(copies.shape)
-        for block in rows.blocks():
-            gradient += block.weighted(self.loss.slope(block.scores(copies), block.targets)) @ block.matrix
-        return self.factor * self.rows / len(rows) * gradient.ravel() + self.penalty_gradient(theta)
+        gradient = rows.added(
+            lambda block: block.weighted(self.loss.slope(block.scores(copies), block.targets)) @ block.matrix
+        ).ravel()
+        gradient *= self.factor * self.rows / len(rows)
+        return gradient + self.penalty_gradient(theta) if self.penalty.acts else gradient
 
     def hessian(self, theta: Array) -> Array:
         return self._curvature(theta, np.eye(len(theta) // self.scoring.classes)) + np.diag(self.penalty.l2)
@@ -75,11 +76,19 @@ class SoftmaxObjective(PerClassObjective):
 
     def parabola(self, theta: Array) -> Parabola:
         axes = self.natural_axes()
-        hessian = self._curvature(theta, self._columns.natural_axes()) + (axes.T * self.penalty.l2) @ axes
+        hessian = self._curvature(theta, self._column_axes) + (axes.T * self.penalty.l2) @ axes
         return Parabola(axes, self.smooth_gradient(theta) @ axes, hessian)
 
     def natural_axes(self) -> Array:
-        return np.kron(np.eye(self.scoring.classes), self._columns.natural_axes()).astype(float)
+        return self._natural_axes
+
+    @cached_property
+    def _column_axes(self) -> Array:
+        return self._columns.natural_axes()
+
+    @cached_property
+    def _natural_axes(self) -> Array:
+        return np.kron(np.eye(self.scoring.classes), self._column_axes).astype(float)
 
     def curvature_root(self, theta: Array) -> Array:
         of_rows = np.kron(np.eye(self.scoring.classes), self.data.condensed.matrix)

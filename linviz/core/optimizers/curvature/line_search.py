@@ -42,7 +42,7 @@ class SecondOrder(Optimizer):
             elif objective.smooth_gradient(point) @ direction < 0.9 * slope:
                 low = length
             else:
-                unmoved = np.allclose(point, theta, rtol=1e-14, atol=0)
+                unmoved = bool((np.abs(point - theta) <= 1e-14 * np.abs(theta)).all())
                 return Step(point, evaluations=1 + trial, end=SETTLED if unmoved else None)
             length = (low + high) / 2 if high < np.inf else 2 * length
             if trial > 30 and not low:

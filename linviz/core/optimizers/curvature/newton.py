@@ -49,8 +49,10 @@ def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
     # Equilibrated, so that "no curvature" does not depend on the features' units.
     unit = np.sqrt(np.abs(np.diag(hessian)))
     unit[unit == 0] = 1.0
-    scaled = np.nan_to_num(hessian / unit / unit[:, None])
-    bends, axes = np.linalg.eigh(np.clip(scaled, -1e150, 1e150))
+    scaled = hessian / unit / unit[:, None]
+    if not np.abs(scaled).max(initial=0) < 1e150:
+        scaled = np.clip(np.nan_to_num(scaled), -1e150, 1e150)
+    bends, axes = np.linalg.eigh(scaled)
     level = np.abs(bends) <= 1e-14 * np.abs(bends).max(initial=0)
     bends = np.where(level, 1.0, np.abs(bends)) if downhill else np.where(level, np.inf, bends)
     return np.asarray(-(axes @ ((gradient / unit) @ axes / bends)) / unit)

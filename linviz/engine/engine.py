@@ -34,6 +34,8 @@ from linviz.scene.variants import same_feature_axes, same_parameters, variant_la
 
 # Seconds that one job may run before the others, and a newer request, get their turn.
 TURN = 0.01
+# Seconds for which a first picture waits for the runs to end, if it depends on where they do.
+AWAITING = 0.08
 
 
 class _Progressed(NamedTuple):
@@ -226,26 +228,31 @@ class Engine:
             return None
         # Nor must the first picture of a large problem wait for anything but the runs' starts.
         hurried = rough is not None and all(last.problem is not problem for last in self._previous)
-        _advance(runs, 0.0) if hurried else _advance([*runs, optimum])
+        # Where the runs decide the plane, a picture before their end would only flash by.
+        awaited = problem.objective.best_is_reached and not all(run.latest for run in runs)
+        _advance(runs, 0.0) if hurried else _advance([*runs, optimum], AWAITING / len(runs) if awaited else TURN)
         if (rough is None and not optimum.done) or not all(run.latest for run in runs):
             return None
         traces = [run.result for run in runs]
         complete = optimum.done and all(run.done for run in runs)
-        best = optimum.latest
+        best = None if problem.objective.best_is_reached else optimum.latest
         if complete:
             best = self._cache.value(
                 ("best", optimum.result, *traces), partial(improved, optimum.result, tuple(traces))
             )
         for index, run in enumerate(runs):
-            if run.done and optimum.done:
+            if run.done and optimum.done and best is not None:
                 verdict = self._cache.job(judged, run.result, best)
                 complete &= _advance([verdict])
                 traces[index] = verdict.latest or run.result
         first_goal = optimum.result.theta if rough is None else rough.result
+        goal = optimum.result.theta if optimum.done else first_goal
+        if problem.objective.best_is_reached:
+            goal = first_goal = traces[scene.view.run].thetas[0] if best is None else best.theta
         return _Progressed(
             solution=Solution(scene, problem, tuple(traces), best),
             ended=[run.result if run.done else None for run in runs],
-            goal=optimum.result.theta if optimum.done else first_goal,
+            goal=goal,
             first_goal=first_goal,
             complete=complete,
         )
@@ -274,7 +281,8 @@ class Engine:
     def _stability(self, solution: Solution, goal: Array) -> Job[Stability] | None:
         problem = solution.problem
         optimum = solution.optimum
-        if not (problem.objective.quadratic or (problem.objective.curved and optimum is not None)):
+        known = optimum is not None and not problem.objective.best_is_reached
+        if not (problem.objective.quadratic or (problem.objective.curved and known)):
             return None
         bottom = goal[problem.free] if optimum is None or optimum.exists else None
         return self._cache.job(stability, problem.free_objective, bottom)

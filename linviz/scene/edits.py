@@ -8,7 +8,7 @@ import numpy as np
 from linviz.core.base.errors import InputError
 from linviz.core.base.limits import MAX_RUNS
 from linviz.core.base.settings import points_field
-from linviz.core.data.features import Scale
+from linviz.core.data.features import Scale, unusual_size
 from linviz.core.data.generators import Generator
 from linviz.core.data.inputs import feature_of
 from linviz.core.data.table import Column, Table
@@ -36,6 +36,7 @@ def new_scene(data: Table | Generator, **given: Any) -> Scene:
     model = MODELS.parse(given.get("model", "linear"))
     usual = model.usual_settings(loss)
     chosen = {"loss": usual["loss"], "runs": [Run.make({"optimizer": usual["optimizer"]})]}
+    chosen |= {field: usual[field] for field in ("steps", "degree") if field in usual}
     return Scene.make({"data": data, "target": target, "features": features, **chosen, **given})
 
 
@@ -157,12 +158,24 @@ def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[s
         implied["loss"] = new["loss"]
     if model.discrete:
         implied |= {field: plain for field, (plain, _) in NOT_FOR_DISCRETE.items()}
+    if values["steps"] == old.get("steps", usual_steps := Scene.model_fields["steps"].default):
+        implied["steps"] = new.get("steps", usual_steps)
+    if "degree" in new:
+        implied["degree"] = new["degree"]
+    if model.layered and values["scale"] == "none" and off_scale(scene.table, values["features"]):
+        implied["scale"] = "standard"
     old_usual, usual = (OPTIMIZERS.parse(settings["optimizer"]) for settings in (old, new))
     optimizers = [_carried_to(model, run.optimizer, old_usual, usual) for run in scene.runs]
     # Runs that would all become the usual method become one.
     repeats = [at for at, optimizer in enumerate(optimizers) if optimizer is usual][1:]
     implied["runs"] = [run.edit(optimizer=optimizers[at]) for at, run in enumerate(scene.runs) if at not in repeats]
     return {name: value for name, value in implied.items() if name not in changes}
+
+
+def off_scale(table: Table, features: Iterable[str]) -> bool:
+    """Whether a feature is too large or too small for a network's units to follow it."""
+    columns = [table[name] for name in columns_read(table, features)]
+    return any(column.numeric and unusual_size(3 * column.values) for column in columns)
 
 
 def _carried_to(model: Model, optimizer: Optimizer, old_usual: Optimizer, usual: Optimizer) -> Optimizer:

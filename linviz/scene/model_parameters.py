@@ -16,7 +16,7 @@ from linviz.scene.frozen import FrozenDict
 
 @lru_cache(maxsize=64)
 def per_class(model: Model, classes: int) -> Model:
-    return PerClass(single=model, classes=classes)
+    return model.for_classes(classes) or PerClass(single=model, classes=classes)
 
 
 @lru_cache(maxsize=64)
@@ -26,8 +26,8 @@ def parameters_of(model: Model, terms: int) -> tuple[Parameter, ...]:
     if not all(isinstance(parameter, Parameter) for parameter in parameters):
         raise InputError(f"{type(model).__name__}.parameters must return a list of `linviz.Parameter`.")
     size = len(parameters) or terms + 1
-    if size > MAX_PARAMETERS:
-        limit = f"the limit is {MAX_PARAMETERS}. Use fewer features or a lower degree"
+    if size > (most := model.most_parameters if parameters else MAX_PARAMETERS):
+        limit = f"the limit is {most:,}. Use fewer features or a lower degree"
         raise InputError(f"This model would have {size:,} parameters; {limit}.")
     if len({parameter.name for parameter in parameters}) != size:
         raise InputError(f"{model.title} needs at least one parameter, and a different name for each.")
@@ -35,12 +35,15 @@ def parameters_of(model: Model, terms: int) -> tuple[Parameter, ...]:
 
 
 @lru_cache(maxsize=64)
-def first_values_of(model: Model, terms: int, seed: int) -> Mapping[str, float]:
+def first_values_of(
+    model: Model, terms: int, seed: int, target_size: tuple[float, float] | None
+) -> Mapping[str, float]:
     values = model.first_values(terms, Random(seed))
     if np.shape(values) != (size := len(parameters_of(model, terms)),):
         raise InputError(
             f"{type(model).__name__}.first_values must return {count(size, 'number')}, one for each parameter."
         )
+    values = values if target_size is None else model.aimed_at(values, terms, *target_size)
     return FrozenDict(
         {each.name: float(value) for each, value in zip(parameters_of(model, terms), values, strict=True)}
     )

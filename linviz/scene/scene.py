@@ -22,7 +22,7 @@ from linviz.core.base.settings import Hint, Settings
 from linviz.core.base.text import count, listing, no_such
 from linviz.core.data.classes import class_names, positive_class
 from linviz.core.data.design import Recipe, weights_by_class
-from linviz.core.data.features import Scale, term_count
+from linviz.core.data.features import Scale, term_count, unusual_size
 from linviz.core.data.generators import GENERATORS, Generator
 from linviz.core.data.inputs import Feature, feature_of
 from linviz.core.data.table import Table
@@ -301,6 +301,10 @@ class Scene(Settings):
 
     @property
     def names(self) -> tuple[str, ...]:
+        return self._names
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
 
     @property
@@ -338,11 +342,13 @@ class Scene(Settings):
         """Where the parameters start that a start leaves out."""
         if self.formula is not None:
             return FrozenDict()
-        return first_values_of(self.whole_model, self.terms, self.seed)
+        fits_numbers = self.model.layered and not (self.classifies or self.loss.squashed)
+        size = unusual_size(self.table[self.target].values) if fits_numbers else None
+        return first_values_of(self.whole_model, self.terms, self.seed, size)
 
     @property
     def free_names(self) -> tuple[str, ...]:
-        return tuple(name for name in self.names if name not in self.pins)
+        return tuple(name for name in self.names if name not in self.pins) if self.pins else self.names
 
     @property
     def along_path(self) -> bool:
@@ -428,8 +434,9 @@ class Scene(Settings):
         elif self.data is not None:
             raise InputError("A formula stands in for data; give one or the other.")
         names = self.names
-        stems = {name.rstrip(digits) for name in names}
         penalized = self.penalize if isinstance(self.penalize, tuple) else ()
+        stems = {name.rstrip(digits) for name in names if penalized}
+        known = set(names)
         for given in (
             self.start,
             self.pins,
@@ -437,7 +444,7 @@ class Scene(Settings):
             self.view.plane or (),
             *(run.start or () for run in self.runs),
         ):
-            if unknown := [name for name in given if name not in names]:
+            if unknown := [name for name in given if name not in known]:
                 raise InputError(no_such("parameter", unknown[0], names))
         if not self.free_names:
             raise InputError("Every parameter is pinned, so there is nothing to optimize. Free at least one.")

@@ -293,7 +293,9 @@ class Stage:
         before = self.pointer
         self.pointer = pointer
         moved = pointer.ghost is not before.ghost or pointer.at is not before.at
-        if moved or (pointer.row, pointer.step, pointer.cell) != (before.row, before.step, before.cell):
+        if moved or any(
+            getattr(pointer, at) != getattr(before, at) for at in ("row", "step", "cell", "unit", "parameter")
+        ):
             self.changed.emit()
 
     # Zooming and panning

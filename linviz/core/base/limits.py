@@ -4,6 +4,8 @@ MAX_ROWS = 2_000_000
 MAX_FILE_BYTES = 1 << 30
 MAX_SHEET_CELLS = 30_000_000
 MAX_PARAMETERS = 200
+# A network of the most layers and units has about 400; the rest is for its inputs and classes.
+MAX_HIDDEN_LAYERS, MAX_UNITS, MAX_NETWORK_PARAMETERS = 6, 8, 1000
 MAX_STEPS = 1_000_000
 MAX_RUNS = 8
 # Over all of a scene's runs.

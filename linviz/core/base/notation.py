@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from linviz.core.base.text import subscript
@@ -29,7 +30,7 @@ class Notation(NamedTuple):
             return [f"θ{subscript(_index(name))}" for name in names]
         if tuple(names) == ("w1", "b"):
             return ["w", "b"]
-        return [re.sub(r"\d", lambda digit: subscript(int(digit[0])), _paired(name)) for name in names]
+        return [_symbol(name) for name in names]
 
     def latex(self, names: Sequence[str]) -> list[str]:
         if self._renames(names):
@@ -65,6 +66,11 @@ def parameter_called(typed: str, names: Sequence[str]) -> str:
     if alias := _ALIAS.fullmatch(typed):
         return f"w{alias[1]}" if int(alias[1]) else "b"
     return "w1" if typed == "w" and "w2" not in names else typed
+
+
+@lru_cache(maxsize=4096)
+def _symbol(name: str) -> str:
+    return re.sub(r"\d", lambda digit: subscript(int(digit[0])), _paired(name))
 
 
 def _paired(name: str) -> str:

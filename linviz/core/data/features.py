@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.base.text import superscript
+from linviz.core.base.text import rounded, superscript
 
 Scale = Literal["none", "standard", "min-max", "l2"]
 SCALED: dict[Scale, str] = {"none": "", "standard": "standardized", "min-max": "min-max scaled", "l2": "unit norm"}
@@ -134,3 +134,11 @@ def _root_mean_square(values: Array) -> float:
     # Dividing by a power of two is exact, and keeps the squares from overflowing.
     unit = math.ldexp(1.0, math.frexp(float(np.abs(values).max()))[1] - 1)
     return unit * float(np.sqrt(np.mean((values / unit) ** 2)))
+
+
+def unusual_size(values: Array) -> tuple[float, float] | None:
+    """Their mean and deviation to a few digits, if those are far from 0 and 1."""
+    some = values[:: 1 + len(values) // 10_000]
+    some = some[np.isfinite(some)]
+    mean, deviation = (float(some.mean()), float(some.std()) or 1.0) if len(some) else (0.0, 1.0)
+    return None if abs(mean) < 10 and 0.1 < deviation < 10 else (rounded(mean, 3), rounded(deviation, 2))

@@ -133,3 +133,17 @@ class Rare(Generator):
 
     def draw(self, rng: Random) -> dict[str, Array]:
         return self._two_classes(rng, 0.33 * self._labels, 0.22 * self._labels)
+
+
+class Spirals(Generator):
+    """Two arms that wind around each other one and a half times."""
+
+    name, title, rank = "spirals", "Two spirals", 9
+
+    size: Annotated[int, Field(ge=4, le=100_000), Generator.hint_for("size")] = 200
+    noise: Annotated[float, Field(ge=0, le=100), Generator.hint_for("noise")] = 0.05
+
+    def draw(self, rng: Random) -> dict[str, Array]:
+        along = np.sqrt(np.linspace(0.01, 1, self.size))
+        angle = 3 * np.pi * along + np.pi * self._labels
+        return self._two_classes(rng, 2 * along * np.cos(angle), 2 * along * np.sin(angle))

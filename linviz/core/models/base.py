@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from linviz.core.base.arrays import Array, Random
+from linviz.core.base.limits import MAX_PARAMETERS
 from linviz.core.base.notation import Notation
 from linviz.core.base.registry import Member, Registry
 from linviz.core.data.design import Design
@@ -39,6 +40,9 @@ class Model(Member, Scoring):
     linear: ClassVar[bool] = False
     # Whether its objective has a `DiscreteSpace`. It then takes no powers, scaling, pins or choice of penalty.
     discrete: ClassVar[bool] = False
+    # Whether it is made of layers, which have a diagram. It then wants terms of about unit size.
+    layered: ClassVar[bool] = False
+    most_parameters: ClassVar[int] = MAX_PARAMETERS
     # What λ is the price of, if not of the scene's penalty on the parameters.
     penalizes: ClassVar[str] = ""
 
@@ -50,8 +54,16 @@ class Model(Member, Scoring):
         """Where parameters start that the scene's start leaves out."""
         return np.zeros(len(self.parameters(terms)))
 
+    def aimed_at(self, theta: Array, terms: int, mean: float, deviation: float) -> Array:
+        """Its first values, for targets that are far from unit size."""
+        return theta
+
+    def for_classes(self, classes: int) -> "Model | None":
+        """The same with a score for each of so many classes. None takes a copy of it for each."""
+        return None
+
     def usual_settings(self, loss: str) -> dict[str, Any]:
-        """The loss and the optimizer that a scene gets with this model, unless they are given.
+        """The loss and the optimizer, and perhaps the steps and the degree, that a scene gets unless they are given.
 
         `loss` is the one that the target suggests: "squared", "log" or "softmax".
         """

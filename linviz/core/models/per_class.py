@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.notation import Notation
 from linviz.core.data.design import Design
 from linviz.core.data.features import FeatureMap
-from linviz.core.data.rows import Rows
 from linviz.core.losses import Loss
 from linviz.core.models.base import Model, Parameter
 from linviz.core.objectives.on_data import WRITTEN_OUT, DataObjective, Reduction
@@ -86,9 +84,6 @@ class PerClassObjective(DataObjective):
         super().__post_init__()
         self.cost = self.rows * self.scoring.classes
 
-    def per_score(self, rows: Rows, values: Array) -> Array:
-        return np.tile(rows.weighted(values), self.scoring.classes)
-
     def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
         rows = self.data if batch is None else self.data[batch]
         if len(rows) > WRITTEN_OUT:
@@ -97,10 +92,6 @@ class PerClassObjective(DataObjective):
         inputs = [self.scoring.single.jacobian(own, rows.terms).T for own in self.scoring.copies(theta)]
         pairs = [(pull, column) for pull, columns in zip(slopes, inputs, strict=True) for column in columns]
         return [self.written_sum(theta, index, *pair) for index, pair in enumerate(pairs)]
-
-    @cached_property
-    def baseline(self) -> float:
-        return self.factor * self.rows * float(np.log(self.scoring.classes))
 
     def separates(self, theta: Array) -> bool:
         return bool((self.scores(self.data, theta).argmax(axis=0) == self.data.targets).all())

@@ -55,6 +55,8 @@ class Objective:
     sparse: bool = False
     # In how many directions J is level everywhere, by its very form.
     redundant: int = 0
+    # Whether no search for its optimum is worth making, so that the best model of the runs stands for it.
+    best_is_reached: bool = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -103,6 +105,14 @@ class Objective:
 
     def gradient_sums(self, theta: Array, batch: Indices | None) -> list[str] | None:
         """For each parameter, the sum that gives `smooth_gradient`, if it is short enough to write out."""
+        return None
+
+    def written_passes(self, theta: Array, batch: Indices | None) -> list[tuple[str, list[str]]]:
+        """What leads up to those sums, as headings with their lines."""
+        return []
+
+    def fault(self, theta: Array) -> str | None:
+        """A sentence, if something is amiss inside this model."""
         return None
 
     def written_value(self, theta: Array) -> str:
@@ -248,6 +258,7 @@ class Restricted(Objective):
         self.quadratic = whole.quadratic
         self.curved = whole.curved
         self.flat = whole.flat
+        self.best_is_reached = whole.best_is_reached
 
     def values(self, thetas: Array) -> Array:
         return self._whole.values(self._plane.thetas(thetas))
@@ -270,6 +281,10 @@ class Restricted(Objective):
 
     def ruler(self, theta: Array) -> Array:
         return self._plane.components(self._whole.ruler(self._plane.theta(theta)))
+
+    def exact_minimum(self) -> Subwork[Minimum | None]:
+        found = (yield from self._whole.exact_minimum()) if self.best_is_reached else None
+        return None if found is None else Minimum(self._plane.points(found.theta))
 
     def sketch(self, rows: int) -> Objective:
         return Restricted(self._whole.sketch(rows), self._plane)

@@ -138,7 +138,7 @@ class DataObjective(Objective):
         return replace(self, penalty=PenaltyTerm.none(len(self.names)))
 
     def sketch(self, rows: int) -> Self:
-        return self if self.cost <= rows else self.on_batch(sample(self.rows, rows))
+        return self if min(self.cost, self.rows) <= rows else self.on_batch(sample(self.rows, rows))
 
     @cached_property
     def loss_stiffness(self) -> float:
@@ -154,7 +154,12 @@ class DataObjective(Objective):
 
     def per_score(self, rows: Rows, values: Array) -> Array:
         """A value for each row, weighted, as one for each row of the Jacobian."""
-        return rows.weighted(values)
+        return np.tile(rows.weighted(values), self.outputs)
+
+    @property
+    def outputs(self) -> int:
+        """The scores that each row has."""
+        return len(self.design.classes or ()) if self.loss.targets == "many" else 1
 
     def _longest_row(self, theta: Array) -> float:
         rows = self.data[sample(self.rows, SKETCH)]
@@ -186,6 +191,8 @@ class DataObjective(Objective):
     @cached_property
     def baseline(self) -> float:
         """About the J of a model that ignores the features."""
+        if self.outputs > 1:
+            return self.factor * self.rows * float(np.log(self.outputs))
         targets = self.data.targets
         centred = self.classifies or self.loss.squashed or not self.data.variation
         some = targets[sample(len(targets), 10_000)]

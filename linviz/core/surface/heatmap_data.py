@@ -23,6 +23,7 @@ MOST_MINIMA = 24
 COARSEST, STRAIGHT_MISS = 4, 0.4
 # Contours through fewer cells along a side show corners.
 FEW_CELLS = 129
+SHARPENED_ROWS = 500
 # The shade of a cell where J is undefined.
 UNDEFINED = SHADES - 1
 
@@ -47,6 +48,8 @@ def compute_heatmap(
 
     With `sparing`, a convex surface gets only as many cells as its colours call for. It can hide nothing between them.
     """
+    if objective.best_is_reached and len(y):
+        return (yield from _sharpening(objective, plane, x, y, lowest))
     stride = COARSEST if sparing and objective.convex and objective.rows and len(y) else 1
     surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
     while needed < stride:
@@ -61,6 +64,23 @@ def compute_heatmap(
         yield _prepared(objective, surface, lowest, minima)
         minima = yield from _minima(objective.fix(plane.axes, plane.origin), surface)
     return _prepared(objective, surface, lowest, minima)
+
+
+def _sharpening(objective: Objective, plane: Slice, x: Array, y: Array, lowest: float) -> Work[HeatmapData]:
+    """Each cell is costly, so there are few at first, each pass keeps those of the last, and many rows are sampled."""
+    on_plane = objective.sketch(SHARPENED_ROWS).on(plane)
+    values = np.full((len(y), len(x)), np.nan)
+    known = np.zeros(values.shape, dtype=bool)
+    for stride in (16, 8, 4, 2):
+        every = slice(None, None, stride)
+        rows, columns = (stride * places for places in np.nonzero(~known[every, every]))
+        values[rows, columns] = yield from on_plane.values_in_turns(np.column_stack([x[columns], y[rows]]))
+        known[every, every] = True
+        heatmap = _prepared(
+            objective, Surface(x[every], y[every], values[every, every].copy()), lowest, np.empty((0, 3))
+        )
+        yield heatmap
+    return heatmap
 
 
 def _previewed(

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.objectives.base import SKETCH
@@ -36,8 +38,8 @@ class Optimum:
 def is_slow(problem: Problem) -> bool:
     """Whether finding the optimum takes too long for a first picture to wait, and a rougher one would not."""
     objective = problem.objective
-    if objective.discrete is not None:
-        return True
+    if objective.discrete is not None or objective.best_is_reached:
+        return objective.discrete is not None
     return bool(objective.rows) and (objective.cost > SKETCH or objective.cost * len(problem.free) ** 2 > 2e6)
 
 
@@ -57,6 +59,9 @@ def estimate(problem: Problem) -> Subwork[Array]:
 
 
 def find_optimum(problem: Problem) -> Work[Optimum]:
+    if problem.objective.best_is_reached:
+        # Until `improved` has the runs.
+        return Optimum("best found", problem.theta({}), np.inf, {}, None, None)
     minimum = yield from lowest(problem.free_objective)
     finding = yield from problem.objective.review(problem.free_objective, problem.free, minimum)
     # Adding zero turns −0 into 0.
@@ -68,9 +73,11 @@ def find_optimum(problem: Problem) -> Work[Optimum]:
 
 
 def improved(optimum: Optimum, traces: Sequence[Trace]) -> Optimum:
-    """In a discrete space a run can come upon a better model than the best that was found without it."""
+    """A run can come upon a better model than the best that was found without it."""
     trace = min(traces, key=lambda each: each.outline.min())
-    if optimum.kind != "best found" or trace.problem.objective.discrete is None or trace.outline.min() >= optimum.loss:
+    objective = trace.problem.objective
+    beaten = optimum.kind == "best found" and objective.discrete is not None and trace.outline.min() < optimum.loss
+    if not (beaten or objective.best_is_reached):
         return optimum
     theta = trace.thetas[trace.outline.argmin()]
     metrics = _readings(trace.problem, theta)

@@ -42,12 +42,20 @@ def judged(trace: Trace, optimum: Optimum) -> Work[Trace]:
     """`trace` with a status that is true, and with the cause and the remedy if it ends well above the optimum."""
     optimizer = trace.optimizer
     problem = trace.problem
+    if (
+        trace.status != "refused"
+        and (fault := problem.objective.fault(trace.thetas[-1]))
+        and trace.status != "diverged"
+    ):
+        return replace(trace, note=" ".join(filter(None, [trace.note, fault])))
     if trace.status not in ("finished", "converged") or not (trace.steps and optimizer.minimizes):
         return trace
     if (climbing := optimizer.climbing()) is not None:
         return replace(trace, note=climbing.reason, remedy=climbing.remedy)
     if (risen := _risen(trace)) is not None:
         return risen
+    if problem.objective.best_is_reached:
+        return trace
     claimed = trace.status == "converged" and optimizer.claims_minimum
     if optimum.floor is None:
         return _without_a_floor(trace) if claimed else trace

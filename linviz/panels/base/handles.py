@@ -62,6 +62,9 @@ class Pointer:
     # A place in feature space, and a cell of the confusion matrix as (part, true class, predicted class).
     at: Array | None = None
     cell: tuple[int, int, int] | None = None
+    # A network's unit, as (layer, position); and a parameter, by its place in theta.
+    unit: tuple[int, int] | None = None
+    parameter: int | None = None
     # The ghost's numbers.
     text: str = ""
     # The results that the ghost belongs to.

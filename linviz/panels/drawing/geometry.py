@@ -76,7 +76,27 @@ def clipped(pixels: Array, rect: Rect) -> Array:
     return np.asarray(np.clip(strokes(first, second)[kept], low, high))
 
 
-def part_above(outline: Array, heights: Array) -> Array:
+def best_parts(corners: Array, scores: Array) -> tuple[list[Array], Array]:
+    """Of a rectangle: the part in which each of some planes is the highest, and the borders between those.
+
+    `scores` has each plane's heights at the corners. A tie goes to the earlier plane.
+    """
+    # Each corner is followed by the heights there.
+    whole = np.column_stack([corners, scores.T])
+    parts = []
+    for own in range(len(scores)):
+        part = whole
+        for rival in (each for each in range(len(scores)) if each != own):
+            lead = part[:, 2 + own] - part[:, 2 + rival]
+            part = _part_above(part, lead) if rival > own or lead.any() else part[:0]
+        parts.append(part[:, :2])
+    # The last part's edges are all some other's too.
+    starts, ends = np.vstack(parts[:-1]), np.vstack([np.roll(part, 1, axis=0) for part in parts[:-1]])
+    outer = ((starts == ends) & ((starts == corners.min(axis=0)) | (starts == corners.max(axis=0)))).any(axis=1)
+    return parts, strokes(starts[~outer], ends[~outer])
+
+
+def _part_above(outline: Array, heights: Array) -> Array:
     """Of a convex outline: where something that is linear, and has these heights at its corners, is not below zero."""
     corners = []
     for at in range(len(outline)):

@@ -24,7 +24,7 @@ from linviz.scene import Scene
 class Canopy(Solid):
     """The model as a sheet over two features."""
 
-    name, title, rank = "canopy", "Feature space", 10
+    name, title, rank = "canopy", "Feature space", 25
     slot = "feature"
 
     def __init__(self, results: Results, theme: Theme, rect: Rect, measure: TextMeasure) -> None:

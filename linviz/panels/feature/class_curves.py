@@ -18,7 +18,7 @@ from linviz.scene import Scene
 class ClassCurves(FeatureSpace):
     """With one feature and many classes: each class's probability as a curve, over a line of its rows."""
 
-    name, title, rank = "class-curves", FeatureSpace.title, 6
+    name, title, rank = "class-curves", FeatureSpace.title, 21
     box_field = "feature_box"
 
     @classmethod

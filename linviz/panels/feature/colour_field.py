@@ -23,7 +23,7 @@ STRENGTH = 0.9
 class ColourField(TwoFeatures):
     """With two features and a number, the model is a field of colour, into which well predicted points vanish."""
 
-    name, title, rank = "colour-field", TwoFeatures.title, 13
+    name, title, rank = "colour-field", TwoFeatures.title, 28
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:

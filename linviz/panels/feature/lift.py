@@ -19,7 +19,7 @@ from linviz.scene import Scene
 class Lift(Solid):
     """The rows in the space of three features, where the boundary is a plane."""
 
-    name, title, rank = "lift", "Feature space", 5
+    name, title, rank = "lift", "Feature space", 20
     slot = "feature"
 
     @classmethod

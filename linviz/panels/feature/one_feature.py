@@ -18,7 +18,7 @@ from linviz.scene import Scene
 class OneFeature(FeatureSpace):
     """With one feature, the model is a curve through the points."""
 
-    name, title, rank = "one-feature", FeatureSpace.title, 11
+    name, title, rank = "one-feature", FeatureSpace.title, 26
     box_field = "feature_box"
     bendable = True
 

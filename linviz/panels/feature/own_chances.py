@@ -18,7 +18,7 @@ from linviz.scene import Scene
 class OwnChances(FeatureSpace):
     """With more features and many classes: the probability that each row gets for its own class."""
 
-    name, title, rank = "own-chances", "Probabilities", 16
+    name, title, rank = "own-chances", "Probabilities", 31
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:

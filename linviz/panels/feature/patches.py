@@ -17,7 +17,7 @@ SMALLEST = (56, 26)
 class Patches(ColourField):
     """With two features and a number, a discrete model is a patch of one colour for each of its cells."""
 
-    name, title, rank = "patches", ColourField.title, 9
+    name, title, rank = "patches", ColourField.title, 24
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:

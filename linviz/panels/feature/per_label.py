@@ -19,7 +19,7 @@ from linviz.scene import Scene
 class LinePerLabel(OneFeature):
     """With one number and a column of labels, the model is a curve for each label, in the colour of its points."""
 
-    name, title, rank = "line-per-label", OneFeature.title, 7
+    name, title, rank = "line-per-label", OneFeature.title, 22
     bendable = False
 
     @classmethod

@@ -16,7 +16,7 @@ from linviz.scene import Scene
 class Predictions(FeatureSpace):
     """With more features and a number: each prediction against its target."""
 
-    name, title, rank = "predictions", "Predictions", 14
+    name, title, rank = "predictions", "Predictions", 29
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:

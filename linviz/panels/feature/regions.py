@@ -15,7 +15,7 @@ from linviz.scene import Scene
 class Regions(TwoFeatures):
     """With two features and classes, the model is a boundary between regions."""
 
-    name, title, rank = "regions", TwoFeatures.title, 12
+    name, title, rank = "regions", TwoFeatures.title, 27
     bendable = True
 
     @classmethod

@@ -23,7 +23,7 @@ GOLDEN = 0.6180339887
 class Scores(FeatureSpace):
     """With more features and classes: each row's score, by class."""
 
-    name, title, rank = "scores", "Scores", 15
+    name, title, rank = "scores", "Scores", 30
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:

@@ -16,6 +16,7 @@ from linviz.core.base.settings import points_field
 from linviz.core.base.text import count, isolated, number
 from linviz.core.data.design import Part
 from linviz.core.training.fitting import Predictor
+from linviz.core.training.trace import Trace
 from linviz.engine import Results
 from linviz.engine.prediction import prediction_text
 from linviz.panels.base.handles import REACH, Handle, Pointer, Touch, panning
@@ -53,12 +54,19 @@ class FeatureSpace(Plot):
         self.target = self.fitting.target
         self.drawn = results.feature_grid
         self.train = self.drawn.parts[0]
+        self._last_predictor: tuple[Trace, int, Predictor] | None = None
 
     # What subclasses and overlays work with
 
     def predictor(self, step: int) -> Predictor:
         """The selected run's model at `step`."""
-        return self.fitting.predictor(self.results.theta(step))
+        return self._predictor_of(self.results.trace, step)
+
+    def _predictor_of(self, trace: Trace, step: int) -> Predictor:
+        """The very same for as long as it is asked for, so that what comes of it can be kept."""
+        if self._last_predictor is None or self._last_predictor[:2] != (trace, trace.at(step)):
+            self._last_predictor = trace, trace.at(step), self.fitting.predictor(trace.thetas[trace.at(step)])
+        return self._last_predictor[2]
 
     @abstractmethod
     def positions(self, part: Part, predictor: Predictor) -> Array:
@@ -227,16 +235,20 @@ class FeatureSpace(Plot):
 
     def models(self, moment: Moment) -> Iterator[Shape]:
         """Each run's model, between the optimum's and the one that the pointer is on."""
-        if (optimum := self.results.optimum) is not None:
-            for style in self.optimum_line():
-                yield replace(style, points=self.outline(self.fitting.predictor(optimum.theta)))
         runs = list(self.shown_runs())
-        lines = [self.outline(self.fitting.predictor(trace.thetas[trace.at(moment.step)])) for trace, _ in runs]
+        lines = [self.outline(self._predictor_of(trace, moment.step)) for trace, _ in runs]
+        yield from self._optimum_shapes
         wider = extra_widths(lines, lambda line: self.axes.pixels(line[:: 1 + len(line) // 40]))
         for line, extra, (_, colour) in zip(lines, wider, runs, strict=True):
             yield Lines(line, colour, 3.0 * self.theme.weight + extra, role="model")
         if (ghost := self.ghost(moment)) is not None:
             yield Lines(self.outline(ghost), faded(self.theme.ink, 0.55), 2.2, role="ghost")
+
+    @cached_property
+    def _optimum_shapes(self) -> list[Lines]:
+        optimum = self.results.optimum
+        styles = [] if optimum is None else [(style, optimum.theta) for style in self.optimum_line()]
+        return [replace(style, points=self.outline(self.fitting.predictor(theta))) for style, theta in styles]
 
     def ghost(self, moment: Moment) -> Predictor | None:
         """The model that the pointer is on in another panel."""

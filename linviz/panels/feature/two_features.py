@@ -15,10 +15,15 @@ from linviz.panels.drawing.shapes import Label, Lines, Picture, Shape
 from linviz.panels.drawing.theme import class_ramp, faded
 from linviz.panels.feature.space import FeatureSpace
 
+# A model of more parameters is sampled on a coarser grid, to keep up with play.
+COSTLY = 120
+
 
 class TwoFeatures(FeatureSpace):
     box_field = "feature_box"
     spatial = True
+    # A frame asks for one model's scores several times.
+    _last_sampled: tuple[Predictor, Array] | None = None
 
     def make_axes(self) -> tuple[Axis, Axis]:
         return self.variable_axis(0), self.variable_axis(1)
@@ -34,8 +39,10 @@ class TwoFeatures(FeatureSpace):
     def sampled(self, predictor: Predictor) -> tuple[Array, Array, Array]:
         """x, y and the scores on their grid. A plane's contours need only its corners."""
         drawn = self.drawn
-        stride = len(drawn.x) - 1 if self.planar else 1
-        return drawn.x[::stride], drawn.y[::stride], drawn.scores(predictor, stride)
+        stride = len(drawn.x) - 1 if self.planar else 2 if self.scene.dimensions > COSTLY else 1
+        if self._last_sampled is None or self._last_sampled[0] is not predictor:
+            self._last_sampled = predictor, drawn.scores(predictor, stride)
+        return drawn.x[::stride], drawn.y[::stride], self._last_sampled[1]
 
     def level(self, predictor: Predictor, scores: Sequence[float]) -> Array:
         return contour_lines(*self.sampled(predictor), list(scores))

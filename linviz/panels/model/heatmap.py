@@ -21,7 +21,7 @@ ROW_CELLS = 65
 class Heatmap(ModelSpace):
     """Over two parameters, or a plane through more: the loss in colours, with their scale in a bar."""
 
-    name, title, rank = "heatmap", ModelSpace.title, 2
+    name, title, rank = "heatmap", ModelSpace.title, 3
     right_margin = colour_bar.WIDTH
     spatial = True
 

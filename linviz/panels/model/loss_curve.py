@@ -19,7 +19,7 @@ from linviz.scene import Scene
 class LossCurve(ModelSpace):
     """Over one parameter: the loss as a curve, with its tangent."""
 
-    name, title, rank = "loss-curve", ModelSpace.title, 3
+    name, title, rank = "loss-curve", ModelSpace.title, 4
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:

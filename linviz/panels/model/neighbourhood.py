@@ -51,7 +51,7 @@ class _Around(NamedTuple):
 class Neighbourhood(Panel):
     """In a discrete model space: the current model, its neighbours in the colours of their J, and the walk."""
 
-    name, title, rank = "neighbourhood", "Model space", 4
+    name, title, rank = "neighbourhood", "Model space", 5
     slot = "model"
     large = True
     share = 1.25

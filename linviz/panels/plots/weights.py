@@ -28,6 +28,11 @@ class Weights(Plot):
     def applies(cls, scene: Scene) -> bool:
         return scene.dimensions > 2
 
+    @classmethod
+    def worth_showing(cls, scene: Scene) -> bool:
+        """A network's diagram has them all."""
+        return not scene.model.layered
+
     def subtitle(self) -> str:
         left_out = [name for index, name in enumerate(self.scene.symbols) if index not in self._shown]
         return " · ".join(filter(None, [f"without {listing(left_out, 3)}" if left_out else "", self._terms[1]]))

@@ -18,6 +18,7 @@ TYPE_SIZE, NARROW_FIELD, _FRAME, _RESET_BUTTON = 12, 108, 18, 26
 _WORDS = {
     ".": "point (1.5)",
     ",": "comma (1,5)",
+    "relu": "ReLU",
     "l2": "unit norm (l2)",
     "optimum": "the optimum",
     "step": "step",

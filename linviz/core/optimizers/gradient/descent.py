@@ -208,7 +208,8 @@ class Descent(Optimizer):
         pull = eta * gain * objective.l1
         shrinking = "" if (decayed == theta).all() else f"× {operand(self.decayed(np.ones(1), eta)[0])} "
         of = "∂J₀/" if objective.sparse else "∂J/"
-        blocks: list[Sequence[WorkedLine]] = []
+        passes = objective.written_passes(theta, rows)
+        blocks: list[Sequence[WorkedLine]] = [[(Prose(heading),), *lines] for heading, lines in passes]
         for i in move.order:
             name = move.symbols[i]
             own = deepcopy(_own_numbers(memory, i, len(theta)))

@@ -1,0 +1,1 @@
+"""A small network: the linear model on features that are learned."""

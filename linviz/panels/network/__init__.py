@@ -1,0 +1,1 @@
+"""The panels of a network: its diagram, and the data as its last hidden layer sees it."""

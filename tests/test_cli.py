@@ -107,13 +107,13 @@ def test_extreme_numbers_give_the_right_fit_and_strict_json(command, x, y, optio
 @pytest.mark.parametrize(
     ("kind", "amount"),
     [
-        ("lessons", 35),
-        ("models", 2),
+        ("lessons", 38),
+        ("models", 3),
         ("metrics", 9),
         ("conventions", 5),
         ("losses", 10),
         ("penalties", 3),
-        ("datasets", 19),
+        ("datasets", 20),
     ],
 )
 def test_list(command, kind, amount):

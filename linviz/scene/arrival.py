@@ -17,7 +17,6 @@ from linviz.core.optimizers.gradient.gd import GradientDescent
 from linviz.core.training.problem import Problem
 from linviz.core.training.reference import Optimum, find_optimum
 from linviz.core.training.verdict import ARRIVED, arrives
-from linviz.scene.edits import off_scale
 from linviz.scene.scene import Run, Scene
 from linviz.scene.variants import variants
 
@@ -50,11 +49,7 @@ def arriving(scene: Scene, given: Collection[str] = ()) -> Work[Scene]:
 
 
 def _arriving_alone(scene: Scene, given: Collection[str]) -> Subwork[Scene]:
-    if scene.model.layered:
-        # It has no optimum to arrive at, but its units are stuck flat on features far from unit size.
-        wanted = off_scale(scene.table, scene.features) and not {"mine", "scale", "start", "pin"} & set(given)
-        return scene.edit(scale="standard", guessed={"scale": "standard"}) if wanted else scene
-    if scene.discrete or _depends_on_units(scene, given):
+    if scene.discrete or scene.layered or _depends_on_units(scene, given):
         return scene
     try:
         raw = _sampled(scene, "none")

@@ -37,6 +37,8 @@ def new_scene(data: Table | Generator, **given: Any) -> Scene:
     usual = model.usual_settings(loss)
     chosen = {"loss": usual["loss"], "runs": [Run.make({"optimizer": usual["optimizer"]})]}
     chosen |= {field: usual[field] for field in ("steps", "degree") if field in usual}
+    if model.layered and "scale" not in given and _off_scale(table, features):
+        chosen |= {"scale": "standard", "guessed": {"scale": "standard"}}
     return Scene.make({"data": data, "target": target, "features": features, **chosen, **given})
 
 
@@ -162,7 +164,7 @@ def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[s
         implied["steps"] = new.get("steps", usual_steps)
     if "degree" in new:
         implied["degree"] = new["degree"]
-    if model.layered and values["scale"] == "none" and off_scale(scene.table, values["features"]):
+    if model.layered and values["scale"] == "none" and _off_scale(scene.table, values["features"]):
         implied["scale"] = "standard"
     old_usual, usual = (OPTIMIZERS.parse(settings["optimizer"]) for settings in (old, new))
     optimizers = [_carried_to(model, run.optimizer, old_usual, usual) for run in scene.runs]
@@ -172,7 +174,7 @@ def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[s
     return {name: value for name, value in implied.items() if name not in changes}
 
 
-def off_scale(table: Table, features: Iterable[str]) -> bool:
+def _off_scale(table: Table, features: Iterable[str]) -> bool:
     """Whether a feature is too large or too small for a network's units to follow it."""
     columns = [table[name] for name in columns_read(table, features)]
     return any(column.numeric and unusual_size(3 * column.values) for column in columns)

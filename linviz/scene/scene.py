@@ -328,6 +328,10 @@ class Scene(Settings):
         return list(self._symbols)
 
     @property
+    def layered(self) -> bool:
+        return self.formula is None and self.model.layered
+
+    @property
     def discrete(self) -> bool:
         """Whether nothing lies between one model and the next."""
         return self.formula is None and self.model.discrete

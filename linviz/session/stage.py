@@ -105,7 +105,7 @@ class Stage:
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.session.step, self.pointer, self.session.locked)
+        return Moment(self.session.step, self.pointer, self.session.locked, live=True)
 
     @property
     def alone(self) -> str | None:

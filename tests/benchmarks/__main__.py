@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [surface|steps|table|export|launch|window|lectures|evaluation|page|memory|wide ...]`
+"""`python -m tests.benchmarks [PART ...]`
 
 Prints each figure beside its baseline, measured in the same run. The window's figures need a display.
 """
@@ -6,7 +6,20 @@ Prints each figure beside its baseline, measured in the same run. The window's f
 import importlib
 import sys
 
-PARTS = ("surface", "steps", "table", "export", "launch", "window", "lectures", "evaluation", "page", "memory", "wide")
+PARTS = (
+    "surface",
+    "steps",
+    "table",
+    "export",
+    "launch",
+    "window",
+    "lectures",
+    "evaluation",
+    "network",
+    "page",
+    "memory",
+    "wide",
+)
 
 for name in sys.argv[1:] or PARTS:
     print(f"\n{name}")

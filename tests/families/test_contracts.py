@@ -51,7 +51,7 @@ def test_no_built_in_class_has_forgotten_its_name(base):
         return [end for each in kind.__subclasses__() for end in ends(each)] or [kind]
 
     built_in = [kind for kind in ends(base) if kind.__module__.startswith("linviz.")]
-    never_chosen = {Panel: ["TaskStrip", "VariantHeading"], linviz.Model: ["PerClass"]}
+    never_chosen = {Panel: ["TaskStrip", "VariantHeading"], linviz.Model: ["NetworkForClasses", "PerClass"]}
     assert sorted(kind.__name__ for kind in built_in if "name" not in vars(kind)) == never_chosen.get(base, [])
 
 
@@ -206,6 +206,7 @@ def situations():
         linviz.make_scene("rings", x=["x1", "x2", "x1^2 + x2^2"], degree=1, steps=6, view={"solid": ["feature"]}),
         linviz.make_scene("line", mine=[[0.1, 0.2], [0.3, 0.2]], steps=6),
         linviz.make_scene("line", folds=3, predict="0.5", steps=6),
+        *(linviz.make_scene(data, model="network:hidden=3", steps=6) for data in ("xor", "curve", "three-blobs")),
     ]
     return [*fitted, resampled, *formulas, *trees, *many, *tables, linviz.make_scene(fitted[1], classes_as="0/1")]
 
@@ -228,7 +229,7 @@ def test_a_panel_is_plain_shapes_inside_its_place_that_depend_on_the_step_alone(
     kind, rect = PANELS[name], Rect(40, 30, 480, 360)
     bringers = [overlay.name for overlay in OVERLAYS if kind.slot in overlay.brings and overlay.switched]
     scenes = [with_view(scene, overlays=bringers) for scene in situations()]
-    scenes = [scene for scene in scenes if kind.applies(scene) and (scene.active_overlays or not kind.on_request)]
+    scenes = [scene for scene in scenes if kind.applies(scene) and (scene.active_overlays or not kind.needs_overlay)]
     assert scenes
     for scene in scenes:
         results = results_of(scene)

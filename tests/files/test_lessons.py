@@ -9,7 +9,7 @@ from pytest import approx
 import linviz
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.scene.points import resample
-from tests.helpers import results_of
+from tests.helpers import results_of, solve
 
 CLAIMS = {}
 
@@ -329,6 +329,40 @@ def cross_validation(_, high, chosen, many):
     assert np.argmin([fit.cross_validation.loss for fit in fits]) + 1 == chosen.scene.degree
     assert np.ptp(chosen.validation.fold_losses) < np.ptp(high.validation.fold_losses) / 10
     assert [many.optimum.loss, many.validation.loss] == approx([0.06, 0.06], abs=0.012)
+
+
+@claim
+def hidden_layer(line, two, _, straight, stuck):
+    assert measured(line, "accuracy") < 0.6 and measured(two, "accuracy") == 1
+    assert ends(straight) == approx(ends(line), abs=1e-4)
+    assert measured(stuck, "accuracy") < 0.8
+    solved = {
+        units: sum(
+            solve(two.scene, model=f"network:hidden={units}", seed=seed).runs[0].metrics["errors"][-1] == 0
+            for seed in range(12)
+        )
+        for units in (2, 4)
+    }
+    assert 4 < solved[2] < 11 <= solved[4]
+
+
+@claim
+def backpropagation(_, trained, zeros, twins):
+    assert errors(trained)[0] > 0 == errors(trained)[-1]
+    assert not zeros.trace.thetas.any()
+    assert twins.trace.thetas[:, :3] == approx(twins.trace.thetas[:, 3:6]) and errors(twins)[-1] == 1
+    nudged = solve(twins.scene, start={**twins.scene.start, "b1_1": 0.6}).runs[0].thetas[-1]
+    assert np.abs(nudged[:3] - nudged[3:6]).max() > 0.2
+
+
+@claim
+def spirals(narrow, deep, relu, dead, race):
+    assert measured(narrow, "accuracy") < 0.85
+    assert solve(narrow.scene, model="network:hidden=8").runs[0].metrics["accuracy"][-1] > 0.95
+    assert min(measured(page, "test_accuracy") for page in (deep, relu)) > 0.95
+    assert "dead" in dead.trace.note and measured(dead, "accuracy") < 0.7
+    adam, momentum, plain = ends(race)
+    assert max(adam, momentum) < 0.1 and plain > 0.3
 
 
 @claim

@@ -162,7 +162,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(open_window):
 def test_a_lecture_from_the_gallery_in_presenter_mode(open_window):
     user = open_window()
     user.press("Ctrl+L")
-    assert len(user.dialog.cards) == 35
+    assert len(user.dialog.cards) == 38
     user.until(lambda: user.dialog.cards["line-and-loss"].hasFocus())
     user.press("Down")
     first, (focused,) = user.dialog.cards["line-and-loss"], [c for c in user.dialog.cards.values() if c.hasFocus()]

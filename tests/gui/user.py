@@ -121,7 +121,7 @@ class User:
         ]
 
     def pixel(self, panel, point):
-        frame = self.panel(panel).axes if self.stage.figure else self.stage.blank.axes
+        frame = self.panel(panel).touchable if self.stage.figure else self.stage.blank.axes
         return QPoint(*np.rint(frame.pixels(np.array([point], dtype=float))[0] * self.stage.zoom).astype(int).tolist())
 
     def hover(self, panel, point):

@@ -138,7 +138,7 @@ class Rare(Generator):
 class Spirals(Generator):
     """Two arms that wind around each other one and a half times."""
 
-    name, title, rank = "spirals", "Two spirals", 9
+    name, title, rank = "two-spirals", "Two spirals", 9
 
     size: Annotated[int, Field(ge=4, le=100_000), Generator.hint_for("size")] = 200
     noise: Annotated[float, Field(ge=0, le=100), Generator.hint_for("noise")] = 0.05

@@ -106,6 +106,8 @@ class DataObjective(Objective):
             scaling = "" if factor == 1 else f" × {operand(factor)}"
         products = [f"{operand(slope)} × {operand(each)}" for slope, each in zip(slopes, inputs, strict=True)]
         terms = map(operand, slopes) if (inputs == 1).all() else products
+        if len(slopes) == 1 and factor == 1:
+            return f"{' '.join(terms)}{self._written_penalty(theta, index)}"
         return f"({' + '.join(terms)}){scaling}{self._written_penalty(theta, index)}"
 
     def written_value(self, theta: Array) -> str:

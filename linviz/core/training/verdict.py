@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.core.base.arrays import Array
-from linviz.core.base.jobs import Work
+from linviz.core.base.jobs import Subwork, Work
 from linviz.core.base.text import number
 from linviz.core.optimum.multistart import is_minimum
 from linviz.core.training.problem import Problem
@@ -40,25 +40,26 @@ def arrives(problem: Problem, optimum: Optimum, start: Array, end: Array, within
 
 def judged(trace: Trace, optimum: Optimum) -> Work[Trace]:
     """`trace` with a status that is true, and with the cause and the remedy if it ends well above the optimum."""
+    trace = yield from _against_the_optimum(trace, optimum)
+    fault = None if trace.status in ("refused", "diverged") else trace.problem.objective.fault(trace.thetas[-1])
+    return trace if fault is None else replace(trace, note=" ".join(filter(None, [trace.note, fault])))
+
+
+def _against_the_optimum(trace: Trace, optimum: Optimum) -> Subwork[Trace]:
     optimizer = trace.optimizer
     problem = trace.problem
-    if (
-        trace.status != "refused"
-        and (fault := problem.objective.fault(trace.thetas[-1]))
-        and trace.status != "diverged"
-    ):
-        return replace(trace, note=" ".join(filter(None, [trace.note, fault])))
     if trace.status not in ("finished", "converged") or not (trace.steps and optimizer.minimizes):
         return trace
     if (climbing := optimizer.climbing()) is not None:
         return replace(trace, note=climbing.reason, remedy=climbing.remedy)
     if (risen := _risen(trace)) is not None:
         return risen
-    if problem.objective.best_is_reached:
-        return trace
     claimed = trace.status == "converged" and optimizer.claims_minimum
+    if problem.objective.best_is_reached:
+        perfect = trace.outline[-1] <= ALL_BUT * trace.outline[0]
+        return _at_rest(trace, "J may be lower elsewhere") if claimed and not perfect else trace
     if optimum.floor is None:
-        return _without_a_floor(trace) if claimed else trace
+        return _at_rest(trace, "J is lower elsewhere") if claimed else trace
     if arrives(problem, optimum, trace.thetas[0], trace.thetas[-1]):
         return trace
     shortfall = Shortfall(trace, optimum, optimum.floor)
@@ -71,10 +72,10 @@ def judged(trace: Trace, optimum: Optimum) -> Work[Trace]:
     return replace(trace, note=" ".join(filter(None, [trace.note, note])), remedy=cause.remedy)
 
 
-def _without_a_floor(trace: Trace) -> Trace:
-    """Where J falls for ever, a run can still come to rest in a local minimum. Any other end is a stall."""
+def _at_rest(trace: Trace, elsewhere: str) -> Trace:
+    """Where J has no known floor, a run can still come to rest in a local minimum. Any other end is a stall."""
     if is_minimum(trace.problem.free_objective, trace.thetas[-1, trace.problem.free]):
-        return replace(trace, note="It has reached a local minimum; J is lower elsewhere.")
+        return replace(trace, note=f"It has reached a local minimum; {elsewhere}.")
     return replace(trace, status="finished", note="Stalled where J is level, though that is no minimum.")
 
 

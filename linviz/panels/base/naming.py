@@ -26,6 +26,9 @@ def axis_label(results: Results, position: int) -> str:
     axes = results.plane.slice.axes
     fitting = results.problem.fitting
     symbol = axis_symbol(results, position)
+    if axes is None and results.scene.layered:
+        # No few of a network's weights stand for a direction.
+        return ("along the path", "across")[position]
     if axes is None:
         return f"{symbol}: {_mixture(results, position)}"
     parameter = results.problem.parameters[axes[position]]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -36,6 +36,8 @@ class Moment:
     pointer: Pointer = field(default_factory=Pointer)
     # The controls that whoever is looking cannot use.
     locked: Collection[Control] = ()
+    # Whether anyone can click; an export has no buttons.
+    live: bool = False
 
 
 class Layer(NamedTuple):
@@ -139,7 +141,7 @@ class Panel(Named, ABC):
         pointer = moment.pointer
         if pointer.ghost is None or pointer.owner is None or pointer.owner is self.results:
             return moment
-        return Moment(moment.step, locked=moment.locked)
+        return replace(moment, pointer=Pointer())
 
     @cached_property
     def overlays(self) -> list["Overlay"]:

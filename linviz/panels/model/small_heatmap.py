@@ -12,4 +12,4 @@ class SmallHeatmap(Heatmap):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return super().applies(scene) and scene.formula is None and scene.model.layered and scene.view.alone != cls.slot
+        return super().applies(scene) and scene.layered and scene.view.alone != cls.slot

@@ -45,7 +45,7 @@ class NetworkDiagram(Panel):
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return scene.formula is None and scene.model.layered
+        return scene.layered
 
     @cached_property
     def network(self) -> Network:
@@ -153,7 +153,7 @@ class NetworkDiagram(Panel):
             (*theme.classes[:2], theme.rule), np.sign(theta[places]) == [[-1], [1], [0]], strict=True
         ):
             yield Marks(points[chosen], Marker("circle", 7, colour, theme.paper, 1.0), role="bias")
-        for button in self.buttons if "features" not in moment.locked else ():
+        for button in self.buttons if moment.live and "features" not in moment.locked else ():
             yield Area(outline_of(button.rect), faded(theme.accent, 0.13), role="button")
             yield Text(button.rect, button.sign, theme.accent, 12, "centre", role="button")
         if moment.pointer.unit is not None and (unit := Unit(*moment.pointer.unit)) in self.layout.tiles:
@@ -171,10 +171,11 @@ class NetworkDiagram(Panel):
         return np.repeat(largest, [units * columns for units, columns in self._layers.shapes])
 
     def _weights(self, theta: Array) -> Iterator[Shape]:
-        """The thinnest first. One that is exactly zero has no line."""
+        """The thinnest first. One that is exactly zero is grey."""
         places, starts, ends = self.layout.links
         shares = np.nan_to_num(self._shares(theta)[places])
         grades = np.minimum((np.abs(shares) * len(WIDTHS)).astype(int), len(WIDTHS) - 1)
+        yield Lines(strokes(starts[shares == 0], ends[shares == 0]), self.theme.rule, 0.0, role="zero weight")
         for grade, width in enumerate(WIDTHS):
             for colour, sign in zip(self.theme.classes, (-1, 1), strict=False):
                 if (chosen := (grades == grade) & (np.sign(shares) == sign)).any():

@@ -31,11 +31,12 @@ class HiddenSpace(Plot):
     name, title, rank = "hidden", "Last hidden layer", 115
     shortcut = "Y"
     on_request = roomy = True
+    share = 1.5
     displaces = ("model",)
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
-        return scene.formula is None and scene.model.layered
+        return scene.layered
 
     @cached_property
     def _layers(self) -> Layers:
@@ -92,7 +93,7 @@ class HiddenSpace(Plot):
         units = self._layers.sizes[-2]
         if not self.scene.classifies:
             return "its units' weighted sum"
-        return "" if units <= 2 else f"a plane through {units} units"
+        return "" if units <= 2 else f"2 of {units} directions"
 
     def legend(self) -> Sequence[Shape]:
         return [self._boundary]

@@ -31,7 +31,7 @@ class Weights(Plot):
     @classmethod
     def worth_showing(cls, scene: Scene) -> bool:
         """A network's diagram has them all."""
-        return not scene.model.layered
+        return not scene.layered
 
     def subtitle(self) -> str:
         left_out = [name for index, name in enumerate(self.scene.symbols) if index not in self._shown]

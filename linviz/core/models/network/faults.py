@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from linviz.core.base.arrays import Array, Mask
-from linviz.core.base.text import listing
 from linviz.core.models.network.layers import ActivationName
 
 
@@ -17,8 +16,8 @@ def fault_of(activation: ActivationName, matrices: Sequence[Array], signals: Seq
     for layer, (matrix, is_dead) in enumerate(zip(matrices, dead, strict=False), 1):
         if len(twins := _twins(matrix, ~is_dead)) > 1:
             sentences.append(
-                f"Units {listing(str(unit + 1) for unit in twins)} of layer {layer} are alike: units that start the "
-                "same get the same gradient, and so do one unit's work."
+                f"Units {', '.join(map(str, twins[:-1]))} and {twins[-1]} of layer {layer} are alike: "
+                "units that start the same get the same gradient, and so do one unit's work."
             )
             break
     if any(is_dead.all() for is_dead in dead):
@@ -32,6 +31,6 @@ def fault_of(activation: ActivationName, matrices: Sequence[Array], signals: Seq
 
 
 def _twins(matrix: Array, alive: Mask) -> list[int]:
-    """The largest group of living units with the same weights."""
+    """The largest group of living units with the same weights, counted from 1."""
     same = np.isclose(matrix[:, None], matrix, rtol=1e-9, atol=0).all(axis=2) & alive & alive[:, None]
-    return np.flatnonzero(same[same.sum(axis=1).argmax()]).tolist()
+    return [int(unit) + 1 for unit in np.flatnonzero(same[same.sum(axis=1).argmax()])]

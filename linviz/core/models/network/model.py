@@ -39,9 +39,7 @@ class Network(Model):
     layered = True
     most_parameters = MAX_NETWORK_PARAMETERS
 
-    hidden: Annotated[str, BeforeValidator(_sizes), Hint("Hidden", "The units in each hidden layer, as in 4 2.")] = (
-        "6 4"
-    )
+    hidden: Annotated[str, BeforeValidator(_sizes), Hint("Hidden", "Each hidden layer's units, as in 4 2.")] = "6 4"
     activation: Annotated[ActivationName, Hint("Activation", "What bends each hidden unit's sum.")] = "tanh"
 
     @property

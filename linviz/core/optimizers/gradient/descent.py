@@ -280,7 +280,7 @@ class Descent(Optimizer):
         limit = self.limit(objective, start)
         if limit is not None and self.eta > limit:
             return f"η = {number(self.eta)} overshoots further each step; it must be below {number(limit, 3)} here."
-        if not objective.convex:
+        if not (objective.convex or objective.best_is_reached):
             return f"Either η = {number(self.eta)} is too large, or J falls without bound or is undefined ahead."
         return f"η = {number(self.eta)} overshoots further each step; lower it."
 

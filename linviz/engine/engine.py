@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +37,8 @@ from linviz.scene.variants import same_feature_axes, same_parameters, variant_la
 TURN = 0.01
 # Seconds for which a first picture waits for the runs to end, if it depends on where they do.
 AWAITING = 0.08
+# A turn that has taken so many seconds shows the first preview of a surface, and sharpens it afterwards.
+LATE = 0.004
 
 
 class _Progressed(NamedTuple):
@@ -59,6 +62,7 @@ class Engine:
         # The last results, one for each variant.
         self._previous: tuple[Results, ...] = ()
         self._variants: tuple[Scene | None, list[Scene]] = (None, [])
+        self._turn_began = 0.0
 
     def problem(self, scene: Scene) -> Problem:
         with np.errstate(all="ignore"):
@@ -148,6 +152,7 @@ class Engine:
 
     def _turn(self, scene: Scene, step: int, held: Plane | None) -> Results | None:
         """Give every job one turn. None while there is nothing to draw."""
+        self._turn_began = perf_counter()
         scenes = self._scenes(scene)
         if scene is not self._checked:
             self.check_data(scene)
@@ -195,7 +200,9 @@ class Engine:
         validation = self._validation(scene, problem)
         # What only adds to a picture gets little time until there is one, and the folds get none.
         first = column >= len(self._previous) or self._previous[column].problem is not problem
-        drawn = _advance([job for job in (heatmap, limits) if job is not None])
+        if heatmap is not None:
+            heatmap.advance(TURN, content=heatmap.latest is None and perf_counter() > self._turn_began + LATE)
+        drawn = (limits is None or _advance([limits])) and (heatmap is None or heatmap.done)
         drawn &= _advance(list(wanted.values()), TURN / 5 if first else TURN)
         if validation is not None:
             drawn &= validation.done if first else _advance([validation])

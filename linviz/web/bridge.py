@@ -210,11 +210,13 @@ class Bridge:
             state["exercise"] = self._area("exercise", exercise_rows(session))
             state["transport"] = self._area("transport", transport_rows(session, self._header.menus))
         overdue = perf_counter() > self._described_at + LAG and (session.continuing or not self._described_at)
-        if self._due("controls", at_leisure or overdue):
-            state["header"] = self._area("header", self._header.rows())
+        if "controls" in self._stale and (at_leisure or overdue):
+            # No menu is open during a drag, so they can wait for its end.
+            if self._due("controls", at_leisure or not self._described_at):
+                state["header"] = self._area("header", self._header.rows())
+                state["colours"] = {name: getattr(self.stage.theme, name) for name in _COLOURS}
+                state["keys"] = [*self._header.menus.keys, "Escape"]
             state["controls"] = self._described.area("controls", self._controls.describe())
-            state["colours"] = {name: getattr(self.stage.theme, name) for name in _COLOURS}
-            state["keys"] = [*self._header.menus.keys, "Escape"]
             self._described_at = perf_counter()
         if self._due("spoken", self._paused):
             state["spoken"] = spoken(self.stage)

@@ -36,8 +36,11 @@ class Job(Generic[T]):
         self.fraction = 0.0
         self.done = False
 
-    def advance(self, seconds: float) -> None:
-        """Work until done, or until the first yield after `seconds`. A job that failed raises the same error again."""
+    def advance(self, seconds: float, content: bool = False) -> None:
+        """Work until done, or until the first yield after `seconds`; if `content`, only until there is a preview.
+
+        A job that failed raises the same error again.
+        """
         if self._error is not None:
             raise self._error
         deadline = perf_counter() + seconds
@@ -47,7 +50,7 @@ class Job(Generic[T]):
                 with right_of_way:
                     pass
                 self._resume()
-                if perf_counter() >= deadline:
+                if perf_counter() >= deadline or (content and self.latest is not None):
                     break
 
     def _resume(self) -> None:

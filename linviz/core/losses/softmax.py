@@ -44,4 +44,5 @@ def _below_the_top(z: Array) -> Array:
 
 def _exponentials(values: Array) -> Array:
     # The floor keeps exp off its slow path for denormal results.
-    return np.exp(np.maximum(values, -700.0))
+    floored = np.maximum(values, -700.0)
+    return np.exp(floored, out=floored)

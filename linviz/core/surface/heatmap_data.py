@@ -52,6 +52,8 @@ def compute_heatmap(
         return (yield from _sharpening(objective, plane, x, y, lowest))
     stride = COARSEST if sparing and objective.convex and objective.rows and len(y) else 1
     surface, needed = yield from _previewed(objective, plane, x, y, lowest, stride)
+    if needed < stride and objective.cost <= 5 * PREVIEW_ROWS:
+        yield _prepared(objective, surface, lowest, np.empty((0, plane.dimensions + 1)))
     while needed < stride:
         stride = needed
         if objective.curved and not objective.quadratic and objective.cost <= PREVIEW_ROWS:

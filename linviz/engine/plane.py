@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.settings import points_field
-from linviz.core.objectives.base import EXTENT
+from linviz.core.objectives.base import EXTENT, SKETCH
 from linviz.core.objectives.slices import Slice, along_path
 from linviz.core.training.problem import Problem
 from linviz.core.training.trace import Trace
@@ -126,7 +126,8 @@ def _around(scene: Scene, problem: Problem, plane: Slice, goal: Array) -> tuple[
     if (bends := objective.bends(goal, plane.basis)) is not None:
         unit = 1 / np.sqrt(np.where(bends > 0, bends, bends.max() or 1.0))
         # Where the start is the optimum, the range is that over which J rises by its own size.
-        rise = objective.value(goal) or objective.value(np.zeros_like(goal)) or 1.0
+        rough = objective.sketch(SKETCH)
+        rise = rough.value(goal) or rough.value(np.zeros_like(goal)) or 1.0
         half = unit * max(float(((high - low) / unit).max()), np.sqrt(2 * rise))
         # The optimum gets room on all sides.
         centre = (low + high + 2 * points[0]) / 4

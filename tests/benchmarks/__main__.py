@@ -9,6 +9,7 @@ import sys
 PARTS = (
     "surface",
     "steps",
+    "large",
     "table",
     "export",
     "launch",

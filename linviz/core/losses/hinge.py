@@ -15,7 +15,7 @@ class Hinge(Loss):
         return np.maximum(1 - y * z, 0)
 
     def slope(self, z: Array, y: Array) -> Array:
-        return np.where(y * z < 1, -y, 0.0)
+        return np.asarray(0.0 - y * (y * z < 1))
 
     def best_score(self, means: Array) -> Array:
         return majority(means)

@@ -14,7 +14,8 @@ class Log(Loss):
 
     def value(self, z: Array, y: Array) -> Array:
         # Several times faster than np.logaddexp. The cap keeps exp off its slow path for denormal results.
-        return np.maximum(z * -y, 0) + np.log1p(np.exp(-np.minimum(np.abs(z), 700.0)))
+        against = z * -y
+        return np.maximum(np.log1p(np.exp(np.clip(against, -700.0, 700.0))), against)
 
     def slope(self, z: Array, y: Array) -> Array:
         return np.asarray(y / (-1 - np.exp(np.minimum(y * z, 700.0))))

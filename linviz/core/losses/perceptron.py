@@ -16,7 +16,7 @@ class PerceptronLoss(Loss):
 
     def slope(self, z: Array, y: Array) -> Array:
         # A row on the boundary pulls too, or descent would never leave zero.
-        return np.where(y * z <= 0, -y, 0.0)
+        return np.asarray(0.0 - y * (y * z <= 0))
 
     def knots(self, y: Array) -> list[Array]:
         return [np.zeros_like(y)]

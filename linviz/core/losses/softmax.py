@@ -15,7 +15,7 @@ class Softmax(Loss):
 
     def value(self, z: Array, y: Array) -> Array:
         below_the_top = _below_the_top(z)
-        own = below_the_top[..., y.astype(int), np.arange(len(y))]
+        own = below_the_top.reshape(*z.shape[:-2], -1).take(y.astype(int) * len(y) + np.arange(len(y)), axis=-1)
         return np.asarray(np.log(np.add.reduce(_exponentials(below_the_top), -2)) - own)
 
     def slope(self, z: Array, y: Array) -> Array:

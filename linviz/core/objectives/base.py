@@ -81,6 +81,10 @@ class Objective:
         """(models, parameters) to (models,)."""
         return np.array([self.value(theta) for theta in thetas], dtype=float)
 
+    def values_along(self, thetas: Array) -> Array:
+        """`values` for the steps of a run."""
+        return self.values(thetas)
+
     def values_in_turns(self, thetas: Array) -> Subwork[Array]:
         """`values`, giving way every few milliseconds."""
         values = np.empty(len(thetas))

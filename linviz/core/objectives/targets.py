@@ -125,7 +125,14 @@ class ManyClasses(Target):
         return self.names
 
     def predicted(self, scores: Array) -> Indices:
-        return np.asarray(scores.argmax(axis=-2))
+        # Many times faster than argmax across the lines of an array.
+        behind = scores != scores.max(axis=-2, keepdims=True)
+        labels = np.zeros(behind[..., 0, :].shape, dtype=np.uint8)
+        passed = np.ones(labels.shape, dtype=bool)
+        for label in range(scores.shape[-2] - 1):
+            passed &= behind[..., label, :]
+            labels += passed
+        return labels.astype(np.intp)
 
     def mistakes(self, scores: Array, targets: Array) -> Mask:
         return np.not_equal(self.predicted(scores), targets)

@@ -10,6 +10,8 @@ from linviz.core.optimizers.curvature.newton import Newton, newton_direction
 from linviz.core.optimizers.search.base import losses
 
 STARTS_PER_SCALE = 3
+# On a large table a cloud is tried on so many rows, and only so many of its best on all.
+JUDGED_ROWS, SHORTLIST = 100_000, 10
 
 
 def lowest(objective: Objective) -> Subwork[Minimum]:
@@ -100,8 +102,11 @@ def is_minimum(objective: Objective, theta: Array) -> bool:
 def _climb(objective: Objective, theta: Array, axes: Array, rng: Random) -> Subwork[Array]:
     """Search without derivatives, in shrinking clouds."""
     loss = objective.value(theta)
+    judge = objective.sketch(JUDGED_ROWS) if objective.rows > 2 * JUDGED_ROWS else objective
     for radius in np.geomspace(1.0, 0.003, 12):
         cloud = theta + radius * rng.normal(size=(80, axes.shape[1])) @ axes.T
+        if judge is not objective:
+            cloud = cloud[np.argsort((yield from judge.values_in_turns(cloud)), kind="stable")[:SHORTLIST]]
         values = yield from objective.values_in_turns(cloud)
         if values.min() < loss:
             theta = cloud[values.argmin()]

@@ -70,10 +70,15 @@ class Trace:
     def _everything(self) -> dict[str, Array]:
         return self.readings(slice(None))
 
-    @property
+    @cached_property
     def losses(self) -> Array:
         """J at every step."""
-        return self._everything["loss"]
+        losses = self.recorded["loss"]
+        if not self.measured.all():
+            losses = losses.copy()
+            with np.errstate(all="ignore"):
+                losses[~self.measured] = self.problem.objective.values_along(self.thetas[~self.measured])
+        return losses
 
     @cached_property
     def metrics(self) -> Mapping[str, Array]:

@@ -7,9 +7,12 @@ from typing import Self
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices
-from linviz.core.data.rows import Rows
+from linviz.core.base.jobs import Subwork
+from linviz.core.data.rows import BLOCK, Rows
+from linviz.core.models.linear.surface.bundles import BUNDLED_FROM, bundled
 from linviz.core.models.linear.whitening import Whitening, whiten
 from linviz.core.objectives.base import Parabola
+from linviz.core.objectives.interpolation import interpolated
 from linviz.core.objectives.on_data import DataObjective
 
 # Up to here every sum runs over the rows themselves, so that what is exact by hand comes out exact.
@@ -51,12 +54,21 @@ class LinearObjective(DataObjective):
     def values(self, thetas: Array) -> Array:
         return self.factor * self.summary.sum(self.loss.value, thetas) + self.penalty.values(thetas)
 
+    def values_along(self, thetas: Array) -> Array:
+        if self.loss.shape != "smooth":
+            return self.values(thetas)
+        return interpolated(self.without_penalty().values, thetas) + self.penalty.values(thetas)
+
     def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
         rows = self.summary if batch is None else self.data[batch]
         factor = self.factor if batch is None else self.factor * self.rows / len(batch)
-        slopes = rows.weighted(self.loss.slope(rows.scores(theta), rows.targets))
-        gradient = factor * (slopes @ rows.matrix)
+        gradient = factor * self._pull(rows, theta)
         return gradient + self.penalty.l2 * theta if self.penalty.acts else gradient
+
+    def _pull(self, rows: Rows, theta: Array) -> Array:
+        if len(rows.targets) > BLOCK:
+            return rows.added(lambda block: self._pull(block, theta))
+        return np.asarray(rows.weighted(self.loss.slope(rows.scores(theta), rows.targets)) @ rows.matrix)
 
     def hessian(self, theta: Array) -> Array:
         matrix = self.summary.matrix
@@ -146,6 +158,19 @@ class LinearObjective(DataObjective):
     def on_rows(self, rows: Rows) -> Self:
         factor = self.factor * self.rows / len(rows)
         return replace(self, data=rows, summary=_summary(rows, self.quadratic), factor=factor)
+
+    def bundled(self, x: Array, y: Array) -> Subwork[Self]:
+        """Of two parameters: with a summary that serves for the surface on this grid."""
+        rows = self.summary
+        if len(rows) < BUNDLED_FROM:
+            return self
+        in_the_middle = rows.scores(np.array([x.mean(), y.mean()]))
+        scores = [rows.matrix[:, 0] * np.ptp(x) / 2, rows.matrix[:, 1] * np.ptp(y) / 2]
+        if self.loss.targets == "numbers":
+            scores.append(in_the_middle - rows.targets)
+        else:
+            scores += [in_the_middle, *([] if self.classifies else [rows.targets * in_the_middle.std()])]
+        return (yield from bundled(self, rows, scores, self.classifies, lambda few: replace(self, summary=few), x, y))
 
     def condensed(self) -> Self:
         return replace(self, data=self.data.condensed, summary=self.data.condensed) if self.quadratic else self

@@ -1,6 +1,6 @@
 """The linear model for many classes: exact derivatives, and the optimum by Newton's method."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,17 +9,23 @@ from linviz.core.base.advice import ANY_PENALTY, WIDER_PENALTY
 from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.text import listing
+from linviz.core.data.rows import Rows
 from linviz.core.losses.squared import Squared
 from linviz.core.models.linear.objective import LinearObjective
+from linviz.core.models.linear.optimum.sampled_newton import sampled_newton
+from linviz.core.models.linear.surface.bundles import BUNDLED_FROM, bundled
 from linviz.core.models.per_class import PerClassObjective
-from linviz.core.objectives.base import Objective, Parabola
+from linviz.core.objectives.base import Objective, Parabola, Restricted
 from linviz.core.objectives.minimum import Finding, Minimum
 from linviz.core.objectives.on_data import DataObjective
 from linviz.core.objectives.penalty_term import PenaltyTerm
+from linviz.core.objectives.slices import Slice
 from linviz.core.optimizers.curvature.newton import Newton
 from linviz.core.optimum.multistart import polish
 
 NEWTON_STEPS = 200
+# Rows × parameters², past which the Hessian is first tried on a sample.
+COSTLY_HESSIAN = 2_000_000
 # Where there is no optimum, the model after so many steps stands for the way down.
 EARLY = 4
 # A margin that shrinks by less than this share of the one that grows most is not shrinking.
@@ -45,6 +51,10 @@ class SoftmaxObjective(PerClassObjective):
         changed = {"names": self.names[: len(ridge)], "loss": Squared(), "penalty": PenaltyTerm(0 * ridge, ridge)}
         return LinearObjective.of(DataObjective(**{**shared, **changed}))
 
+    def scores(self, rows: Rows, thetas: Array) -> Array:
+        scores = rows.scores(thetas.reshape(-1, rows.matrix.shape[1]))
+        return scores.reshape(*thetas.shape[:-1], self.scoring.classes, len(rows))
+
     def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
         rows = self.data if batch is None else self.data[batch]
         copies = self.scoring.copies(theta)
@@ -54,15 +64,18 @@ class SoftmaxObjective(PerClassObjective):
         gradient *= self.factor * self.rows / len(rows)
         return gradient + self.penalty_gradient(theta) if self.penalty.acts else gradient
 
-    def hessian(self, theta: Array) -> Array:
-        return self._curvature(theta, np.eye(len(theta) // self.scoring.classes)) + np.diag(self.penalty.l2)
+    def on(self, plane: Slice) -> Objective:
+        return _SoftmaxOnPlane(self, plane)
 
-    def _curvature(self, theta: Array, axes: Array) -> Array:
+    def hessian(self, theta: Array) -> Array:
+        return self._curvature(self.data, theta, np.eye(len(theta) // self.scoring.classes)) + np.diag(self.penalty.l2)
+
+    def _curvature(self, rows: Rows, theta: Array, axes: Array) -> Array:
         """The data's, along these axes of each class's parameters."""
         classes = self.scoring.classes
         size = axes.shape[1]
         hessian = np.zeros((classes, size, classes, size))
-        for block in self.data.blocks():
+        for block in rows.blocks():
             matrix = axes.T @ block.matrix.T
             chances = self.loss.predict(block.scores(self.scoring.copies(theta)))
             for first in range(classes):
@@ -72,12 +85,15 @@ class SoftmaxObjective(PerClassObjective):
                     for one, other in ((first, second), (second, first)):
                         hessian[one, :, one] += pair
                         hessian[one, :, other] -= pair
-        return self.factor * hessian.reshape(classes * size, -1)
+        return self.factor * self.rows / len(rows) * hessian.reshape(classes * size, -1)
 
     def parabola(self, theta: Array) -> Parabola:
         axes = self.natural_axes()
-        hessian = self._curvature(theta, self._column_axes) + (axes.T * self.penalty.l2) @ axes
-        return Parabola(axes, self.smooth_gradient(theta) @ axes, hessian)
+        return Parabola(axes, self.smooth_gradient(theta) @ axes, self._natural_hessian(self.data, theta))
+
+    def _natural_hessian(self, rows: Rows, theta: Array) -> Array:
+        axes = self.natural_axes()
+        return np.asarray(self._curvature(rows, theta, self._column_axes) + (axes.T * self.penalty.l2) @ axes)
 
     def natural_axes(self) -> Array:
         return self._natural_axes
@@ -112,6 +128,10 @@ class SoftmaxObjective(PerClassObjective):
         theta = early = np.zeros(len(self.names))
         if self.sparse:
             return Minimum(self._centred((yield from polish(self, theta))))
+        if self.rows * len(theta) ** 2 > COSTLY_HESSIAN:
+            found = yield from sampled_newton(self, lambda rows, at: self._natural_hessian(self.data[rows], at))
+            if found is not None:
+                return Minimum(self._centred(found))
         newton = Newton()
         for taken in range(NEWTON_STEPS):
             step = newton.step(self, theta, None, Random(0))
@@ -162,3 +182,21 @@ class SoftmaxObjective(PerClassObjective):
             )
         cure = WIDER_PENALTY if self.penalty.acts else ANY_PENALTY
         return f"{subject}, so the loss keeps falling as the weights grow. {cure}"
+
+
+class _SoftmaxOnPlane(Restricted):
+    _whole: SoftmaxObjective
+
+    def grid(self, x: Array, y: Array) -> Subwork[Array]:
+        whole = self._whole
+        few: Restricted = self
+        if whole.rows >= BUNDLED_FROM:
+            corners = self._plane.thetas(np.array([(across, up) for across in x[[0, -1]] for up in y[[0, -1]]]))
+            # How far each term can move one class's score against another's.
+            sway = np.max([np.ptp(whole.scoring.copies(corner), axis=0) for corner in corners], axis=0)
+            scores = list(whole.data.matrix.T * sway[:, None])
+            few = yield from bundled(few, whole.data, scores, True, self._on_bundles, x, y)
+        return (yield from Restricted.grid(few, x, y))
+
+    def _on_bundles(self, rows: Rows) -> Restricted:
+        return Restricted(replace(self._whole, data=rows), self._plane)

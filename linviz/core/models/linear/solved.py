@@ -12,13 +12,15 @@ from linviz.core.models.linear.objective import LinearObjective
 from linviz.core.models.linear.optimum.convex import convex_minimum
 from linviz.core.models.linear.optimum.least_squares import least_squares
 from linviz.core.models.linear.optimum.review import reviewed
+from linviz.core.models.linear.surface.classes import values_by_class
 from linviz.core.models.linear.surface.piecewise import piecewise
 from linviz.core.models.linear.surface.quadratic import quadratic
 from linviz.core.models.linear.surface.smooth import smooth
-from linviz.core.objectives.base import Objective
+from linviz.core.objectives.base import SKETCH, Objective
 from linviz.core.objectives.minimum import ClosedForm, Finding, Minimum, NormalSystem
 from linviz.core.objectives.penalty_term import PenaltyTerm
 from linviz.core.objectives.slices import Slice
+from linviz.core.optimum.multistart import lowest
 
 
 class SolvedObjective(LinearObjective):
@@ -37,7 +39,10 @@ class SolvedObjective(LinearObjective):
         if self.quadratic:
             losses = quadratic(self.loss, self.data, x, y)
         else:
-            losses = yield from piecewise(self.loss, self.data, x, y)
+            # A step is no smaller for being close, and sorted rows are quicker still.
+            exactly = self.flat or (self.loss.shape == "linear" and values_by_class(self.data) is not None)
+            few = self if exactly else (yield from self.bundled(x, y))
+            losses = yield from piecewise(self.loss, few.summary, x, y)
         return self.factor * losses + self.penalty.grid(np.zeros(2), np.eye(2), x, y)
 
     def closed_form(self) -> ClosedForm:
@@ -56,6 +61,8 @@ class SolvedObjective(LinearObjective):
         if self.quadratic and not self.sparse:
             return Minimum(least_squares(self).theta)
         if self.classifies and not self.penalty.acts and self.value(np.zeros(len(self.names))) == 0:
+            if self.rows > SKETCH and not (yield from lowest(self.sketch(SKETCH))).theta.any():
+                return Minimum(np.zeros(len(self.names)))
             # Zero is then a minimum, as for the perceptron, and rounding would decide where a search from it ends.
             separating = yield from convex_minimum(replace(self, loss=Hinge()))
             if self.value(separating.theta) == 0:

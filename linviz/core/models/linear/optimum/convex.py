@@ -5,15 +5,16 @@ one for each L1-penalized weight. Each |u| is rounded off to √(u² + μ²). Ne
 falls towards zero, and the kinks that it ends up on are then solved exactly.
 """
 
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from linviz.core.base.arrays import Array, Mask, triangle_of
+from linviz.core.base.arrays import Array, Indices, Mask, triangle_of
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.roots import downhill_root
-from linviz.core.data.rows import BLOCK
+from linviz.core.data.rows import BLOCK, sample
 from linviz.core.models.linear.objective import LinearObjective
 from linviz.core.models.linear.optimum.least_squares import least_squares
 from linviz.core.models.linear.whitening import Whitening
@@ -22,6 +23,8 @@ from linviz.core.objectives.minimum import Minimum
 # μ, as a share of the typical score.
 ROUNDINGS = 10.0 ** -np.arange(0, 13)
 NEWTON_STEPS = 60
+# With more kinks, only those near the minimum are followed.
+NARROWED_FROM = 30_000
 
 
 def _term_sizes(objective: LinearObjective) -> Array:
@@ -87,6 +90,13 @@ class _Split:
             self.jumps = np.append(self.jumps, self.weights * (right - left) / 2)
             self.tilt = self.weights * (right + left) / 2 @ self.matrix
 
+    def only(self, kinks: Indices) -> "_Split":
+        part = copy(self)
+        part.normals = np.asfortranarray(self.normals[kinks])
+        part.levels = self.levels[kinks]
+        part.jumps = self.jumps[kinks]
+        return part
+
     def _blocks(self, rows: int) -> list[slice]:
         """A large table is read in blocks, which keeps the temporaries small."""
         return [slice(first, first + BLOCK) for first in range(0, rows, BLOCK)]
@@ -101,7 +111,19 @@ class _Split:
             gradient += (self.weights[part] * slopes) @ self.matrix[part]
         return gradient
 
+    def _bends(self, v: Array, part: slice) -> Array:
+        return self.weights[part] * self.loss.curvature(self.matrix[part] @ v + self.offset[part], self.targets[part])
+
+    def _smooth_hessian(self, v: Array) -> Array:
+        parts = self._blocks(len(self.targets))
+        of_rows = sum((self._bends(v, part) * self.matrix[part].T) @ self.matrix[part] for part in parts)
+        return np.asarray(of_rows + self.ridge.T @ self.ridge)
+
     def newton(self, v: Array, gradient: Array, mu: float, tether: float) -> Array:
+        if not len(self.levels):
+            bends, axes = np.linalg.eigh(self._smooth_hessian(v))
+            if bends[0] > 1e-6 * bends[-1] > 0:
+                return np.asarray(-axes @ (gradient @ axes / bends))
         # The Hessian's square root is factorized, since the Hessian itself spans too many orders of magnitude.
         floor = np.sqrt(max(tether, 1e-20 * self.objective.loss_stiffness / self.objective.factor))
         roots = [self.ridge, floor * np.eye(len(v))]
@@ -109,8 +131,7 @@ class _Split:
             radius = _radius(self.normals[part] @ v - self.levels[part], mu)
             roots.append(triangle_of((np.sqrt(self.jumps[part] / radius) * mu / radius * self.normals[part].T).T))
         for part in self._blocks(len(self.targets) if self.objective.curved else 0):
-            bends = self.loss.curvature(self.matrix[part] @ v + self.offset[part], self.targets[part])
-            roots.append(triangle_of((np.sqrt(np.maximum(self.weights[part] * bends, 0)) * self.matrix[part].T).T))
+            roots.append(triangle_of((np.sqrt(np.maximum(self._bends(v, part), 0)) * self.matrix[part].T).T))
         triangle = triangle_of(np.vstack(roots))
         return -np.linalg.solve(triangle, np.linalg.solve(triangle.T, gradient))
 
@@ -177,14 +198,45 @@ def _minimum(objective: LinearObjective, scale: float) -> Subwork[Minimum]:
     # The start is the model whose scores are nearest to those of the least-squares fit.
     matrix = objective.ridged_matrix
     v = np.linalg.lstsq(matrix @ split.basis, matrix @ least_squares(objective).theta, rcond=1e-3)[0]
+    if len(split.levels) > NARROWED_FROM and not objective.curved:
+        near = yield from _among_the_near(split, scale)
+        if near is not None:
+            return Minimum(_snapped(split, near, scale))
     if len(split.levels):
         return Minimum(_snapped(split, (yield from _follow(split, v, scale)), scale))
     return (yield from _descend(split, v, scale))
 
 
+def _among_the_near(split: _Split, scale: float) -> Subwork[Array | None]:
+    """A sample's minimum tells on which side of its kink most rows end up. Only the others need to be followed.
+
+    None if that guess turns out to be wrong for some row.
+    """
+    penalty = np.arange(len(split.sparse))
+    rows = len(split.levels) - len(penalty)
+    some = len(penalty) + sample(rows, int(2 * rows ** (2 / 3)))
+    rough = split.only(np.append(penalty, some))
+    rough.jumps[len(penalty) :] *= rows / len(some)
+    v = yield from _follow(rough, np.zeros(len(split.tilt)), scale, stages=4)
+    gaps = split.normals @ v - split.levels
+    # A row far out moves more when v does.
+    distances = np.abs(gaps) / np.sqrt(np.einsum("ij,ij->i", split.normals, split.normals) + 1e-300)
+    distances[penalty] = 0
+    for share in (4, 12):
+        near = distances <= np.quantile(distances[some], min(share / np.sqrt(len(some)), 1))
+        narrowed = split.only(np.flatnonzero(near))
+        sides = np.sign(gaps) * ~near
+        narrowed.tilt = split.tilt + (split.jumps * sides) @ split.normals
+        found = yield from _follow(narrowed, v, scale, first=2)
+        if (sides * (split.normals @ found - split.levels) >= 0).all():
+            return found
+    return None
+
+
 def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
     objective = split.objective
     early = v
+    last = 0.0
     may_escape = objective.classifies and not objective.penalty.l2.any() and _only_fades(objective)
     for step in range(5 * NEWTON_STEPS):
         move, _ = split.advance(v, 1.0, 0.0)
@@ -193,8 +245,13 @@ def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
         for direction in (v, move) if may_escape and step >= 3 else ():
             if (floor := _floor_along(split, v, direction)) is not None:
                 return Minimum(split.basis @ early, False, split.basis @ direction, floor)
-        if np.linalg.norm(move) <= 1e-12 * max(scale, float(np.linalg.norm(v))):
+        # Where each step squares the error, the next would be lost in the rounding.
+        length = float(np.linalg.norm(move)) / max(scale, float(np.linalg.norm(v)))
+        if length <= 1e-12 or (
+            objective.loss.shape == "smooth" and length <= 1e-3 * last and length**3 <= 1e-15 * last**2
+        ):
             break
+        last = length
         yield
     return Minimum(split.basis @ v)
 
@@ -215,9 +272,9 @@ def _floor_along(split: _Split, v: Array, direction: Array) -> float | None:
     return split.objective.factor * float(losses @ split.weights[unmoved]) + split.objective.penalty.constant
 
 
-def _follow(split: _Split, v: Array, scale: float) -> Subwork[Array]:
+def _follow(split: _Split, v: Array, scale: float, first: int = 0, stages: int | None = None) -> Subwork[Array]:
     before = v
-    for stage, rounding in enumerate(ROUNDINGS):
+    for stage, rounding in enumerate(ROUNDINGS[first:stages]):
         # The tether keeps v finite where a whole region is optimal, as with the hinge loss on separable data.
         mu = rounding * scale
         jumps = split.jumps

@@ -26,6 +26,7 @@ def smooth(plane: LinearObjective, x: Array, y: Array) -> Subwork[Array]:
     if min(len(x), len(y)) <= 32 or plane.rows < FEW_ROWS:
         return (yield from every_cell(plane, x, y))
     plane = yield from _on_nodes(plane, x, y)
+    plane = yield from plane.bundled(x, y)
     # A convex J cannot hide a valley between coarse points; any other needs a closer first look.
     stride = 2 ** int(np.log2(min(len(x), len(y)) / (8 if plane.convex else 16)))
     fine_x = _extended(x, stride)

@@ -1,5 +1,8 @@
 """From starting Python to the first painted heatmap, against a bare pyqtgraph window."""
 
+import compileall
+
+import linviz
 from tests.benchmarks.timing import best, python, row
 
 BARE = """
@@ -31,6 +34,8 @@ main()
 
 
 def main():
+    # As an installation has it, and pyqtgraph too.
+    compileall.compile_dir(linviz.__path__[0], quiet=1)
     row(
-        "launch to painted heatmap", best(lambda: python("-c", OURS), 5), best(lambda: python("-c", BARE), 5), at_most=2
+        "launch to painted heatmap", best(lambda: python("-c", OURS), 5), best(lambda: python("-c", BARE), 5), at_most=1.25
     )

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: wheel run test lint bench pictures check-packages app demo runtime setup
+.PHONY: wheel run test test-windows lint bench pictures check-packages app demo runtime setup
 
 wheel: runtime
 	$(BIN)/python packaging/build_wheel.py
@@ -11,6 +11,10 @@ run: setup
 
 test: runtime
 	$(BIN)/pytest $(ARGS)
+
+# Needs wine, micromamba, binutils and a display.
+test-windows: setup
+	$(BIN)/python packaging/under_wine.py -m pytest $(ARGS)
 
 lint: setup node_modules
 	$(BIN)/ruff check .

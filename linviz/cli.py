@@ -3,6 +3,7 @@
 import gc
 import io
 import json
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -338,11 +339,12 @@ def _with_progress(work: Work[T], label: str) -> T:
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A console or pipe that cannot encode η gets an escape, not an exception.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a file or a pipe in a code page that has no η.
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
     try:
-        commands.main(prog_name="linviz", standalone_mode=False)
+        commands.main(prog_name="linviz", standalone_mode=False, windows_expand_args=False)
     except (InputError, click.ClickException) as error:
         click.echo(f"linviz: {error if isinstance(error, InputError) else error.format_message()}", err=True)
         sys.exit(2)

@@ -34,8 +34,7 @@ unused = re.compile(
 )
 binaries, datas = ([entry for entry in part if not unused.search(entry[0])] for part in (analysis.binaries, analysis.datas))
 
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="linviz", icon=icon,
-              hide_console="hide-early", argv_emulation=sys.platform == "darwin")
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="linviz", icon=icon, hide_console="hide-early")
 folder = COLLECT(program, binaries, datas, name="linviz")
 
 if sys.platform == "darwin":

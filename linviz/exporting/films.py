@@ -1,7 +1,9 @@
 """GIF and MP4. Both take their frames one at a time, so memory does not grow with the length."""
 
+import errno
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +22,8 @@ NO_FFMPEG = (
     "MP4 needs ffmpeg on the PATH. Install it with `sudo apt install ffmpeg`, `brew install ffmpeg` or "
     "`winget install ffmpeg`; or export a GIF."
 )
+# An app that is started from the Finder does not get the shell's PATH, and so would miss Homebrew's and MacPorts'.
+_ALSO_SEARCHED = "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin" if sys.platform == "darwin" else ""
 # How long a GIF rests on its last frame before it loops, in milliseconds.
 PAUSE = 1200
 
@@ -96,22 +100,29 @@ def _nearest_entries(entries: NDArray[np.int_]) -> Callable[[NDArray[np.uint32]]
 
 @contextmanager
 def mp4(path: Path, fps: float, size: tuple[int, int]) -> Iterator[Sink]:
-    if (program := shutil.which("ffmpeg")) is None:
+    if (program := shutil.which("ffmpeg") or shutil.which("ffmpeg", path=_ALSO_SEARCHED)) is None:
         raise InputError(NO_FFMPEG)
     source = ["-f", "rawvideo", "-pix_fmt", "bgr0", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "pipe:0"]
-    # Players want yuv420p, which needs even sides, and assume BT.709 at these sizes.
-    picture = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p"]
-    codec = ["-colorspace", "bt709", "-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-movflags", "+faststart"]
+    # Players want yuv420p, which needs even sides: an odd one repeats its last line. The tags say that it is sRGB.
+    even = f"pad=ceil(iw/2)*2:ceil(ih/2)*2,format=gbrp,fillborders=right={size[0] % 2}:bottom={size[1] % 2}:mode=smear,"
+    tags = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+    filters = f"{even if size[0] % 2 or size[1] % 2 else ''}scale=out_color_matrix=bt709,format=yuv420p,{tags}"
+    codec = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-movflags", "+faststart"]
     # With "file:", no name can be taken for an option or a protocol.
-    command = [program, "-y", "-loglevel", "error", *source, *picture, *codec, "-f", "mp4", f"file:{path}"]
+    command = [program, "-y", "-loglevel", "error", *source, "-vf", filters, *codec, "-f", "mp4", f"file:{path}"]
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         pipe = process.stdin
         assert pipe is not None
         try:
-            with suppress(BrokenPipeError):
+            # Once ffmpeg has ended, its own words tell more than the pipe's error.
+            try:
                 yield lambda image: pipe.writelines([image.constBits()])
                 pipe.close()
+            except OSError as error:
+                # On Windows a broken pipe is an invalid argument.
+                if error.errno not in (errno.EPIPE, errno.EINVAL):
+                    raise
             if process.wait() or not pipe.closed:
                 log.seek(0)
                 complaint = log.read().decode(errors="replace").strip().rpartition("\n")[2]

@@ -3,9 +3,14 @@
 import struct
 
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
+
+try:
+    from isal import isal_zlib as zlib
+except ImportError:
+    # On Windows on ARM, for which isal has no wheel.
+    import zlib  # type: ignore[no-redef]
 
 
 def rgb(image: QImage) -> NDArray[np.uint8]:
@@ -23,6 +28,6 @@ def encode_png(image: QImage) -> bytes:
     rows[0, 1:] = pixels[0]
     np.subtract(pixels[1:], pixels[:-1], out=rows[1:, 1:])
     header = struct.pack(">IIBBBBB", image.width(), image.height(), 8, 2, 0, 0, 0)
-    chunks = (b"IHDR" + header, b"IDAT" + isal_zlib.compress(rows.data, 2), b"IEND")
-    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk)) for chunk in chunks)
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, 2), b"IEND")
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

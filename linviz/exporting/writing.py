@@ -27,6 +27,7 @@ from linviz.scene import Scene
 
 # Frames that may wait for their encoder.
 BACKLOG = 3
+_FONT = b'font-family="DejaVu Sans%b"'
 
 # Figures share their fonts and markers, so exports from several threads take turns.
 _drawing = threading.RLock()
@@ -115,7 +116,9 @@ def _still(camera: Camera, settings: Export) -> Subwork[bytes]:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     camera.paint((_svg if settings.format == ".svg" else pdf_pages)(buffer, settings.size), step)
-    return bytes(buffer.data().data())
+    written = bytes(buffer.data().data())
+    # An SVG holds no fonts, and Qt names only one.
+    return written.replace(_FONT % b"", _FONT % b", Verdana, sans-serif") if settings.format == ".svg" else written
 
 
 def _svg(buffer: QBuffer, size: tuple[int, int]) -> QPaintDevice:

@@ -17,7 +17,10 @@ def plain_errors(action: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot {action} {path}: {(error.strerror or str(error)).lower()}.") from None
+        # Windows reports a file that is open elsewhere as access denied (5) or as a sharing violation (32).
+        in_use = getattr(error, "winerror", None) in (5, 32)
+        remedy = " If another program has it open, close it there." if in_use else ""
+        raise InputError(f"Cannot {action} {path}: {(error.strerror or str(error)).lower()}.{remedy}") from None
 
 
 def read_bytes(path: Path) -> bytes:

@@ -18,7 +18,7 @@ from linviz.engine.solution import opening_notes
 from linviz.files.resources import RESOURCES
 from linviz.files.sources import open_source
 from linviz.gui.window import Window
-from linviz.render.application import application
+from linviz.render.application import Application, application
 from linviz.scene import Lesson
 from linviz.session.document import Document
 
@@ -49,6 +49,8 @@ def _run(document: Document, once_shown: Callable[[Window], None]) -> None:
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(loop.quit)
         session = window.session
+        if isinstance(app, Application):
+            app.file_given.connect(window.open_given)
         hook = sys.excepthook
         collector = Collector(window)
         session.results_changed.connect(collector.schedule)

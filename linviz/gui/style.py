@@ -83,6 +83,9 @@ def apply_style(application: QApplication, theme: Theme) -> None:
         font = QFont(font_family())
         font.setPixelSize(12)
         application.setFont(font)
+        # Windows and macOS have a font of their own for each of these.
+        for kind in ("QMenu", "QMenuBar", "QAbstractItemView", "QHeaderView", "QMessageBox", "QStatusBar", "QTipLabel"):
+            application.setFont(font, kind)  # type: ignore[arg-type]
     application.setProperty("theme", theme.name)
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.panel), QColor(theme.panel))

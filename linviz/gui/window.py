@@ -1,5 +1,7 @@
 """The main window: it puts the parts together."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QStatusTipEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
@@ -277,6 +279,9 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.opening.receive(event.mimeData())
+
+    def open_given(self, path: Path) -> None:
+        self.opening.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not accepts_typed(self.session, self):

@@ -2,23 +2,20 @@
 
 import ctypes
 import os
-import re
 import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLibraryInfo
+from PySide6.QtCore import QEvent, QLibraryInfo, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
 
 from linviz.core.base.errors import InputError
+from linviz.render.libraries import missing_library
 from linviz.render.qt_thread import start_on_own_thread
 
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QApplication
-
 _PLUGINS = {"xcb": "libqxcb.so", "wayland": "libqwayland*.so"}
-_ODD_PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
 _NO_WINDOW = "`linviz run` and `linviz export` work without one."
 _STARTED_HEADLESS = f"Qt started without a display, so it cannot open a window. {_NO_WINDOW}"
 _STARTED_ASIDE = (
@@ -29,10 +26,27 @@ _STARTED_ASIDE = (
 _starting = threading.Lock()
 
 
-def application(display: bool) -> "QApplication":
-    """The one application. With `display`, one that can open a window."""
-    from PySide6.QtWidgets import QApplication
+class Application(QApplication):
+    # macOS hands over a file that is double-clicked, or dropped on the icon, as an event and not as an argument.
+    file_given = Signal(Path)
 
+    def __init__(self, arguments: list[str]) -> None:
+        # It also repeats the arguments as such events, and those have been dealt with.
+        self._arguments = {Path(argument).absolute() for argument in sys.argv[1:]}
+        super().__init__(arguments)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        if (path := Path(event.file())) in self._arguments:
+            self._arguments.remove(path)
+        else:
+            self.file_given.emit(path)
+        return True
+
+
+def application(display: bool) -> QApplication:
+    """The one application. With `display`, one that can open a window."""
     with _starting:
         existing = QApplication.instance()
         if isinstance(existing, QApplication):
@@ -44,12 +58,10 @@ def application(display: bool) -> "QApplication":
         return start_on_own_thread(lambda: _start_offscreen(_STARTED_ASIDE))
 
 
-def _start(display: bool) -> "QApplication":
+def _start(display: bool) -> QApplication:
     """Even for an export a display is used if there is one, since a window may be wanted later in the same process."""
-    from PySide6.QtWidgets import QApplication
-
     if sys.platform != "linux":
-        return QApplication(["linviz"])
+        return Application(["linviz"])
     with ExitStack() as probes:
         try:
             platform = _platform(probes)
@@ -57,14 +69,12 @@ def _start(display: bool) -> "QApplication":
             if display:
                 raise
             return _start_offscreen(_STARTED_HEADLESS)
-        return QApplication(["linviz", "-platform", platform])
+        return Application(["linviz", "-platform", platform])
 
 
-def _start_offscreen(obstacle: str) -> "QApplication":
+def _start_offscreen(obstacle: str) -> QApplication:
     """`obstacle` is what to tell whoever wants a window later."""
-    from PySide6.QtWidgets import QApplication
-
-    created = QApplication(["linviz", "-platform", "offscreen"])
+    created = Application(["linviz", "-platform", "offscreen"])
     created.setProperty("obstacle", obstacle)
     return created
 
@@ -105,14 +115,3 @@ def _x_answers(probes: ExitStack) -> bool:
     # Held until Qt has connected: a bare X server resets when its last client leaves, and meanwhile refuses others.
     probes.callback(xcb.xcb_disconnect, connection)
     return not xcb.xcb_connection_has_error(connection)
-
-
-def missing_library(error: str) -> str:
-    """The remedy for the dynamic loader's complaint."""
-    if (found := re.search(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open", error)) is None:
-        return f"Qt cannot start: {error}"
-    stem = found[1].lower()
-    version = found[2]
-    library = f"{found[1]}.so.{version}"
-    package = _ODD_PACKAGES.get(library, f"{stem}{'-' if stem[-1].isdigit() else ''}{version}")
-    return f"Qt needs the system library {library}. On Debian or Ubuntu: sudo apt install {package}"

@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import at_once
-from linviz.core.base.text import number
+from linviz.core.base.text import number, with_native_keys
 from linviz.engine import Results
 from linviz.panels.arrangement import shown_slots, slots, wants_solids
 from linviz.panels.base.handles import BoxField, Cursor, Editor, Handle, Pointer, Tool, Touch, set_box
@@ -97,7 +97,7 @@ class Stage:
         scene = self.session.scene
         reason = self.session.obstacle or ""
         if self.tool == "draw" and reason:
-            reason = "Click or drag on the right to add points, or press Ctrl+T to type them."
+            reason = with_native_keys("Click or drag on the right to add points, or press Ctrl+T to type them.")
             if scene.classifies and scene.table.rows:
                 how = "hold Shift and click" if len(scene.showing.axes) == 2 else "click on its side"
                 reason = "Now another class: press K and click." if scene.many else f"Now the other class: {how}."

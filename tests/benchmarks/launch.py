@@ -37,5 +37,8 @@ def main():
     # As an installation has it, and pyqtgraph too.
     compileall.compile_dir(linviz.__path__[0], quiet=1)
     row(
-        "launch to painted heatmap", best(lambda: python("-c", OURS), 5), best(lambda: python("-c", BARE), 5), at_most=1.25
+        "launch to painted heatmap",
+        best(lambda: python("-c", OURS), 5),
+        best(lambda: python("-c", BARE), 5),
+        at_most=1.25,
     )

@@ -110,6 +110,9 @@ def test_an_mp4_has_every_frame_whatever_its_name(tmp_path):
     )
     frames = np.frombuffer(raw, np.uint8).reshape(5, 242, 402, 3)
     assert np.abs(frames[-1, :-1, :-1] - pixels(linviz.export(SCENE, tmp_path / "a.png", (401, 241))[0])).mean() < 4
+    assert min(frames[:, -1].min(), frames[:, :, -1].min()) > 200
+    ask = ["ffprobe", "-v", "0", "-show_entries", "stream=color_space,color_primaries,color_transfer", "-of", "csv=p=0"]
+    assert subprocess.check_output([*ask, f"file:{film}"], text=True).strip() == "bt709,iec61966-2-1,bt709"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
@@ -131,6 +134,7 @@ def test_svg_has_real_lines_and_keeps_names_as_text(tmp_path):
     root = ElementTree.parse(linviz.export(scene, tmp_path / "a.svg")[0]).getroot()
     tags = [element.tag.partition("}")[2] for element in root.iter()]
     assert {MARKUP, MARKUP + "!", "Model space"} <= {(element.text or "").strip() for element in root.iter()}
+    assert {text.get("font-family") for text in root.iterfind(".//{*}text")} == {"DejaVu Sans, Verdana, sans-serif"}
     assert tags.count("polyline") > 20 and tags.count("image") == 2 and "script" not in tags
 
 

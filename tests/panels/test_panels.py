@@ -20,9 +20,9 @@ from linviz.panels.drawing.geometry import clipped, pieces
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.theme import DARK, LIGHT
 from linviz.panels.figure import Figure
-from linviz.render.application import missing_library
 from linviz.render.figure import FigurePainter
 from linviz.render.fonts import MEASURE
+from linviz.render.libraries import missing_library
 from linviz.scene.view import OVERLAYS
 from tests.helpers import arithmetic, results_of, sample
 

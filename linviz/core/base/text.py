@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import SupportsFloat
@@ -77,3 +78,8 @@ def operand(value: SupportsFloat, bare: bool = False) -> str:
 
 def file_stem(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scene"
+
+
+def with_native_keys(text: str) -> str:
+    """On macOS, Qt takes Ctrl to mean the command key."""
+    return text.replace("Ctrl+", "⌘") if sys.platform == "darwin" else text

@@ -12,6 +12,7 @@ from linviz.core.base.errors import InputError
 from linviz.files.reading import Reading
 from linviz.files.tables.frames import FrameGrid
 from linviz.files.tables.grid import GridSource
+from linviz.files.tables.text import exact_floats
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,7 +70,7 @@ def _cells(rows: list[str], kinds: list[str]) -> "DataFrame":
     }
     expected = f"Each row needs {len(kinds)} cells, one for each attribute, with ? for a gap"
     try:
-        frame = pd.read_csv(
+        frame: DataFrame = pd.read_csv(
             io.StringIO(body),
             sep="," if "," in rows[0] else r"\s+",
             header=None,
@@ -80,6 +81,7 @@ def _cells(rows: list[str], kinds: list[str]) -> "DataFrame":
             skipinitialspace=True,
             keep_default_na=False,
             low_memory=False,
+            **exact_floats(),
             na_values=["?"],
         )
     except (pd.errors.ParserError, OverflowError):

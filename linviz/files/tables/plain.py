@@ -15,14 +15,6 @@ LARGEST = 5_000_000
 
 
 class PlainGrid(TextGrid):
-    @staticmethod
-    def detect(sample: str, marks: list[str]) -> str | None:
-        """The mark that most lines have; a comma last, since it may be a decimal mark."""
-        lines = sample.split("\n")
-        shares = {mark: sum(mark in line for line in lines) / len(lines) for mark in marks}
-        likeliest = max(marks, key=lambda mark: (shares[mark], mark != ","))
-        return likeliest if shares[likeliest] > 0.5 else None
-
     def __init__(self, source: GridSource, reading: Reading) -> None:
         if len(source.data) > LARGEST:
             raise InputError(

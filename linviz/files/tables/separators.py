@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Callable
 from itertools import islice
 
 from linviz.core.base.errors import ChoiceNeeded
@@ -22,20 +21,27 @@ def split(lines: list[str], mark: str, most: int | None = HEAD_ROWS) -> tuple[li
     return [row for row, _ in found], [end for _, end in found]
 
 
-def find_separator(lines: list[str], detect: Callable[[str, list[str]], str | None]) -> str:
-    """`detect` makes a first guess, from some text and the marks to choose among."""
+def find_separator(lines: list[str]) -> str:
     # The data's own lines decide: titles and comments above them hold all kinds of punctuation.
     filled = [line for line in lines if line.strip() and not is_comment([line])]
     sample = filled[len(filled) // 2 :][:30] if len(filled) > 6 else filled[-3:]
     if not sample:
         return " "
     marks = [mark for mark in SEPARATORS.values() if mark != " "]
-    detected = detect("\n".join(line[:2000] for line in sample), marks) or " "
+    detected = _commonest(marks, sample)
     # Where two marks stand in every row, as in "May 3, 2020;7", the header shows which one parts the cells.
     likeliest_first = sorted(marks, key=lambda mark: mark != detected)
     found = next((mark for mark in likeliest_first if _parts_header_too(mark, filled, sample)), detected)
-    # The detector knows nothing of spaces, so it takes any stray comma or tab for the separator.
+    # A comma or tab in every row may still be a stray one, in a table that is aligned with spaces.
     return " " if found == " " or _spaces_fit_better(found, filled) else found
+
+
+def _commonest(marks: list[str], lines: list[str]) -> str:
+    """The mark that parts most lines, or else a space. A comma comes last, since it may be a decimal mark."""
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    shares = {mark: sum(mark in line for line in unquoted) / len(lines) for mark in marks}
+    likeliest = max(marks, key=lambda mark: (shares[mark], mark != ","))
+    return likeliest if shares[likeliest] > 0.5 else " "
 
 
 def _parts_header_too(mark: str, lines: list[str], sample: list[str]) -> bool:

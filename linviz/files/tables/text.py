@@ -34,13 +34,6 @@ class TextGrid(Grid):
     def recognizes(cls, source: GridSource) -> bool:
         return True
 
-    @staticmethod
-    def detect(sample: str, marks: list[str]) -> str | None:
-        from clevercsv import Detector
-
-        dialect = Detector().detect(sample, delimiters=marks)
-        return None if dialect is None else dialect.delimiter
-
     def __init__(self, source: GridSource, reading: Reading) -> None:
         text, self.notes = source.text(reading.encoding)
         if text.count("\0", 0, 4000) > 3:
@@ -52,7 +45,7 @@ class TextGrid(Grid):
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         lines = text[:_SAMPLE].split("\n", 2 * HEAD_ROWS)
         lines = lines[:-1] if len(lines) > 2 * HEAD_ROWS or len(text) > _SAMPLE else lines
-        self.separator = SEPARATORS[reading.separator] if reading.separator else find_separator(lines, self.detect)
+        self.separator = SEPARATORS[reading.separator] if reading.separator else find_separator(lines)
         self._mark = self.separator
         self._text = text
         self._lines = lines
@@ -108,7 +101,7 @@ class TextGrid(Grid):
         # A first row of gaps fixes the width. pandas would otherwise cut a first row that is too long, with a warning.
         block = f"{mark.join(['NA'] * width)}\n{rows}".encode(errors="replace")
         try:
-            frame = pd.read_csv(
+            frame: DataFrame = pd.read_csv(
                 io.BytesIO(without_asides(block, mark, layout.hashes)),
                 sep=r"\s+" if mark == " " else mark,
                 header=None,
@@ -119,6 +112,7 @@ class TextGrid(Grid):
                 keep_default_na=False,
                 na_values=gaps,
                 low_memory=False,
+                **exact_floats(),
             )[1:]
         except (pd.errors.ParserError, OverflowError):
             raise ChoiceNeeded(self._fault(start, end, layout)) from None
@@ -148,6 +142,14 @@ class TextGrid(Grid):
         line = self._text.count("\n", 0, start) + 1
         unclosed = f"The table cannot be read after line {line:,}: a quote is never closed, or a row is too long."
         return self._slipped(start, end, layout) or unclosed
+
+
+def exact_floats() -> dict[str, Any]:
+    """What makes `read_csv` give the nearest float64. From pandas 3.1 on it does by itself, and warns of the option."""
+    import pandas as pd
+
+    older = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    return {"float_precision": "round_trip"} if older else {}
 
 
 def _wordy(cells: Sequence[str]) -> bool:

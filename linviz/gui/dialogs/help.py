@@ -46,9 +46,8 @@ def show_help(parent: QWidget, actions: Iterable[QAction]) -> None:
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(4)
     # The most useful first: playing, lessons, then the rest in the menus' order.
-    ordered = sorted(
-        keys.items(), key=lambda item: item[0] not in ("Space", "Right", "Left", "F5", "PgDown", "Ctrl+L", "X")
-    )
+    first = [QKeySequence(key).toString(native) for key in ("Space", "Right", "Left", "F5", "PgDown", "Ctrl+L", "X")]
+    ordered = sorted(keys.items(), key=lambda item: item[0] not in first)
     half = (len(ordered) + 1) // 2
     parts = ("MOUSE", list(GESTURES.items())), ("KEYS", ordered[:half]), ("", ordered[half:])
     for index, (heading, entries) in enumerate(parts):

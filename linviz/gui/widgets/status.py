@@ -3,10 +3,11 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
+from linviz.core.base.text import with_native_keys
 from linviz.gui.style import label, setup, tooltip
 from linviz.session.session import Session
 
-RESTING = "Space plays · Ctrl+L opens the lessons · F1 lists the keys and gestures"
+RESTING = with_native_keys("Space plays · Ctrl+L opens the lessons · F1 lists the keys and gestures")
 # Milliseconds for which news and complaints outrank hints.
 NEWS, COMPLAINT = 5000, 12_000
 # And at least so many for each character.

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QToolButton
 
+from linviz.core.base.text import with_native_keys
 from linviz.gui.style import icon, label, setup, tooltip
 from linviz.gui.widgets.inputs import Choice, Slider
 from linviz.panels.drawing.theme import Theme
@@ -76,7 +77,8 @@ class Transport(QFrame):
         self.remedy.setVisible(remedy is not None)
         if results is not None and remedy is not None:
             self.remedy.setText(results.scene.letters.spelled(remedy.label))
-            self.remedy.setToolTip(tooltip(results.scene.letters.spelled(f"{results.trace.note} (Ctrl+M)")))
+            note = f"{results.trace.note} ({with_native_keys('Ctrl+M')})"
+            self.remedy.setToolTip(tooltip(results.scene.letters.spelled(note)))
 
     def _show_page(self) -> None:
         lesson, position, *_ = self._session.document.state

@@ -89,7 +89,7 @@ def test_the_manuals_python(example, qapp, tmp_path, monkeypatch, own_members):
 
 
 @pytest.mark.parametrize(
-    "line", [line for block in blocks("sh") for line in block.splitlines() if re.match("linviz (run|export)", line)]
+    "line", [line for block in blocks("sh") for line in block.splitlines() if re.match(" *linviz (run|export)", line)]
 )
 def test_the_manuals_commands(line, command, qapp):
     small = ["--frames", 3] if line.endswith("race.gif") else []

@@ -218,9 +218,10 @@ def _table_rows(solution: Solution, content: Mapping[str, Any]) -> list[list[str
     for name in names:
         label = f"{name} ({terms[name]})" if terms.get(name) else name
         rows.append(_row(label, [model["theta"][name] for model in columns], digits))
-    if solution.scene.scale != "none" and columns[0]["raw"] is not None:
-        # Scaling reaches only a network's first layer.
-        scaled = [name for name in names if not solution.scene.layered or name[1:3] == "1_"]
+    if (solution.scene.scale != "none" or solution.scene.layered) and columns[0]["raw"] is not None:
+        # Of a network, only the first and the last layer can differ.
+        differing = [name for name in names if any(model["raw"][name] != model["theta"][name] for model in columns)]
+        scaled = differing if solution.scene.layered else names
         rows += [_row(f"{name} in data units", [model["raw"][name] for model in columns], digits) for name in scaled]
     rows.append(_row("loss J", [model["loss"] for model in columns]))
     columns_besides = {

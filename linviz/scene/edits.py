@@ -152,7 +152,9 @@ def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[s
         return {}
     loss = LOSSES.parse(values["loss"])
     has_classes = classifies(loss, scene.table[values["target"]])
-    natural = "softmax" if loss.targets == "many" else "log" if has_classes else "squared"
+    # A discrete model sets the first class against the rest by itself, which was no choice of the user's.
+    many = scene.discrete and has_classes and guess_loss(scene.table[values["target"]], values["positive"]) == "softmax"
+    natural = "softmax" if many or loss.targets == "many" else "log" if has_classes else "squared"
     old = scene.model.usual_settings(natural)
     new = model.usual_settings(natural)
     implied: dict[str, Any] = {}
@@ -167,7 +169,9 @@ def _following_model(scene: Scene, values: Mapping[str, Any], changes: Mapping[s
     if model.layered and values["scale"] == "none" and _off_scale(scene.table, values["features"]):
         implied["scale"] = "standard"
     old_usual, usual = (OPTIMIZERS.parse(settings["optimizer"]) for settings in (old, new))
-    optimizers = [_carried_to(model, run.optimizer, old_usual, usual) for run in scene.runs]
+    # In a race each method has been chosen, and stays if it can.
+    racing = len(scene.runs) > 1 and not (model.discrete or scene.discrete)
+    optimizers = [_carried_to(model, run.optimizer, usual if racing else old_usual, usual) for run in scene.runs]
     # Runs that would all become the usual method become one.
     repeats = [at for at, optimizer in enumerate(optimizers) if optimizer is usual][1:]
     implied["runs"] = [run.edit(optimizer=optimizers[at]) for at, run in enumerate(scene.runs) if at not in repeats]

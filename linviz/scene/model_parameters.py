@@ -35,15 +35,12 @@ def parameters_of(model: Model, terms: int) -> tuple[Parameter, ...]:
 
 
 @lru_cache(maxsize=64)
-def first_values_of(
-    model: Model, terms: int, seed: int, target_size: tuple[float, float] | None
-) -> Mapping[str, float]:
+def first_values_of(model: Model, terms: int, seed: int) -> Mapping[str, float]:
     values = model.first_values(terms, Random(seed))
     if np.shape(values) != (size := len(parameters_of(model, terms)),):
         raise InputError(
             f"{type(model).__name__}.first_values must return {count(size, 'number')}, one for each parameter."
         )
-    values = values if target_size is None else model.aimed_at(values, terms, *target_size)
     return FrozenDict(
         {each.name: float(value) for each, value in zip(parameters_of(model, terms), values, strict=True)}
     )

@@ -291,7 +291,13 @@ class Scene(Settings):
     @property
     def whole_model(self) -> Model:
         """The model; for many classes, a copy of it for each."""
-        return per_class(self.model, len(self.class_names)) if self.many else self.model
+        return per_class(self.model, len(self.class_names)) if self.many else self._single_model
+
+    @cached_property
+    def _single_model(self) -> Model:
+        fits_numbers = self.layered and not (self.classifies or self.loss.squashed)
+        size = unusual_size(self.table[self.target].values) if fits_numbers else None
+        return self.model if size is None else self.model.for_targets(*size)
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -346,9 +352,7 @@ class Scene(Settings):
         """Where the parameters start that a start leaves out."""
         if self.formula is not None:
             return FrozenDict()
-        fits_numbers = self.model.layered and not (self.classifies or self.loss.squashed)
-        size = unusual_size(self.table[self.target].values) if fits_numbers else None
-        return first_values_of(self.whole_model, self.terms, self.seed, size)
+        return first_values_of(self.whole_model, self.terms, self.seed)
 
     @property
     def free_names(self) -> tuple[str, ...]:

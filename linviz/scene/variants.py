@@ -180,8 +180,10 @@ def _alternatives(scene: Scene, setting: str, own: Any) -> Iterator[Any]:
     elif isinstance(own, bool):
         yield not own
     elif isinstance(own, str):
-        annotation = type(_holder(scene, setting)).model_fields[setting].annotation
-        yield from get_args(annotation) if get_origin(annotation) is Literal else ("none", "balanced")
+        holder = _holder(scene, setting)
+        annotation = type(holder).model_fields[setting].annotation
+        texts = holder.hint_for(setting).others or ("none", "balanced")
+        yield from get_args(annotation) if get_origin(annotation) is Literal else texts
     elif isinstance(own, int):
         yield from (3 * own or 1, 9 * own or 2, own // 3, own + 1, own - 1, own - 2)
     elif own is None:

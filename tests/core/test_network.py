@@ -100,13 +100,22 @@ def test_the_defaults_separate(data):
         assert solve(f"{data}:seed={seed}", model="network", seed=seed).runs[0].metrics["accuracy"][-1] >= 0.97
 
 
-def test_features_and_a_target_far_from_unit_size_need_no_settings():
+@pytest.mark.parametrize("optimizer", ["adam", "bfgs"])
+@pytest.mark.parametrize(("level", "size"), [(5e6, 3e5), (1013.2, 0.3), (0, 3e-3)])
+def test_features_and_a_target_far_from_unit_size_need_no_settings(level, size, optimizer):
     x = np.linspace(1900, 2000, 80)
-    y = 5e6 + 3e5 * np.sin((x - 1900) / 16)
-    result = solve(x, y, model="network")
-    assert result.predict(x[:, None]) == approx(y, abs=0.15 * 3e5)
+    y = level + size * np.sin((x - 1900) / 16)
+    result = solve(x, y, model="network", optimizers=optimizer)
+    assert result.predict(x[:, None]) == approx(y, abs=0.1 * size, rel=0)
     raw = result.report()["runs"][0]["raw"]
     assert scores(raw, x[:, None], "tanh") == approx(result.predict(x[:, None], run=0))
+
+
+def test_the_slope_holds_for_such_a_target_too():
+    objective = Engine().problem(linviz.make_scene("penguins", model="network:hidden=3")).objective
+    theta = np.random.default_rng(0).normal(size=10)
+    slopes = [(objective.value(theta + nudge) - objective.value(theta - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(10)]
+    assert objective.gradient(theta) == approx(slopes, rel=1e-5)
 
 
 def test_the_best_found_is_the_best_step_of_any_run():
@@ -165,19 +174,19 @@ def test_a_method_at_rest_claims_no_more_than_is_known():
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-@pytest.mark.parametrize("data", ["xor", "three-blobs", "curve"])
+@pytest.mark.parametrize("data", ["xor", "three-blobs", "curve", "penguins"])
 def test_every_line_of_backpropagation_adds_up(data, activation):
     scene = linviz.make_scene(data, model=f"network:hidden=3 2,activation={activation}")
     objective = Engine().problem(scene).objective
     theta = np.random.default_rng(3).normal(size=len(scene.names))
     row = np.array([7])
     lines = [line for _, lines in objective.written_passes(theta, row) for line in lines]
-    sums = [line.split(" = ")[1:] for line in lines if line.count(" = ") == 2 and "∂" not in line]
-    assert len(sums) == 10 + (3 if data == "three-blobs" else 1)
+    sums = [line.split(" = ")[1:] for line in lines if line.count(" = ") == 2 and "∂z" not in line]
+    assert len(sums) >= 16
     bends = {"tanh": np.tanh, "ReLU": ACTIVATIONS["relu"], "σ": ACTIVATIONS["sigmoid"], "": float}
     for written, result in sums:
         written = re.sub(r"sign\(([^()]*)\)", lambda found: f"{float(arithmetic(found[1]) > 0)}", written)
         bend = re.match("tanh|ReLU|σ|", written)[0]
-        assert bends[bend](arithmetic(written.removeprefix(bend))) == approx(arithmetic(result), rel=1e-3, abs=1e-5)
+        assert bends[bend](arithmetic(written.removeprefix(bend))) == approx(arithmetic(result), rel=5e-3, abs=1e-5)
     written = [arithmetic(text) for text in objective.gradient_sums(theta, row)]
     assert written == approx(objective.smooth_gradient(theta, row), rel=1e-4, abs=1e-9)

@@ -51,7 +51,10 @@ def test_no_built_in_class_has_forgotten_its_name(base):
         return [end for each in kind.__subclasses__() for end in ends(each)] or [kind]
 
     built_in = [kind for kind in ends(base) if kind.__module__.startswith("linviz.")]
-    never_chosen = {Panel: ["TaskStrip", "VariantHeading"], linviz.Model: ["NetworkForClasses", "PerClass"]}
+    never_chosen = {
+        Panel: ["TaskStrip", "VariantHeading"],
+        linviz.Model: ["NetworkForClasses", "PerClass", "StretchedNetwork"],
+    }
     assert sorted(kind.__name__ for kind in built_in if "name" not in vars(kind)) == never_chosen.get(base, [])
 
 

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from pytest import approx
 
 import linviz
+from linviz.session.run_commands import toggle_comparison
 from tests.core.test_network import layers_of
 from tests.gui.user import LEFT, PLAIN
 from tests.panels import drawing
@@ -36,6 +37,27 @@ def test_choosing_the_model_separates_the_rings_and_choosing_back_leaves_no_trac
     assert user.session.results.trace.metrics["accuracy"][-1] >= 0.99
     user.choose("Model", "Linear")
     assert user.scene == before
+
+
+def test_a_race_and_many_classes_survive_a_change_of_model(open_window):
+    user = open_window(linviz.make_scene("three-blobs", model="network", optimizers=["adam", "gd"]))
+    user.choose("Model", "Linear")
+    assert [run.optimizer.name for run in user.scene.runs] == ["adam", "gd"]
+    user.choose("Model", "Decision tree")
+    user.choose("Model", "Neural network")
+    assert user.scene.loss.name == "softmax"
+
+
+def test_the_layers_can_be_compared(open_window):
+    user = open_window(xor())
+    toggle_comparison(user.session, "hidden")
+    user.settle()
+    assert [other.scene.model.hidden for other in user.session.results.others] == ["2", "8 8"]
+
+
+def test_the_worked_step_of_the_default_network_gets_to_the_way_back():
+    scene = drawing.viewed(linviz.make_scene("rings", model="network"), panels=["network", "step"])
+    assert any(text.words.startswith("Backwards") for text in drawing.writing(scene, "step"))
 
 
 def test_units_and_layers_come_and_go_by_clicking(open_window):

@@ -19,6 +19,7 @@ from linviz.panels.base.panel import Moment
 from linviz.panels.figure import Figure
 from linviz.render.figure import FigurePainter
 from linviz.render.fonts import MEASURE
+from linviz.session.document import MAX_UNDO
 from tests.helpers import results_of
 
 ACTIONS = int(os.environ.get("LINVIZ_ACTIONS", 150))
@@ -105,6 +106,7 @@ class Monkey:
         QTest.mouseMove(self.user.view, at)
         if self.rng.random() < 0.4:
             QTest.mouseDClick(self.user.view, Qt.MouseButton.LeftButton, pos=at)
+            QTest.mouseRelease(self.user.view, Qt.MouseButton.LeftButton, pos=at)
         elif self.rng.random() < 0.5:
             self.user.scroll(at, self.rng.choice([-30, -1, 1, 60]))
 
@@ -116,6 +118,25 @@ class Monkey:
 
     def lesson(self):
         self.window.opening.open_lesson(self.rng.choice(lessons()).name)
+
+    def model(self):
+        change = self.rng.choice(
+            [
+                {"model": "network:hidden=3 2"},
+                {"model": "tree"},
+                {"model": "linear"},
+                {"vary": "lam=0,1"},
+                {"exercise": {"goal": "J < 2 * best_J", "hide": "optimum surface", "free": "optimizer start view"}},
+                {"exercise": None},
+            ]
+        )
+        self.user.session.edit("Edit", lambda scene: linviz.make_scene(scene, **change))
+
+    def own_path(self):
+        if (results := self.user.session.results) is not None:
+            thetas = results.trace.thetas[:6, results.problem.free] * self.rng.choice([1, 2, -1])
+            QApplication.clipboard().setText("\n".join(",".join(map(str, theta)) for theta in thetas))
+            self.window.opening.paste_own_path()
 
     def file(self):
         self.user.picks_file(Path("monkey.linviz").absolute())
@@ -140,6 +161,8 @@ class Monkey:
             "scrub": 5,
             "resize": 2,
             "lesson": 3,
+            "model": 4,
+            "own_path": 1,
             "file": 1,
             "export": 1,
         }
@@ -175,7 +198,11 @@ def check(user):
     stage = user.stage
     figure = Figure(fresh, stage.theme, stage.figure.rect[2:], MEASURE)
     kept = picture(view._figures, stage.figure, view.size(), stage.zoom, user.step)
-    assert kept == picture(FigurePainter(), figure, view.size(), stage.zoom, user.step)
+    if kept != (anew := picture(FigurePainter(), figure, view.size(), stage.zoom, user.step)):
+        kept.save("kept.png")
+        anew.save("anew.png")
+        linviz.save(scene, "stale.linviz")
+        pytest.fail(f"The picture is stale; see {Path.cwd()}")
     controls = user.window.controls
     shown = {each.accessibleName(): each for each in controls.findChildren(QWidget) if each.isVisibleTo(controls)}
     locked = user.session.locked
@@ -192,11 +219,23 @@ def check(user):
 def test_random_actions(open_window, life):
     user, rng = open_window(), random.Random(life)
     monkey, done = Monkey(user, rng), []
+    document, opened = user.session.document, user.session.document.lesson
     for _ in range(min(ACTIONS, LIFE)):
         done.append(monkey.act())
+        if (now := user.session.document) is not document:
+            # It may have been opened a few actions ago.
+            document, opened = now, now.lesson if now.labels[0] is None else None
+        elif len(document._undo) > MAX_UNDO:
+            opened = None
         # Often the next action comes before this one has settled.
         if rng.random() < 0.5:
             check(user)
+    user.settle()
+    if opened is not None:
+        while document.labels[0] is not None:
+            user.session.undo()
+        assert [scene.edit(step=0) for scene in document.lesson.scenes] == [each.edit(step=0) for each in opened.scenes]
+        check(user)
     monkey.act()
 
 

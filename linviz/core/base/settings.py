@@ -31,6 +31,8 @@ class Hint:
     has_units: bool = False
     # Whether it is about distances between models, which a discrete model space does not have.
     continuous: bool = False
+    # Of a text: values to compare it with.
+    others: tuple[str, ...] = ()
 
 
 class Settings(BaseModel):

@@ -141,4 +141,7 @@ def unusual_size(values: Array) -> tuple[float, float] | None:
     some = values[:: 1 + len(values) // 10_000]
     some = some[np.isfinite(some)]
     mean, deviation = (float(some.mean()), float(some.std()) or 1.0) if len(some) else (0.0, 1.0)
-    return None if abs(mean) < 10 and 0.1 < deviation < 10 else (rounded(mean, 3), rounded(deviation, 2))
+    if abs(mean) < 10 and 0.1 < deviation < 10:
+        return None
+    digits = 1 - math.floor(math.log10(deviation)) if math.isfinite(deviation) else 0
+    return round(mean, digits), rounded(deviation, 2)

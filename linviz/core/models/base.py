@@ -54,9 +54,9 @@ class Model(Member, Scoring):
         """Where parameters start that the scene's start leaves out."""
         return np.zeros(len(self.parameters(terms)))
 
-    def aimed_at(self, theta: Array, terms: int, mean: float, deviation: float) -> Array:
-        """Its first values, for targets that are far from unit size."""
-        return theta
+    def for_targets(self, mean: float, deviation: float) -> "Model":
+        """A `layered` model is asked for one that suits targets far from unit size."""
+        return self
 
     def for_classes(self, classes: int) -> "Model | None":
         """The same with a score for each of so many classes. None takes a copy of it for each."""

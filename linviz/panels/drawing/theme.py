@@ -93,6 +93,8 @@ THEMES: dict[ThemeName, Theme] = {"light": LIGHT, "dark": DARK}
 INK = "#1a2230"
 PAPER = "#ffffff"
 VIOLET = "#8a2be2"
+# For text on dark paper.
+LIGHT_VIOLET = "#c9a7ff"
 GOLD = "#ffd23f"
 MAGENTA = "#c2185b"
 
@@ -107,9 +109,9 @@ def packed(rgb: Array) -> tuple[int, ...]:
 
 
 @cache
-def class_ramp(theme: Theme, strength: float) -> tuple[int, ...]:
+def class_ramp(theme: Theme, strength: float, positive: int = 1) -> tuple[int, ...]:
     """From the negative class's colour through the paper's to the positive class's."""
-    colours = (theme.classes[0], theme.paper, theme.classes[1])
+    colours = (theme.classes[0], theme.paper, theme.classes[positive])
     low, paper, high = (np.array(list(bytes.fromhex(colour[1:]))) for colour in colours)
     share = np.linspace(-1, 1, 256)[:, None]
     return packed(paper + strength * np.abs(share) * (np.where(share < 0, low, high) - paper))

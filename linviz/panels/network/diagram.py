@@ -62,7 +62,9 @@ class NetworkDiagram(Panel):
         """Of the inputs and of the outputs."""
         fitting = self.problem.fitting
         assert fitting is not None
-        return fitting.drawn_terms, list(fitting.target.classes) if self.scene.many else ["z"]
+        if self.scene.many:
+            return fitting.drawn_terms, list(fitting.target.classes)
+        return fitting.drawn_terms, ["z" if self.scene.classifies or self.scene.loss.squashed else "ŷ"]
 
     @cached_property
     def layout(self) -> Layout:

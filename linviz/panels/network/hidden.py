@@ -55,7 +55,7 @@ class HiddenSpace(Plot):
     def _seen(self, theta: Array) -> tuple[Array, Array]:
         """(rows, units); and the last layer."""
         matrices = self._layers.matrices(theta)
-        return self._layers.forward(matrices, self._rows[0])[-2][:-1].T, matrices[-1]
+        return self._layers.forward(matrices, self._rows[0])[-2][:-1].T, self._layers.stretched(matrices[-1])
 
     @cached_property
     def _spread(self) -> Array:

@@ -53,6 +53,8 @@ class Tiles:
     def _shares(self, outputs: Array, layer: int) -> Array:
         """From −1 to 1, for (units, points)."""
         is_score = layer == len(self._layers.shapes)
+        if is_score and len(outputs) > 1:
+            return self._target.loss.predict(outputs)
         if is_score and self._target.classes:
             return np.tanh(outputs / 2)
         if 0 < layer < len(self._layers.shapes) and (bounds := self._layers.activation.bounds):
@@ -63,16 +65,19 @@ class Tiles:
     def small(self, theta: Array, tiles: Mapping[Unit, Rect]) -> Iterator[Shape]:
         signals = self._layers.forward(self._layers.matrices(theta), self._small_inputs)
         shares = [np.nan_to_num(self._shares(signal, layer)) for layer, signal in enumerate(signals)]
-        yield from self._pictures([(shares[unit.layer][unit.position], rect) for unit, rect in tiles.items()], SMALL)
+        yield from self._pictures({unit: shares[unit.layer][unit.position] for unit in tiles}, tiles, SMALL)
 
     def large(self, theta: Array, unit: Unit, rect: Rect, name: str) -> Iterator[Shape]:
         theme = self._theme
-        outputs = self._layers.forward(self._layers.matrices(theta), self._inputs(LARGE))[unit.layer][[unit.position]]
+        outputs = self._layers.forward(self._layers.matrices(theta), self._inputs(LARGE))[unit.layer]
+        own = outputs[unit.position]
         plate = Rect(rect.left - 6, rect.top - LINE - 6, rect.width + 12, rect.height + LINE + 12)
         yield Area(outline_of(plate), theme.panel, theme.rule, role="plate")
-        words = f"{name}: {number(np.nanmin(outputs), 2)} to {number(np.nanmax(outputs), 2)}"
+        words = f"{name}: {number(np.nanmin(own), 2)} to {number(np.nanmax(own), 2)}"
         yield Text(Rect(rect.left, rect.top - LINE - 2, rect.width, LINE), words, theme.ink, 12, role="unit")
-        yield from self._pictures([(np.nan_to_num(self._shares(outputs, unit.layer)[0]), rect)], LARGE)
+        yield from self._pictures(
+            {unit: np.nan_to_num(self._shares(outputs, unit.layer)[unit.position])}, {unit: rect}, LARGE
+        )
         if self._axes == 2 and self._target.classes:
             part = self._grid.parts[0]
             left, right, bottom, top = self._grid.box
@@ -83,12 +88,15 @@ class Tiles:
                 points = (rect.left, rect.top) + rect.width * shares[inside & (labels == label)]
                 yield Marks(points, replace(point_marker(theme, 1, label), size=6, edge=theme.ink, width=0.6))
 
-    def _pictures(self, units: list[tuple[Array, Rect]], side: int) -> Iterator[Shape]:
+    def _pictures(self, outputs: Mapping[Unit, Array], tiles: Mapping[Unit, Rect], side: int) -> Iterator[Shape]:
         theme = self._theme
+        units = [(outputs[unit], rect) for unit, rect in tiles.items()]
         borders = np.vstack([outline_of(rect) for _, rect in units])
         if self._axes == 2:
-            palette = class_ramp(theme, STRENGTH)
-            for shares, rect in units:
+            for unit, (shares, rect) in zip(tiles, units, strict=True):
+                # The output for one of many classes is its probability, in its own colour.
+                of_a_class = unit.layer == len(self._layers.shapes) and self._layers.sizes[-1] > 1
+                palette = class_ramp(theme, STRENGTH, unit.position if of_a_class else 1)
                 # A picture reaches half a cell beyond its box.
                 inner = rect.grown(-rect.width / side / 2)
                 shades = (127.5 * (shares + 1)).astype(np.uint8).reshape(side, side)

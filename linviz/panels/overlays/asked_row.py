@@ -6,7 +6,7 @@ from linviz.panels.base.overlay import Overlay
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.shapes import Label, Lines, Marker, Marks, Shape
-from linviz.panels.drawing.theme import PAPER, VIOLET, faded
+from linviz.panels.drawing.theme import PAPER, VIOLET
 from linviz.panels.feature.space import FeatureSpace
 from linviz.scene import Scene
 
@@ -34,6 +34,4 @@ class AskedRow(Overlay):
             yield Lines(np.array([[point[0], space.axes.y.low], point]), VIOLET, 1.3, dashed=True, role="asked")
         yield Marks(xy(*point), Marker("diamond", 13, VIOLET, PAPER, 1.6), role="asked")
         yield from space.edge_marker(point, VIOLET)
-        yield Label(
-            point, space.prediction(predictor, terms), VIOLET, (0.5, 1.6), faded(space.theme.paper, 0.88), role="asked"
-        )
+        yield Label(point, space.prediction(predictor, terms), PAPER, (0.5, 1.6), VIOLET, role="asked")

@@ -15,7 +15,7 @@ from linviz.panels.base.panel import LINE, Moment, Panel
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing, Lines, Marker, Marks, Shape, Text
-from linviz.panels.drawing.theme import GOLD, INK, VIOLET
+from linviz.panels.drawing.theme import GOLD, INK, LIGHT_VIOLET, VIOLET
 
 # Pixels that a parameter and a metric may take, that lie between two columns, and that are kept for the runs' names.
 NUMBER_WIDTH, METRIC_WIDTH, GAP, NAME_WIDTH = 66, 52, 12, 104
@@ -91,7 +91,10 @@ class Readout(Panel):
         alarms, notes = (
             [(self.scene.letters.spelled(text), colour) for text, colour in each] for each in (alarms, notes)
         )
-        asked = [(text, VIOLET) for text in (*self._prediction(step), *self._folds())]
+        asked = [
+            (text, VIOLET if theme.name == "light" else LIGHT_VIOLET)
+            for text in (*self._prediction(step), *self._folds())
+        ]
         sizes = self.problem.fitting.class_sizes if self.problem.fitting and self.scene.classifies else np.ones(2)
         model = [*self._equation(step), *self._baseline(step)]
         # Where one class outnumbers the rest, the accuracy misleads unless its baseline comes first.

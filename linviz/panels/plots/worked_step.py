@@ -71,8 +71,8 @@ class WorkedStepPanel(Panel):
     def _body(self, worked: WorkedStep) -> Iterator[Shape]:
         room = self._room
         size, rows, complete = self._fitted(worked, self._size)
-        if not complete and sum(row.height for row in rows) < room.height / 3:
-            # The first block is too tall, and its beginning is better than nothing.
+        if not complete and sum(row.height for row in rows) < 0.7 * room.height:
+            # The next block is too tall, and its beginning is better than nothing.
             rows, complete = self._rows(worked, size, by_line=True)
         y = room.top
         for row in rows:

@@ -44,8 +44,11 @@ class Layers:
     So a layer is a matrix of (units, inputs + 1), and its inputs are (inputs + 1, rows) with ones in the last line.
     """
 
-    def __init__(self, sizes: Sequence[int], activation: ActivationName) -> None:
-        """`sizes` has the inputs, each hidden layer's units, and the outputs."""
+    def __init__(self, sizes: Sequence[int], activation: ActivationName, level: float, unit: float) -> None:
+        """`sizes` has the inputs, each hidden layer's units, and the outputs. A score is level + unit × its sum."""
+        self.level = level
+        self.unit = unit
+        self.is_stretched = (level, unit) != (0, 1)
         self.sizes = tuple(sizes)
         self.activation = ACTIVATIONS[activation]
         self.shapes = [(units, inputs + 1) for inputs, units in pairwise(sizes)]
@@ -67,11 +70,18 @@ class Layers:
             outputs[..., -1, :] = 1
             self.activation.apply(np.matmul(matrix, signals[-1], out=outputs[..., :-1, :]))
             signals.append(outputs)
-        return [*signals, matrices[-1] @ signals[-1]]
+        return [*signals, self.stretched(matrices[-1]) @ signals[-1]]
+
+    def stretched(self, last: Array) -> Array:
+        """The last layer in the target's units."""
+        if self.is_stretched:
+            last = last * self.unit
+            last[..., -1] += self.level
+        return last
 
     def backward(self, matrices: Sequence[Array], signals: Sequence[Array], slopes: Array) -> list[Array]:
         """For one theta, each layer's δ: the derivative by each unit's sum, from `slopes`, that by the scores."""
-        deltas = [slopes]
+        deltas = [slopes * self.unit if self.is_stretched else slopes]
         for layer in range(len(matrices) - 1, 0, -1):
             pulled = matrices[layer].T @ deltas[-1]
             pulled *= self.activation.slope(signals[layer])

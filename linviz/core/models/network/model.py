@@ -39,7 +39,9 @@ class Network(Model):
     layered = True
     most_parameters = MAX_NETWORK_PARAMETERS
 
-    hidden: Annotated[str, BeforeValidator(_sizes), Hint("Hidden", "Each hidden layer's units, as in 4 2.")] = "6 4"
+    hidden: Annotated[
+        str, BeforeValidator(_sizes), Hint("Hidden", "Each hidden layer's units, as in 4 2.", others=("2", "8 8", "4"))
+    ] = "6 4"
     activation: Annotated[ActivationName, Hint("Activation", "What bends each hidden unit's sum.")] = "tanh"
 
     @property
@@ -51,7 +53,15 @@ class Network(Model):
         return 1
 
     def layers(self, terms: int) -> Layers:
-        return _layers((terms, *self.units, self.outputs), self.activation)
+        return _layers((terms, *self.units, self.outputs), self.activation, *self.stretch)
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """What the last layer's sum is added to, and what it is multiplied by first."""
+        return 0.0, 1.0
+
+    def for_targets(self, mean: float, deviation: float) -> "Network":
+        return StretchedNetwork(hidden=self.hidden, activation=self.activation, mean=mean, deviation=deviation)
 
     def for_classes(self, classes: int) -> "Network":
         return NetworkForClasses(hidden=self.hidden, activation=self.activation, classes=classes)
@@ -74,14 +84,6 @@ class Network(Model):
             bound = np.sqrt(6 / (inputs if self.activation == "relu" else inputs + units))
             matrix[:, :-1] = rng.uniform(-bound, bound, (units, inputs))
         return theta
-
-    def aimed_at(self, theta: Array, terms: int, mean: float, deviation: float) -> Array:
-        # Steps that suit the hidden layers would never carry the last one so far.
-        aimed = theta.copy()
-        last = self.layers(terms).matrices(aimed)[-1]
-        last[:, :-1] *= 2 * deviation
-        last[:, -1] = mean
-        return aimed
 
     def scores(self, thetas: Array, terms: Array) -> Array:
         layers = self.layers(terms.shape[1])
@@ -121,14 +123,18 @@ class Network(Model):
 
     def to_raw(self, theta: Array, feature_map: FeatureMap) -> Array:
         raw = theta.copy()
-        first = self.layers(len(feature_map.terms)).matrices(raw)[0]
+        layers = self.layers(len(feature_map.terms))
+        first, *_, last = layers.matrices(raw)
+        last[:] = layers.stretched(last)
         first[:, :-1] /= feature_map.spread
         first[:, -1] -= (first[:, :-1] * feature_map.centre).sum(axis=1)
         return raw
 
     def from_raw(self, raw: Array, feature_map: FeatureMap) -> Array:
         theta = raw.copy()
-        first = self.layers(len(feature_map.terms)).matrices(theta)[0]
+        first, *_, last = self.layers(len(feature_map.terms)).matrices(theta)
+        last[:, -1] -= self.stretch[0]
+        last /= self.stretch[1]
         first[:, -1] += (first[:, :-1] * feature_map.centre).sum(axis=1)
         first[:, :-1] *= feature_map.spread
         return theta
@@ -140,7 +146,9 @@ class Network(Model):
         bend = {"tanh": r"\tanh", "relu": r"\mathrm{ReLU}", "sigmoid": r"\sigma", "linear": ""}[self.activation]
         depth = len(self.units)
         hidden = rf"a_l = {bend}(W_l a_{{l-1}} + b_l), \; a_0 = {inputs}"
-        return rf"z_i = W_{depth + 1} a_{depth} + b_{depth + 1}, \; {hidden}"
+        last = f"W_{depth + 1} a_{depth} + b_{depth + 1}"
+        last = last if self.stretch == (0, 1) else rf"\bar{{y}} + s_y ({last})"
+        return rf"z_i = {last}, \; {hidden}"
 
 
 class NetworkForClasses(Network):
@@ -151,3 +159,14 @@ class NetworkForClasses(Network):
     @property
     def outputs(self) -> int:
         return self.classes
+
+
+class StretchedNetwork(Network):
+    """For a target far from unit size. No step that suits the hidden layers would carry the last one so far."""
+
+    mean: float
+    deviation: float
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        return self.mean, self.deviation

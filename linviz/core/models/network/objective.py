@@ -1,13 +1,11 @@
 """J of a network. Nothing is known of its optimum, so the best that a run reaches stands for that."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices, Random
 from linviz.core.base.jobs import Subwork
-from linviz.core.data.features import unusual_size
 from linviz.core.data.rows import Rows
 from linviz.core.models.network.faults import fault_of
 from linviz.core.models.network.written import written_passes
@@ -77,20 +75,13 @@ class NetworkObjective(DataObjective):
 
     def exact_minimum(self) -> Subwork[Minimum]:
         rng = Random(0)
-        theta = self._usual_start
+        theta = self.scoring.first_values(self.layers.sizes[0], rng)
         adam = Adam().tuned(self, theta)
         state = adam.init(self, theta, rng)
         for _ in range(FITTING_STEPS):
             theta, state, *_ = adam.step(self, theta, state, rng)
             yield
         return Minimum(theta)
-
-    @cached_property
-    def _usual_start(self) -> Array:
-        terms = self.layers.sizes[0]
-        theta = self.scoring.first_values(terms, Random(0))
-        size = None if self.classifies or self.loss.squashed else unusual_size(self.data.targets)
-        return theta if size is None else self.scoring.aimed_at(theta, terms, *size)
 
     # A network's weights are all of about one size, whatever the data.
 

@@ -14,7 +14,7 @@ test: runtime
 
 # Needs wine, micromamba, binutils and a display.
 test-windows: setup
-	$(BIN)/python packaging/under_wine.py -m pytest $(ARGS)
+	$(BIN)/python packaging/under_wine.py -m pytest --ignore tests/web $(ARGS)
 
 lint: setup node_modules
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 The first call makes it in build/wine, or in $LINVIZ_WINE. It needs wine, micromamba and binutils.
 """
 
+import getpass
 import os
 import re
 import shutil
@@ -10,6 +11,8 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 ROOT = Path(__file__).resolve().parent.parent
 HOME = Path(os.environ.get("LINVIZ_WINE", ROOT / "build" / "wine"))
@@ -73,12 +76,22 @@ def complete_windows() -> None:
     stand_in("mscms", dict.fromkeys(profiles, "kernel32.IsDebuggerPresent"))
 
 
+def share_the_pages_runtime() -> None:
+    """There is no Node.js on that side to build it with, and it is the same on every system."""
+    subprocess.run([sys.executable, "-m", "linviz.web.runtime"], cwd=ROOT, check=True)
+    (cache := PREFIX / "drive_c" / "users" / getpass.getuser() / "AppData" / "Local" / "linviz").mkdir(exist_ok=True)
+    if not (cache / "Cache").is_symlink():
+        shutil.rmtree(cache / "Cache", ignore_errors=True)
+        (cache / "Cache").symlink_to(user_cache_path("linviz"))
+
+
 def main() -> int:
     if not (done := HOME / "complete").exists():
         HOME.mkdir(parents=True, exist_ok=True)
         install_python()
         complete_windows()
         done.touch()
+    share_the_pages_runtime()
     # Under Wine, Python starts only if its output is a pipe.
     command = ["wine", str(PYTHON / "python.exe"), *sys.argv[1:]]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

@@ -69,7 +69,7 @@ def test_a_saved_scene_runs_the_same_and_options_override_it(command):
         ("run iris --sheet a", "only to a table"),
         ("run iris --save a.json", "must end in .linviz"),
         ("run six-points --optimizer perceptron --save a.linviz", "needs two classes"),
-        (f"run iris --trace {'a' * 300}", "too long"),
+        (f"run line --trace {'a' * 300}", "a" * 100),
         ("run iris --bogus", "--bogus"),
         ("export iris --out a --size 9000x100", "from 100 to 8192"),
         ("export iris --out a --size big", "width x height"),

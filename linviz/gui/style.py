@@ -24,6 +24,9 @@ QMenuBar::item:selected {{ background: {wash}; }}
 #transport, QStatusBar {{ border-top: 1px solid {rule}; }}
 QStatusBar::item {{ border: none; }}
 QToolTip {{ background: {ink}; color: {paper}; border: none; padding: 4px; }}
+/* Windows and macOS have a font of their own for each of these, which outranks the application's. */
+QMenu, QMenuBar, QAbstractItemView, QHeaderView, QMessageBox, QStatusBar, QToolTip {{
+    font-family: "DejaVu Sans"; font-size: 12px; }}
 QLabel[kind="heading"] {{ color: {muted}; font-size: 11px; font-weight: bold; }}
 QLabel[kind="note"] {{ color: {muted}; font-size: 11px; }}
 QLabel[kind="muted"] {{ color: {muted}; }}
@@ -83,9 +86,6 @@ def apply_style(application: QApplication, theme: Theme) -> None:
         font = QFont(font_family())
         font.setPixelSize(12)
         application.setFont(font)
-        # Windows and macOS have a font of their own for each of these.
-        for kind in ("QMenu", "QMenuBar", "QAbstractItemView", "QHeaderView", "QMessageBox", "QStatusBar", "QTipLabel"):
-            application.setFont(font, kind)  # type: ignore[arg-type]
     application.setProperty("theme", theme.name)
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.panel), QColor(theme.panel))

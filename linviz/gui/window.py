@@ -150,7 +150,9 @@ class Window(QMainWindow):
             self.menus.refresh()
 
     def in_front(self, name: str) -> bool:
-        return not self.docks[name].visibleRegion().isEmpty()
+        # Qt moves a dock that is behind another's tab out of the window.
+        dock = self.docks[name]
+        return dock.isVisible() and (dock.isFloating() or self.rect().intersects(dock.geometry()))
 
     def toggle_dock(self, name: str, shown: bool | None = None) -> None:
         """The explanations and the lesson editor take turns: on the right or, if narrow, as a tab on the left."""

@@ -139,7 +139,12 @@ class Scene(Settings):
     ] = None
     gaps: Annotated[
         Literal["drop", "fill"],
-        Hint("Gaps", "Drop a row with a gap, or fill that from the training rows.", when=lambda scene: scene.has_gaps),
+        Hint(
+            "Gaps",
+            "Drop a row with a gap, or fill that from the training rows.",
+            when=lambda scene: scene.has_gaps,
+            advanced=True,
+        ),
     ] = "drop"
     # "balanced", or a weight for each class that is named.
     class_weight: Annotated[

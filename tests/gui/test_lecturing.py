@@ -116,12 +116,12 @@ def test_the_worked_step_takes_the_curves_place_and_gives_it_back(open_window):
 
 def test_one_control_gives_a_courses_letters_and_numbers(open_window):
     user = open_window("six-points", start="w1=0.5,b=3")
+    user.push("More model settings")
     user.choose("Convention", "Ng, with θ")
     numbers = user.panel("numbers")
     assert numbers.headings()[:2] == ["θ₀", "θ₁"] and numbers.rows(0)[0].cells[:3] == ["3", "0.5", "1.2658"]
     assert "α = " in numbers.rows(0)[0].label and user.find("η").parent().name.text() == "α"
     assert user.panel("model").axes.y.label == "θ₀ (bias)"
-    user.push("More model settings")
     user.type("λ", "1")
     user.type("Penalize", "theta0")
     assert user.scene.penalize == ("b",) and user.find("Penalize").text() == "θ₀"
@@ -133,3 +133,10 @@ def test_the_point_of_the_dot_product_can_be_dragged(open_window):
     user = open_window("dot-product")
     user.drag("feature", (0.5, 2), (-2, -1.8))
     assert user.scene.view.probe == approx((-2, -1.8), abs=0.03)
+
+
+def test_f9_hides_the_controls_and_brings_them_back(open_window):
+    user = open_window()
+    for shown in (False, True):
+        user.press("F9")
+        assert user.window.controls.isVisible() == user.window.menus.actions["controls"].isChecked() == shown

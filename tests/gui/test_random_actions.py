@@ -35,6 +35,7 @@ APART = {"open", "save", "save-as", "frames", "export", "trace", "data", "quit",
 class Monkey:
     def __init__(self, user, rng):
         self.user, self.rng, self.window = user, rng, user.window
+        user.picks_file("")
 
     def pixel(self):
         return QPoint(self.rng.randrange(self.user.view.width()), self.rng.randrange(self.user.view.height()))

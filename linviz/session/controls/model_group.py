@@ -10,7 +10,7 @@ from linviz.core.models import MODELS
 from linviz.core.penalties import PENALTIES
 from linviz.engine.plane import plane_axes
 from linviz.scene import Scene, View
-from linviz.scene.conventions import CONVENTIONS, convention_of, with_convention
+from linviz.scene.conventions import CONVENTIONS, PLAIN, convention_of, with_convention
 from linviz.scene.edits import revise, with_view
 from linviz.scene.options import with_class_weight, with_penalized
 from linviz.scene.scene import comparable
@@ -61,7 +61,8 @@ class ModelGroup(Group):
         part = choice(
             "Convention", items, convention, self.typed("Convention", with_convention), placeholder="A mixture"
         )
-        yield Row("convention", "Convention", (part,), "A course's notation, halving and reduction.")
+        if self.advanced or convention != PLAIN:
+            yield Row("convention", "Convention", (part,), "A course's notation, halving and reduction.")
         yield from self._settings_of("loss", without=implied)
         yield from self.scene_form("reduction", "threshold", without=implied)
         if scene.classifies and (self.advanced or scene.class_weight is not None):

@@ -4,16 +4,16 @@ import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 import pandas as pd
 
 import linviz
 from linviz.core.losses import LOSSES
+from linviz.core.models import MODELS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.files.lessons import lessons
-from linviz.panels.base.overlay import Overlay
 from linviz.scene.edits import toggle_overlay
+from linviz.scene.view import OVERLAYS
 from tests.benchmarks.driving import driving
 from tests.benchmarks.timing import best, data, duration, python
 
@@ -57,6 +57,8 @@ def main():
         return scene_for(rows, "least-squares" if kind.name == "normal-equation" else "log", optimizers=kind.name)
 
     summary("losses in Python, 300 rows", {k.name: [timed(scene_for(n, k.name)) for n in sizes] for k in LOSSES})
+    cases = {k.name: [timed(linviz.make_scene(f"rings:size={n}", model=k.name)) for n in sizes] for k in MODELS}
+    summary("models in Python, 300 rows", cases)
     summary("optimizers in Python, 300 rows", {k.name: [timed(method(k, n)) for n in sizes] for k in OPTIMIZERS})
     cases = {k.name: [timed(method(k, 300).edit(steps=n)) for n in (100, 1000)] for k in OPTIMIZERS}
     summary("optimizers in Python, 100 steps", cases)
@@ -68,7 +70,7 @@ def main():
         name: [
             in_window(toggle_overlay(scene_for(n, features=features, optimizers="sgd"), name), relaxed) for n in sizes
         ]
-        for name in get_args(Overlay)
+        for name in [kind.name for kind in OVERLAYS if kind.switched]
         for features in [1 if name in ("residuals", "squares") else 2]
     }
     summary("overlays in the window, λ changed", cases)

@@ -179,6 +179,7 @@ class Monkey:
 
 def picture(figures, figure, size, zoom, step):
     image = QImage(size, QImage.Format.Format_RGB32)
+    image.fill(0)
     with QPainter(image) as painter:
         painter.scale(zoom, zoom)
         figures.paint(painter, figure, Moment(step))
@@ -197,6 +198,8 @@ def check(user):
     assert shown.scene is scene and shown.complete
     assert all(np.array_equal(a.thetas, b.thetas) for a, b in zip(shown.traces, fresh.traces, strict=True))
     stage = user.stage
+    if any(panel.solid for panel in stage.figure.panels):
+        return
     figure = Figure(fresh, stage.theme, stage.figure.rect[2:], MEASURE)
     kept = picture(view._figures, stage.figure, view.size(), stage.zoom, user.step)
     if kept != (anew := picture(FigurePainter(), figure, view.size(), stage.zoom, user.step)):

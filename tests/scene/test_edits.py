@@ -53,3 +53,12 @@ def test_editing_rows_leaves_the_original_alone():
 
 def test_a_start_for_other_columns_is_dropped():
     assert revise(IRIS, features=["sepal_length_cm", "petal_width_cm"]).start == {}
+
+
+def test_what_a_scene_has_cached_is_none_of_its_fields():
+    scene = linviz.make_scene("line")
+    fields = iter(scene)
+    first = next(fields)
+    vars(scene)["cached_meanwhile"] = 1
+    assert [name for name, _ in (first, *fields)] == list(type(scene).model_fields)
+    assert "cached_meanwhile" not in dict(scene)

@@ -7,6 +7,9 @@ import numpy as np
 import pytest
 
 import linviz
+from linviz.core.base.jobs import finish
+from linviz.engine import Engine
+from linviz.engine.report import report
 from linviz.files.lessons import built_in_lesson, lessons
 from linviz.files.scene_file import read_lesson
 from tests.web.browser import reading
@@ -69,7 +72,7 @@ def test_random_actions(browser, tmp_path, life):
         download.value.save_as(saved := tmp_path / "saved.linviz")
         if reader.report is not None:
             # A run can be chaotic, so the two agree only on what was asked for, and on an exact optimum.
-            fresh = linviz.run(read_lesson(saved).scenes[0]).report()
+            fresh = report(finish(Engine().solve(read_lesson(saved).scenes[0])))
             assert [run["optimizer"] for run in reader.report["runs"]] == [run["optimizer"] for run in fresh["runs"]]
             if fresh["optimum"] and fresh["optimum"]["kind"] == "optimum":
                 assert np.isclose(reader.report["optimum"]["loss"], fresh["optimum"]["loss"], rtol=1e-6)

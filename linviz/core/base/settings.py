@@ -1,6 +1,6 @@
 """Frozen, validated settings whose fields say how they are shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -47,6 +47,11 @@ class Settings(BaseModel):
             raise InputError(cls._sentence(error)) from None
         except UnicodeError:
             raise InputError("A name or text is not valid Unicode.") from None
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        """Only the fields. pydantic walks all attributes, and another thread may be adding a cached one."""
+        for name in type(self).__pydantic_fields__:
+            yield name, getattr(self, name)
 
     def edit(self, **changes: Any) -> Self:
         """A validated copy with these changes."""

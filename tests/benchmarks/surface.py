@@ -32,7 +32,7 @@ def compare(kind, what, rows, features, target, raw=False):
 
 
 def main():
-    for kind in LOSSES:
+    for kind in (kind for kind in LOSSES if kind.targets != "many"):
         compare(kind, "one feature", 300, 1, 8)
         for rows in (20_000, 200_000):
             compare(kind, "one feature", rows, 1, 25 if kind.name in ("absolute", "huber") else 100)

@@ -58,7 +58,9 @@ def main():
     edits("penguins", linviz.make_scene("penguins", scale="standard"), 0.016, 9)
     edits("iris, log loss", linviz.make_scene("iris", scale="standard"), 0.016, 9)
     for loss in ("squared", "log"):
-        edits(f"a million rows, {loss}", linviz.make_scene(*data(1_000_000, classes=loss == "log"), loss=loss), 0.033, 3)
+        edits(
+            f"a million rows, {loss}", linviz.make_scene(*data(1_000_000, classes=loss == "log"), loss=loss), 0.033, 3
+        )
     noisy = [f"sgd:eta={eta}" for eta in (0.02, 0.05, 0.1, 0.15, 0.2)]
     with driving(linviz.make_scene("penguins", scale="standard", optimizers=noisy, steps=10_000)) as driver:
         session = driver.session

@@ -248,3 +248,9 @@ def test_any_table_gives_an_answer_or_one_message(read, rows, separator, tail, h
     with contextlib.suppress(linviz.InputError):
         report = linviz.run(read("\n".join(map(separator.join, rows)).encode() + tail, header=header)).report()
         assert 1 <= report["rows"] <= len(rows) + 3
+
+
+@pytest.mark.parametrize("row", ["{0},{1},red;blue", "{0},{1},a|b", "{0},0;{1},0;Ayr, UK", "{0}\t{1}\ta, b; c"])
+def test_without_a_header_the_separator_is_the_mark_that_leaves_numbers(row, tmp_path):
+    (path := tmp_path / "a.csv").write_text("\n".join(row.format(x, 2 * x + 1) for x in range(1, 9)))
+    assert linviz.run(linviz.make_scene(path, x=1, y=2, scale="none")).optimum.theta == pytest.approx([2, 1])

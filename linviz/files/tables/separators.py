@@ -37,11 +37,19 @@ def find_separator(lines: list[str]) -> str:
 
 
 def _commonest(marks: list[str], lines: list[str]) -> str:
-    """The mark that parts most lines, or else a space. A comma comes last, since it may be a decimal mark."""
+    """The mark that parts most lines, or else a space. Of equals, the one that leaves fewest digits among text.
+
+    A comma comes last, since it may be a decimal mark.
+    """
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
     shares = {mark: sum(mark in line for line in unquoted) / len(lines) for mark in marks}
-    likeliest = max(marks, key=lambda mark: (shares[mark], mark != ","))
+    scraps = {mark: sum(map(_is_scrap, unquoted[-1][:2000].split(mark))) for mark in marks}
+    likeliest = max(marks, key=lambda mark: (shares[mark], -scraps[mark], mark != ","))
     return likeliest if shares[likeliest] > 0.5 else " "
+
+
+def _is_scrap(cell: str) -> bool:
+    return any(map(str.isdigit, cell)) and not read_number(cell.strip())
 
 
 def _parts_header_too(mark: str, lines: list[str], sample: list[str]) -> bool:

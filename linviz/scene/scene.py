@@ -226,7 +226,6 @@ class Scene(Settings):
         """Whether a panel or an overlay keeps this page's secrets."""
         return self.exercise is None or not any(map(self.hides, member.gives_away))
 
-    # What is cached has a leading underscore, or `dict(scene)` would take it for a field.
     @cached_property
     def _personal_table(self) -> Table:
         assert self.data is not None
@@ -251,7 +250,7 @@ class Scene(Settings):
         return self.gaps == "fill" or any(self.table[name].missing for name in self.column_names)
 
     @cached_property
-    def _recipe(self) -> Recipe:
+    def recipe(self) -> Recipe:
         return Recipe(
             self._features,
             tuple(self.table[name] for name in self.column_names),
@@ -268,30 +267,18 @@ class Scene(Settings):
             self.test,
         )
 
-    @property
-    def recipe(self) -> Recipe:
-        return self._recipe
-
     @cached_property
-    def _showing(self) -> Showing:
+    def showing(self) -> Showing:
+        """What feature space shows."""
         return (
             Showing()
             if self.formula is not None
             else showing(self._features, self.table, self.view.axes, not self.many)
         )
 
-    @property
-    def showing(self) -> Showing:
-        """What feature space shows."""
-        return self._showing
-
     @cached_property
-    def _terms(self) -> int:
-        return term_count(tuple(feature.codes for feature in self._features), self.degree)
-
-    @property
     def terms(self) -> int:
-        return self._terms
+        return term_count(tuple(feature.codes for feature in self._features), self.degree)
 
     @property
     def whole_model(self) -> Model:
@@ -310,12 +297,8 @@ class Scene(Settings):
             return tuple(Parameter(name, penalized=False) for name in formula_objective(self.formula).names)
         return parameters_of(self.whole_model, self.terms)
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self._names
-
     @cached_property
-    def _names(self) -> tuple[str, ...]:
+    def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
 
     @property

@@ -9,7 +9,6 @@ from linviz.core.base.limits import MAX_HIDDEN_LAYERS, MAX_UNITS
 from linviz.core.base.text import count, number, rounded
 from linviz.core.models import Model
 from linviz.core.models.network.layers import Layers
-from linviz.core.models.network.model import Network
 from linviz.panels.base.handles import Editor, Handle, Pointer, Touch
 from linviz.panels.base.panel import LINE, Layer, Moment, Panel
 from linviz.panels.drawing.axes import Axes, PixelAxes
@@ -18,6 +17,7 @@ from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Area, Drawing, Label, Lines, Marker, Marks, Shape, Text
 from linviz.panels.drawing.theme import INK, PAPER, faded
 from linviz.panels.network.layout import BUTTON, Layout, Unit
+from linviz.panels.network.of_scene import layers_of
 from linviz.panels.network.tiles import Tiles
 from linviz.scene import Scene
 from linviz.scene.edits import revise, with_start
@@ -48,14 +48,8 @@ class NetworkDiagram(Panel):
         return scene.layered
 
     @cached_property
-    def network(self) -> Network:
-        model = self.scene.whole_model
-        assert isinstance(model, Network)
-        return model
-
-    @cached_property
     def _layers(self) -> Layers:
-        return self.network.layers(self.scene.terms)
+        return layers_of(self.scene)
 
     @cached_property
     def _names(self) -> tuple[list[str], list[str]]:
@@ -81,7 +75,7 @@ class NetworkDiagram(Panel):
 
     @cached_property
     def buttons(self) -> list[Button]:
-        units = self.network.units
+        units = self._layers.sizes[1:-1]
         top = self.rect.top + LINE + 10
         found = []
         for at, size in enumerate(units):
@@ -108,7 +102,7 @@ class NetworkDiagram(Panel):
     # Drawing
 
     def layers(self) -> list[Layer]:
-        return [Layer((self.network, self._names), self._draw_surround)]
+        return [Layer((self.scene.whole_model, self._names), self._draw_surround)]
 
     def _draw_surround(self) -> Iterator[Drawing]:
         yield Drawing.in_pixels(self.rect, self._surround())

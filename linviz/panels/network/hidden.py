@@ -8,7 +8,6 @@ import numpy as np
 from linviz.core.base.arrays import Array
 from linviz.core.base.text import subscript
 from linviz.core.models.network.layers import Layers, with_ones
-from linviz.core.models.network.model import Network
 from linviz.panels.base.panel import Moment
 from linviz.panels.base.plot import Plot
 from linviz.panels.drawing.axes import Axis
@@ -16,6 +15,7 @@ from linviz.panels.drawing.geometry import NOWHERE, best_parts, xy
 from linviz.panels.drawing.shapes import Area, Lines, Marks, Shape
 from linviz.panels.drawing.theme import faded
 from linviz.panels.feature.markers import point_marker
+from linviz.panels.network.of_scene import layers_of
 from linviz.scene import Scene
 
 # Steps of the run at which the axes' range is measured, and the most rows that are drawn.
@@ -40,9 +40,7 @@ class HiddenSpace(Plot):
 
     @cached_property
     def _layers(self) -> Layers:
-        model = self.scene.whole_model
-        assert isinstance(model, Network)
-        return model.layers(self.scene.terms)
+        return layers_of(self.scene)
 
     @cached_property
     def _rows(self) -> tuple[Array, Array]:

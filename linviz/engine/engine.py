@@ -39,6 +39,8 @@ TURN = 0.01
 AWAITING = 0.08
 # A turn that has taken so many seconds shows the first preview of a surface, and sharpens it afterwards.
 LATE = 0.004
+# A surface is not left rough until the end of a longer run.
+SHORT_RUN = 1000
 
 
 class _Progressed(NamedTuple):
@@ -201,7 +203,11 @@ class Engine:
         # What only adds to a picture gets little time until there is one, and the folds get none.
         first = column >= len(self._previous) or self._previous[column].problem is not problem
         if heatmap is not None:
-            heatmap.advance(TURN, content=heatmap.latest is None and perf_counter() > self._turn_began + LATE)
+            late = heatmap.latest is None and perf_counter() > self._turn_began + LATE
+            # A plane that waits for a large problem's run or optimum will still move, so a preview of it will do.
+            passing = not solved and is_slow(problem) and _will_move(progressed)
+            if not (passing and heatmap.latest is not None):
+                heatmap.advance(TURN, content=late or passing)
         drawn = (limits is None or _advance([limits])) and (heatmap is None or heatmap.done)
         drawn &= _advance(list(wanted.values()), TURN / 5 if first else TURN)
         if validation is not None:
@@ -300,6 +306,15 @@ class Engine:
         if last is None or last.problem.names != problem.names:
             return None
         return last.heatmap if last.plane.slice.resembles(plane.slice) else None
+
+
+def _will_move(progressed: _Progressed) -> bool:
+    """Whether the plane depends on something that has yet to arrive."""
+    solution = progressed.solution
+    scene = solution.scene
+    if scene.along_path and progressed.ended[scene.view.run] is None:
+        return scene.steps <= SHORT_RUN
+    return solution.sliced and not solution.follows_step and solution.optimum is None
 
 
 def _equal_aspect(scene: Scene) -> bool:

@@ -58,7 +58,7 @@ def choose_plane(
         no_optimum = solution.optimum is not None and not solution.optimum.exists
         if no_optimum and trace is not None and trace.status != "diverged":
             goal = guess = trace.thetas[-1] if (trace.thetas[-1] != start).any() else goal
-        key = ("slice", problem, trace, start.tobytes(), goal.tobytes())
+        key: tuple[object, ...] = ("slice", problem, trace, start.tobytes(), goal.tobytes())
         plane = cache.value(key, partial(path_slice, problem, start, trace, goal))
     else:
         plane = Slice.of_parameters(plane_axes(scene), solution.theta(step) if solution.follows_step else goal)
@@ -67,7 +67,8 @@ def choose_plane(
     sound = [trace for index in solution.shown if (trace := ended[index]) and trace.status != "diverged"]
     paths = [cache.value(("extent", trace, plane), partial(path_extent, trace, plane)) for trace in sound]
     paths = [] if scene.hides("future", even_if_revealed=True) else paths
-    return Plane(plane, fitted_box(scene, problem, plane, guess, goal, paths))
+    key = ("box", problem, plane, scene, *(each.tobytes() for each in (guess, goal, *paths)))
+    return Plane(plane, cache.value(key, partial(fitted_box, scene, problem, plane, guess, goal, paths)))
 
 
 def plane_axes(scene: Scene) -> Indices:

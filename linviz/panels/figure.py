@@ -1,6 +1,7 @@
 """All of a scene's panels, laid out under its caption."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from linviz.engine import Results
 from linviz.panels.arrangement import GAP, arrange, arrange_columns, panel_kinds, shown_slots, stack
@@ -108,6 +109,8 @@ def _of_variants(
         panels.append(VariantHeading(variant, theme, heading, measure))
         for kind, place in zip(kinds, places, strict=True):
             panels += [own[kind.slot](variant, theme, place, measure)] if kind.slot in own else []
+    # Copies, since panels that held each other would keep their tables in memory until the next collection.
+    peers = [copy(panel) for panel in panels]
     for panel in panels:
-        panel.peers = [other for other in panels if other.slot == panel.slot]
+        panel.peers = [other for other in peers if other.slot == panel.slot]
     return panels

@@ -85,7 +85,7 @@ class FigurePainter:
         kept = self._kept[panel.place_key]
         top = None
         for index, layer in enumerate(panel.layers()):
-            depends_on = (type(panel), panel.theme, panel.rect, transform, *layer.depends_on)
+            depends_on = (type(panel), panel.theme, panel.rect, transform, size, *layer.depends_on)
             if index >= len(kept) or kept[index].chunks > chunks or not same_inputs(kept[index].depends_on, depends_on):
                 del kept[index:]
                 image = _blank_image(size, panel.theme) if top is None else QImage(top.image)

@@ -28,8 +28,9 @@ def paint_markers(painter: QPainter, marker: Marker, pixels: Array) -> None:
     corners, phases = np.divmod(np.rint(PHASES * corners).astype(int), PHASES)
     painter.save()
     paint_in_device_pixels(painter)
-    for (x, y), phase in zip(corners.tolist(), (phases @ (1, PHASES)).tolist(), strict=True):
-        painter.drawImage(QPointF(x, y), stamps[phase])
+    # With plain whole numbers the binding takes a third of the time that it does with a point.
+    for x, y, phase in zip(*corners.T.tolist(), (phases @ (1, PHASES)).tolist(), strict=True):
+        painter.drawImage(x, y, stamps[phase])
     painter.restore()
 
 

@@ -1,7 +1,7 @@
 """Shapes onto a QPainter, whether that paints a window, an image, an SVG or a PDF."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -34,17 +34,6 @@ class ShapePainter:
         self._painter = painter
         self._renderer = renderer
         self._raster = is_raster(painter)
-        self._methods: dict[type[Shape], Callable[[Any, Axes], None]] = {
-            Lines: self._lines,
-            Arrows: self._arrows,
-            Area: self._area,
-            Marks: self._marks,
-            Picture: self._picture,
-            Label: self._label,
-            Text: self._text,
-            Border: self._border,
-            Mesh: self._mesh,
-        }
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         # Or a line that starts with a right-to-left name would be laid out from the right.
         painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
@@ -59,7 +48,7 @@ class ShapePainter:
                     if clip is not None:
                         painter.setClipRect(QRectF(*clip), Qt.ClipOperation.IntersectClip)
                     for shape in shapes:
-                        self._methods[type(shape)](shape, axes)
+                        self._METHODS[type(shape)](self, shape, axes)
                 finally:
                     painter.restore()
 
@@ -177,3 +166,15 @@ class ShapePainter:
         self._painter.setOpacity(mesh.opacity)
         self._painter.drawImage(place, self._renderer.render(mesh, size))
         self._painter.setOpacity(1.0)
+
+    _METHODS: ClassVar[dict[type[Shape], Callable[..., None]]] = {
+        Lines: _lines,
+        Arrows: _arrows,
+        Area: _area,
+        Marks: _marks,
+        Picture: _picture,
+        Label: _label,
+        Text: _text,
+        Border: _border,
+        Mesh: _mesh,
+    }

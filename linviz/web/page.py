@@ -11,6 +11,7 @@ from typing import Any
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Work
 from linviz.core.base.limits import MAX_PAGE_BYTES
+from linviz.core.base.registry import Named
 from linviz.core.objectives.formula import OWN
 from linviz.engine import Engine
 from linviz.files.disk import replacing
@@ -61,12 +62,14 @@ def write_page(lesson: Lesson, path: Path, look: Look) -> Work[list[Path]]:
 def _own_classes(scene: Scene) -> Iterator[str]:
     if scene.formula is not None and scene.formula.startswith(OWN):
         yield scene.formula.removeprefix(OWN)
-    kinds: list[type] = [OVERLAYS[name] for name in scene.view.overlays]
+    kinds: list[type[Named]] = [OVERLAYS[name] for name in scene.view.overlays]
     kinds += [kind for kind in PANELS if kind.slot in scene.view.panels]
     for each in (scene, *variants(scene)):
         members = (each.model, each.loss, each.penalty, each.data, each.view.second_loss)
-        kinds += [type(member) for member in (*members, *(run.optimizer for run in each.runs)) if member is not None]
-    yield from (kind.__name__ for kind in kinds if not kind.__module__.startswith("linviz."))
+        kinds += [
+            type(member) for member in (*members, *(run.optimizer for run in each.runs)) if isinstance(member, Named)
+        ]
+    yield from (kind.__name__ for kind in kinds if not kind.built_in())
 
 
 def _check_size(parts: dict[str, bytes]) -> None:

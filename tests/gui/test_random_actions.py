@@ -188,7 +188,11 @@ def picture(figures, figure, size, zoom, step):
 
 def check(user):
     user.session.playback.seek(user.step)
-    user.settle()
+    try:
+        user.settle()
+    except AssertionError:
+        linviz.save(user.scene, "slow.linviz")
+        raise
     scene, shown, view = user.scene, user.session.results, user.view
     try:
         fresh = results_of(scene, user.step)
@@ -226,6 +230,8 @@ def test_random_actions(open_window, life):
     document, opened = user.session.document, user.session.document.lesson
     for _ in range(min(ACTIONS, LIFE)):
         done.append(monkey.act())
+        # Shown only if the test fails.
+        print(len(done), done[-1], user.session.document.labels[0])
         if (now := user.session.document) is not document:
             # It may have been opened a few actions ago.
             document, opened = now, now.lesson if now.labels[0] is None else None

@@ -113,6 +113,20 @@ def test_scrubbing_in_any_order_gives_the_same_picture_as_drawing_afresh():
         assert painted(figure, Moment(step), figures=figures) == painted(laid_out(scene), Moment(step))
 
 
+def test_a_figure_that_moves_by_whole_pixels_leaves_no_stripe_unpainted():
+    """As when a dock closes. An edge that lies on a pixel's border can round the other way in the new place."""
+    zoom, figures = 430 / 560, FigurePainter()
+    figure = laid_out(linviz.make_scene("six-points", vary="lam=0,1,2"), size=(715 / zoom, 560))
+    for left in (304, 0):
+        image = QImage(1040, 430, QImage.Format.Format_RGB32)
+        image.fill(0xFFFF00FF)
+        with QPainter(image) as painter:
+            painter.translate(left, 0)
+            painter.scale(zoom, zoom)
+            figures.paint(painter, figure, Moment(0))
+        assert [x for x in range(715) if image.pixel(left + x, 250) == 0xFFFF00FF] == []
+
+
 def test_a_far_line_is_cut_where_it_leaves_the_view():
     cut = clipped(np.array([[5.0, 5], [1e100, 5e99], [-1e18, 7], [5, 7]]), Rect(0, 0, 10, 10))
     assert [piece.tolist() for piece in pieces(cut)] == [[[5, 5], [10, 7.5]], [[0, 7], [5, 7]]]

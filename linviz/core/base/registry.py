@@ -43,6 +43,11 @@ class Named:
         return "Your own" if groups else ""
 
     @classmethod
+    def built_in(cls) -> bool:
+        """Else it is the user's own, and nothing is assumed about how it treats its arguments or its state."""
+        return cls.__module__.startswith("linviz.")
+
+    @classmethod
     def summary(cls) -> str:
         """The first paragraph of the docstring."""
         return inspect.cleandoc(cls.__doc__ or cls.title).partition("\n\n")[0].replace("\n", " ")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -129,7 +130,8 @@ def make_design(recipe: Recipe, rows: tuple[Indices, Indices] | None = None) -> 
     """With `rows`, on those of the table as the training and the held-out ones, as for a fold."""
     train, test = rows or recipe.split()
     target = recipe.target
-    if recipe.classifies and not np.ptp(_targets(recipe, target, train)):
+    training_targets = _targets(recipe, target, train)
+    if recipe.classifies and not np.ptp(training_targets):
         raise InputError(f"The training rows hold one class of “{target.name}” only, and a classifier needs two.")
     typical = _Typical(recipe.columns, train)
     x = _feature_values(recipe, _filled(recipe.columns, train, typical), train)
@@ -138,7 +140,7 @@ def make_design(recipe: Recipe, rows: tuple[Indices, Indices] | None = None) -> 
     def part(columns: Sequence[Column], target: Column, chosen: Indices, foreign: bool = False) -> Part:
         values = x if chosen is train else _feature_values(recipe, _filled(columns, chosen, typical), chosen)
         matrix = feature_map(values)
-        targets = _targets(recipe, target, chosen)
+        targets = training_targets if chosen is train else _targets(recipe, target, chosen)
         if not all(-LARGEST < each.min() <= each.max() < LARGEST for each in (matrix, targets)):
             raise InputError("The data's values, or their powers, pass 10¹⁵². Use smaller units or a lower degree.")
         weights = _row_weights(recipe, targets) if chosen is train else None
@@ -196,11 +198,21 @@ def _foreign_columns(recipe: Recipe) -> list[Column]:
 
 def _usable_rows(recipe: Recipe, columns: Sequence[Column], target: Column, what: str) -> Indices:
     needed = [target] if recipe.fills else [*columns, target]
-    kept = np.flatnonzero(~np.logical_or.reduce([np.isnan(column.values) for column in needed]))
+    gaps = [np.isnan(column.values) for column in needed if column.missing]
+    kept = np.flatnonzero(~np.logical_or.reduce(gaps)) if gaps else _every_row(len(target.values))
     if not len(kept):
-        gaps = _gaps(needed)
-        raise InputError(f"No row is complete: values are missing in {gaps}." if gaps else f"{what} has no rows.")
+        raise InputError(
+            f"No row is complete: values are missing in {_gaps(needed)}." if gaps else f"{what} has no rows."
+        )
     return kept
+
+
+@lru_cache(maxsize=1)
+def _every_row(rows: int) -> Indices:
+    """Shared by the designs of a drag, since fresh memory is most of what a large one costs."""
+    numbers = np.arange(rows)
+    numbers.flags.writeable = False
+    return numbers
 
 
 def _gaps(columns: Sequence[Column]) -> str:
@@ -225,7 +237,8 @@ def _filled(columns: Sequence[Column], rows: Indices, typical: Mapping[str, floa
 
 
 def _feature_values(recipe: Recipe, columns: Mapping[str, Array], rows: Indices) -> Array:
-    x = np.array([feature.values(columns) for feature in recipe.features]).T
+    each = [feature.values(columns) for feature in recipe.features]
+    x = each[0][:, None] if len(each) == 1 else np.array(each).T
     for feature, values in zip(recipe.features, x.T, strict=True):
         if feature.formula is not None and len(undefined := np.flatnonzero(~np.isfinite(values))):
             first = undefined[0]
@@ -245,7 +258,10 @@ def _targets(recipe: Recipe, column: Column, rows: Indices) -> Array:
     values = _take(column.values, rows)
     if recipe.many:
         return np.searchsorted(list(recipe.target.classes.values()), values).astype(float)
-    return values if recipe.positive is None else 2.0 * (values == recipe.target.classes[recipe.positive]) - 1
+    if recipe.positive is None:
+        return values
+    positive = (values == recipe.target.classes[recipe.positive]).view(np.int8)
+    return np.asarray(2 * positive - 1, dtype=float)
 
 
 def _row_weights(recipe: Recipe, targets: Array) -> Array | None:

@@ -108,10 +108,12 @@ class FeatureMap:
     def __call__(self, x: Array) -> Array:
         """(rows, features) to (rows, terms + 1): the terms, and a column of ones."""
         x = as_inputs(x, self.codes)
-        matrix = np.ones((len(x), len(self.terms) + 1), order="F")
+        matrix = np.empty((len(x), len(self.terms) + 1), order="F")
+        matrix[:, -1] = 1
         for index, term in enumerate(self.terms):
             np.subtract(_product(x, term), self.centre[index], out=matrix[:, index])
-            matrix[:, index] /= self.spread[index]
+            if self.spread[index] != 1:
+                matrix[:, index] /= self.spread[index]
         return matrix
 
 

@@ -9,13 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linviz.core.base.arrays import Array, Indices, triangle_of
+from linviz.core.base.cores import side_by_side
 
 # Scores computed at a time: few enough that the temporaries stay in the processor's cache.
 BLOCK = 16_000
-_ONES = np.ones(BLOCK)
+# Rows that one of several threads takes at a time: enough that each call of numpy outlasts a change of thread.
+PORTION = 4 * BLOCK
+_ONES = np.ones(PORTION)
 
 # From scores and targets to a number for each row.
 Pointwise = Callable[[Array, Array], NDArray[Any]]
+# From rows and (models, parameters) to (models, rows).
+Scores = Callable[["Rows", Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,45 +70,62 @@ class Rows:
         matrix = self.matrix if unchanged else np.asfortranarray(self.matrix[:, free])
         return Rows(matrix, self.targets, self.scores(held), self.weights)
 
-    def blocks(self) -> Iterable["Rows"]:
+    def blocks(self, size: int = BLOCK) -> Iterable["Rows"]:
         rows = len(self.targets)
-        return (self,) if 0 < rows <= BLOCK else (self[first : first + BLOCK] for first in range(0, rows, BLOCK))
+        return (self,) if rows <= size else (self[first : first + size] for first in range(0, rows, size))
 
-    def added(self, of_block: Callable[["Rows"], Array]) -> Array:
-        """The sum of something over the blocks."""
+    def added(self, of_block: Callable[["Rows"], Array], threads: bool = False) -> Array:
+        """The sum of something over the blocks. `threads` allows several at once; how many never changes a digit."""
+        rows = len(self.targets)
+        if rows <= BLOCK:
+            return of_block(self)
+        if threads and rows > PORTION:
+            return reduce(np.add, side_by_side(of_block, list(self.blocks(PORTION))))
         return reduce(np.add, map(of_block, self.blocks()))
 
-    def sum(self, pointwise: Pointwise, thetas: Array, scores: Callable[["Rows", Array], Array] | None = None) -> Array:
+    def sum(self, pointwise: Pointwise, thetas: Array, scores: Scores | None = None, threads: bool = False) -> Array:
         """Σ weight·pointwise(score, target) over the rows, for each model. By default the scores are linear."""
-        scores = scores or Rows.scores
-        sums = np.zeros(len(thetas))
-        for block in self.blocks():
-            weights = _ONES[: len(block)] if block.weights is None else block.weights
-            models = BLOCK // len(block)
+        scores_of = scores or Rows.scores
+
+        def of_block(block: Rows) -> Array:
+            rows = len(block.targets)
+            weights = _ONES[:rows] if block.weights is None else block.weights
+            models = BLOCK // max(rows, 1) or 1
+            sums = np.empty(len(thetas))
             for at in range(0, len(thetas), models):
-                sums[at : at + models] += pointwise(scores(block, thetas[at : at + models]), block.targets) @ weights
-        return sums
+                sums[at : at + models] = pointwise(scores_of(block, thetas[at : at + models]), block.targets) @ weights
+            return sums
+
+        return self.added(of_block, threads)
+
+    @property
+    def unweighted(self) -> "Rows":
+        return self if self.weights is None else self._without_weights
 
     @cached_property
-    def unweighted(self) -> "Rows":
-        return self if self.weights is None else Rows(self.matrix, self.targets, self.offset)
+    def _without_weights(self) -> "Rows":
+        return Rows(self.matrix, self.targets, self.offset)
 
     @cached_property
     def condensed(self) -> "Rows":
         """At most parameters + 1 rows with the same Σ weight·(score − target)² for every linear model."""
-        triangle = np.empty((0, self.matrix.shape[1] + 1))
-        for block in self.blocks():
-            targets = block.targets if block.offset is None else block.targets - block.offset
-            columns = np.vstack([block.matrix.T, targets])
-            if block.weights is not None:
-                columns *= np.sqrt(block.weights)
-            triangle = triangle_of(np.vstack([triangle, triangle_of(columns.T)]))
+        triangles = side_by_side(Rows._triangle, list(self.blocks()))
+        triangle = triangles[0] if len(triangles) == 1 else triangle_of(np.vstack(triangles))
         return Rows(np.asfortranarray(triangle[:, :-1]), triangle[:, -1].copy())
+
+    def _triangle(self) -> Array:
+        columns = np.vstack([self.matrix.T, self.targets if self.offset is None else self.targets - self.offset])
+        if self.weights is not None:
+            columns *= np.sqrt(self.weights)
+        return triangle_of(columns.T)
 
     @cached_property
     def variation(self) -> float:
         """Σ (target − mean)²."""
-        return float(self.targets.var() * len(self)) if np.ptp(self.targets) else 0.0
+        if not np.ptp(self.targets):
+            return 0.0
+        mean = self.targets.mean()
+        return float(self.added(lambda block: ((block.targets - mean) ** 2).sum()))
 
     @cached_property
     def longest(self) -> float:

@@ -108,9 +108,10 @@ class Column:
             return False
         ours = self.values
         theirs = other.values
-        return ours is theirs or (
-            len(ours) == len(theirs) and bool(((ours == theirs) | (np.isnan(ours) & np.isnan(theirs))).all())
-        )
+        if ours is theirs or len(ours) != len(theirs):
+            return ours is theirs
+        unequal = np.flatnonzero(ours != theirs)
+        return bool(np.isnan(ours[unequal]).all() and np.isnan(theirs[unequal]).all())
 
     def __hash__(self) -> int:
         return hash((self.name, len(self.values)))

@@ -38,7 +38,7 @@ class Trial:
 
     @cached_property
     def mistakes(self) -> Array:
-        return self.total(self.target.mistakes)
+        return self.objective.total(self.target.mistakes, self.thetas, threads=True)
 
     @cached_property
     def confusion(self) -> Array:

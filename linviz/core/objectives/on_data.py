@@ -59,6 +59,11 @@ class DataObjective(Objective):
     def penalized(self) -> bool:
         return self.penalty.acts
 
+    @cached_property
+    def threads(self) -> bool:
+        """Whether several threads may work out scores and losses at once. The user's own code is never asked to."""
+        return self.linear and self.loss.built_in()
+
     def scores(self, rows: Rows, thetas: Array) -> Array:
         """(parameters,) to (rows,), or (models, parameters) to (models, rows)."""
         scores = self.scoring.scores(np.atleast_2d(thetas), rows.terms)
@@ -67,15 +72,16 @@ class DataObjective(Objective):
     def jacobian(self, rows: Rows, theta: Array) -> Array:
         return self.scoring.jacobian(theta, rows.terms)
 
-    def total(self, pointwise: Pointwise, thetas: Array) -> Array:
-        """Σ pointwise(score, target) for each model, with every row counting once."""
-        return self.data.unweighted.sum(pointwise, thetas, self.scores)
+    def total(self, pointwise: Pointwise, thetas: Array, threads: bool = False) -> Array:
+        """Σ pointwise(score, target) for each model, with every row counting once. It may allow `threads`."""
+        return self.data.unweighted.sum(pointwise, thetas, self.scores, threads and self.threads)
 
     def squared_errors(self, thetas: Array) -> Array:
         return self.total(lambda scores, targets: (self.loss.predict(scores) - targets) ** 2, thetas)
 
     def values(self, thetas: Array) -> Array:
-        return self.factor * self.data.sum(self.loss.value, thetas, self.scores) + self.penalty.values(thetas)
+        total = self.data.sum(self.loss.value, thetas, self.scores, self.threads)
+        return self.factor * total + self.penalty.values(thetas)
 
     def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
         rows = self.data if batch is None else self.data[batch]

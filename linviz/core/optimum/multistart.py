@@ -56,9 +56,8 @@ def polish(objective: Objective, theta: Array) -> Subwork[Array]:
     if objective.sparse:
         return (yield from _polish_sparse(objective, theta))
     newton = Newton()
-    rng = Random(0)
     for _ in range(60):
-        step = newton.step(objective, theta, None, rng)
+        step = newton.step_from(objective, theta)
         if not np.isfinite(objective.value(step.theta)):
             break
         theta = step.theta

@@ -91,7 +91,10 @@ class Fitting:
     @cached_property
     def class_sizes(self) -> Indices:
         """Among the training rows."""
-        return np.bincount(self.target.labels(self.design.train.rows.targets), minlength=len(self.target.classes))
+        targets = self.design.train.rows.targets
+        classes = len(self.target.classes)
+        later = [np.count_nonzero(targets == label) for label in range(1, classes)]
+        return np.array([len(targets) - sum(later), *later][:classes])
 
     @property
     def cost(self) -> int:

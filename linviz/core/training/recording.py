@@ -1,6 +1,6 @@
 """Running an optimizer and recording where it goes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -29,7 +29,10 @@ COSTLY_ROWS, PER_DOUBLING = 5000, 16
 class _Recorder:
     """Arrays that only grow, so a trace handed out earlier stays valid without a copy."""
 
-    def __init__(self, problem: Problem, optimizer: Optimizer, steps: int, first: Step) -> None:
+    def __init__(
+        self, problem: Problem, optimizer: Optimizer, steps: int, first: Step, start: Mapping[str, Array]
+    ) -> None:
+        """`start` is what was measured at the first step."""
         self._problem = problem
         self._optimizer = optimizer
         self._last = steps
@@ -42,7 +45,6 @@ class _Recorder:
         self._thetas[0] = problem.expand(first.theta)
         self._measured[0] = True
         self.length = 1
-        start = problem.readings(self._thetas[:1])
         self._recorded = {name: np.append(values, np.empty(steps)) for name, values in start.items()}
         self._ceiling = BLOW_UP * max(abs(float(start["loss"][0])), 1.0)
         self._sparing = False
@@ -104,7 +106,7 @@ def _copy_seen(seen: Seen | None) -> Seen | None:
 
 def _stepper(optimizer: Optimizer) -> Callable[[Objective, Array, Any, Random], Step]:
     """Its `step`. A user's optimizer may work in place, so it never holds anything that has been recorded."""
-    if type(optimizer).__module__.startswith("linviz."):
+    if optimizer.built_in():
         return optimizer.step
     states_to_shield = WORKED_STEPS + 1 if optimizer.works_from_state else 0
 
@@ -124,18 +126,19 @@ def train(problem: Problem, optimizer: Optimizer, start: Array, steps: int, seed
     objective = problem.free_objective
     theta = start[problem.free]
     rng = Random(seed)
+    readings = problem.readings(problem.expand(theta)[None])
     if refusal := problem.refusal(optimizer, steps):
-        return _Recorder(problem, optimizer, 0, Step(theta)).trace("refused", refusal)
-    if not np.isfinite(objective.value(theta)):
+        return _Recorder(problem, optimizer, 0, Step(theta), readings).trace("refused", refusal)
+    if not np.isfinite(readings["loss"][0]):
         undefined = f"J is not finite at the start. {START_ELSEWHERE}"
-        return _Recorder(problem, optimizer, 0, Step(theta)).trace("diverged", undefined)
+        return _Recorder(problem, optimizer, 0, Step(theta), readings).trace("diverged", undefined)
     optimizer = optimizer.tuned(objective, theta.copy())
     if (planned := optimizer.planned()) is not None:
         steps = min(steps, planned)
     state = optimizer.init(objective, theta.copy(), rng)
     last = Step(theta, state, _copy_seen(optimizer.seen_at_start(state)))
     advance = _stepper(optimizer)
-    recorder = _Recorder(problem, optimizer, steps, last)
+    recorder = _Recorder(problem, optimizer, steps, last, readings)
     while recorder.length <= steps and last.end is None:
         yield recorder.trace("running")
         block = []

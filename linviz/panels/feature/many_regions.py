@@ -18,6 +18,8 @@ class ManyRegions(Regions):
 
     name, title, rank = "many-regions", Regions.title, 23
     bendable = False
+    # A frame asks for one model's parts twice.
+    _last_parts: tuple[Predictor, tuple[list[Array], Array]] | None = None
 
     @classmethod
     def applies(cls, scene: Scene) -> bool:
@@ -30,9 +32,11 @@ class ManyRegions(Regions):
 
     def _exactly(self, predictor: Predictor) -> tuple[list[Array], Array]:
         """The regions and their borders, where the scores are planes."""
-        x, y, scores = self.sampled(predictor)
-        rows, columns = [0, 0, 1, 1], [0, 1, 1, 0]
-        return best_parts(xy(x[columns], y[rows]), scores[:, rows, columns])
+        if self._last_parts is None or self._last_parts[0] is not predictor:
+            x, y, scores = self.sampled(predictor)
+            rows, columns = [0, 0, 1, 1], [0, 1, 1, 0]
+            self._last_parts = predictor, best_parts(xy(x[columns], y[rows]), scores[:, rows, columns])
+        return self._last_parts[1]
 
     def outline(self, predictor: Predictor) -> Array:
         if self.planar:

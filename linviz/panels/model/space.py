@@ -1,8 +1,9 @@
 """Model space: the runs, their starts and the optimum. Subclasses draw the loss beneath."""
 
+import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -123,8 +124,10 @@ class ModelSpace(Plot):
 
     @cached_property
     def histories(self) -> list[History]:
+        # Weakly, or the panel would keep itself and its table in memory until the next collection.
+        place = partial(type(self).place, weakref.proxy(self))
         return [
-            History(trace, self._due(trace), colour, self.theme, self.place, self.problem.expand)
+            History(trace, self._due(trace), colour, self.theme, place, self.problem.expand)
             for trace, colour in self.shown_runs()
         ]
 

@@ -1,14 +1,14 @@
 """The objective of a linear model: its sums are matrix products, and its curvature is known beforehand."""
 
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.jobs import Subwork
-from linviz.core.data.rows import BLOCK, Rows
+from linviz.core.data.rows import Rows
 from linviz.core.models.linear.surface.bundles import BUNDLED_FROM, bundled
 from linviz.core.models.linear.whitening import Whitening, whiten
 from linviz.core.objectives.base import Parabola
@@ -52,7 +52,9 @@ class LinearObjective(DataObjective):
         return _summary(self.data.unweighted, True).sum(lambda scores, targets: (scores - targets) ** 2, thetas)
 
     def values(self, thetas: Array) -> Array:
-        return self.factor * self.summary.sum(self.loss.value, thetas) + self.penalty.values(thetas)
+        return self.factor * self.summary.sum(self.loss.value, thetas, threads=self.threads) + self.penalty.values(
+            thetas
+        )
 
     def values_along(self, thetas: Array) -> Array:
         if self.loss.shape != "smooth":
@@ -62,36 +64,35 @@ class LinearObjective(DataObjective):
     def smooth_gradient(self, theta: Array, batch: Indices | None = None) -> Array:
         rows = self.summary if batch is None else self.data[batch]
         factor = self.factor if batch is None else self.factor * self.rows / len(batch)
-        gradient = factor * self._pull(rows, theta)
+        gradient = factor * rows.added(partial(self._pull, theta), self.threads)
         return gradient + self.penalty.l2 * theta if self.penalty.acts else gradient
 
-    def _pull(self, rows: Rows, theta: Array) -> Array:
-        if len(rows.targets) > BLOCK:
-            return rows.added(lambda block: self._pull(block, theta))
+    def _pull(self, theta: Array, rows: Rows) -> Array:
         return np.asarray(rows.weighted(self.loss.slope(rows.scores(theta), rows.targets)) @ rows.matrix)
 
     def hessian(self, theta: Array) -> Array:
-        matrix = self.summary.matrix
-        return self.factor * (matrix.T * self._curvatures(theta)) @ matrix + np.diag(self.penalty.l2)
+        def of_block(rows: Rows) -> Array:
+            curvatures = rows.weighted(self.loss.curvature(rows.scores(theta), rows.targets))
+            return np.asarray((rows.matrix.T * curvatures) @ rows.matrix)
 
-    def _curvatures(self, theta: Array) -> Array:
-        rows = self.summary
-        return rows.weighted(self.loss.curvature(rows.scores(theta), rows.targets))
+        return self.factor * self.summary.added(of_block, self.threads) + np.diag(self.penalty.l2)
 
     def parabola(self, theta: Array) -> Parabola:
-        # Forming the Hessian squares the columns' condition number, so they are made orthogonal first.
-        rows = self.summary
         axes = self.natural_axes()
-        matrix = self._natural_matrix
-        slopes = rows.weighted(self.loss.slope(rows.scores(theta), rows.targets))
-        gradient = self.factor * slopes @ matrix + self.penalty_gradient(theta) @ axes
-        ridge = np.sqrt(self.penalty.l2)[:, None] * axes
-        hessian = self.factor * (matrix.T * self._curvatures(theta)) @ matrix + ridge.T @ ridge
-        return Parabola(axes, gradient, hessian)
 
-    @cached_property
-    def _natural_matrix(self) -> Array:
-        return (self.natural_axes().T @ self.summary.matrix.T).T
+        def of_block(rows: Rows) -> Array:
+            """The gradient, and below it the Hessian."""
+            scores = rows.scores(theta)
+            slopes, curvatures = (
+                rows.weighted(each(scores, rows.targets)) for each in (self.loss.slope, self.loss.curvature)
+            )
+            # Forming the Hessian squares the columns' condition number, so they are made orthogonal first.
+            columns = axes.T @ rows.matrix.T
+            return np.vstack([columns @ slopes, (columns * curvatures) @ columns.T])
+
+        of_data = self.factor * self.summary.added(of_block, self.threads)
+        ridge = np.sqrt(self.penalty.l2)[:, None] * axes
+        return Parabola(axes, of_data[0] + self.penalty_gradient(theta) @ axes, of_data[1:] + ridge.T @ ridge)
 
     @cached_property
     def ridged_matrix(self) -> Array:

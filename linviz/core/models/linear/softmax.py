@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linviz.core.base.advice import ANY_PENALTY, WIDER_PENALTY
-from linviz.core.base.arrays import Array, Indices, Random
+from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.text import listing
 from linviz.core.data.rows import Rows
@@ -20,7 +20,7 @@ from linviz.core.objectives.minimum import Finding, Minimum
 from linviz.core.objectives.on_data import DataObjective
 from linviz.core.objectives.penalty_term import PenaltyTerm
 from linviz.core.objectives.slices import Slice
-from linviz.core.optimizers.curvature.newton import Newton
+from linviz.core.optimizers.curvature.newton import Newton, next_is_lost
 from linviz.core.optimum.multistart import polish
 
 NEWTON_STEPS = 200
@@ -59,7 +59,8 @@ class SoftmaxObjective(PerClassObjective):
         rows = self.data if batch is None else self.data[batch]
         copies = self.scoring.copies(theta)
         gradient = rows.added(
-            lambda block: block.weighted(self.loss.slope(block.scores(copies), block.targets)) @ block.matrix
+            lambda block: block.weighted(self.loss.slope(block.scores(copies), block.targets)) @ block.matrix,
+            self.threads,
         ).ravel()
         gradient *= self.factor * self.rows / len(rows)
         return gradient + self.penalty_gradient(theta) if self.penalty.acts else gradient
@@ -107,13 +108,20 @@ class SoftmaxObjective(PerClassObjective):
         return np.kron(np.eye(self.scoring.classes), self._column_axes).astype(float)
 
     def curvature_root(self, theta: Array) -> Array:
+        return self._curvature_root
+
+    @cached_property
+    def _curvature_root(self) -> Array:
         of_rows = np.kron(np.eye(self.scoring.classes), self.data.condensed.matrix)
         return np.vstack([of_rows, np.diag(np.sqrt(self.penalty.l2 / self.loss_stiffness))])
 
     def steepest(self) -> float:
-        return self.loss_stiffness * float(np.linalg.norm(self.data.condensed.matrix, 2)) ** 2 + float(
-            self.penalty.l2.max()
-        )
+        return self._steepest
+
+    @cached_property
+    def _steepest(self) -> float:
+        of_rows = self.loss_stiffness * np.linalg.norm(self.data.condensed.matrix, 2) ** 2
+        return float(of_rows + self.penalty.l2.max())
 
     def _table_stiffness(self, theta: Array) -> float:
         return self.steepest()
@@ -133,8 +141,9 @@ class SoftmaxObjective(PerClassObjective):
             if found is not None:
                 return Minimum(self._centred(found))
         newton = Newton()
+        last = 0.0
         for taken in range(NEWTON_STEPS):
-            step = newton.step(self, theta, None, Random(0))
+            step = newton.step_from(self, theta)
             move = step.theta - theta
             theta = step.theta
             early = theta if taken < EARLY else early
@@ -142,8 +151,10 @@ class SoftmaxObjective(PerClassObjective):
                 if (margins := self._escaping(direction)) is not None:
                     floor = 0.0 if (margins > 0).sum() == margins.size - self.rows else self.value(theta)
                     return Minimum(self._centred(early), False, direction, floor)
-            if step.end:
+            length = float(np.linalg.norm(self.curvature_root(theta) @ move)) / float(np.sqrt(self.rows))
+            if step.end or next_is_lost(length, last):
                 break
+            last = length
             yield
         return Minimum(self._centred(theta))
 

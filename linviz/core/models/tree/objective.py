@@ -64,7 +64,7 @@ class TreeObjective(DataObjective):
     def values(self, thetas: Array) -> Array:
         return np.array([self.value(theta) for theta in thetas])
 
-    def total(self, pointwise: Pointwise, thetas: Array) -> Array:
+    def total(self, pointwise: Pointwise, thetas: Array, threads: bool = False) -> Array:
         if not self.classifies:
             return super().total(pointwise, thetas)
         owners, sums, scores = self._leaves(thetas)

@@ -1,6 +1,6 @@
 """All trees on some rows. Two are neighbours if they differ by one split at the edge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -35,8 +35,7 @@ class TreeSpace(DiscreteSpace):
     plural = "trees"
 
     def __init__(self, numbering: Numbering, tally: Tally, design: Design, counted: "TreeSpace | None" = None) -> None:
-        """If the rows are weighted, `counted` is the same space without the weights."""
-        self.counted = counted or self
+        self._counted = counted
         self.numbering = numbering
         self.tally = tally
         self._design = design
@@ -44,6 +43,11 @@ class TreeSpace(DiscreteSpace):
         self._positions = [{cut: position for position, cut in enumerate(cuts)} for cuts in self._cuts]
         self.root = tally.whole()
         self._anatomies: dict[bytes, Anatomy] = {}
+
+    @property
+    def counted(self) -> "TreeSpace":
+        """The same space without the rows' weights."""
+        return self._counted or self
 
     # Reading and writing vectors
 
@@ -197,15 +201,14 @@ class TreeSpace(DiscreteSpace):
 
     def diagram(self, theta: Array) -> Branch:
         leaves = {node: (region, score) for node, region, score in self.counted.anatomy(theta).leaves}
+        return self._branch(1, leaves, theta)
 
-        def branch(node: int) -> Branch:
-            if node in leaves:
-                region, score = leaves[node]
-                return Branch(node, "", self._answer(score), round(region.sums[0]), score)
-            parts = (branch(2 * node), branch(2 * node + 1))
-            return Branch(node, *self._question(theta, node), parts[0].rows + parts[1].rows, np.nan, parts)
-
-        return branch(1)
+    def _branch(self, node: int, leaves: Mapping[int, tuple[Region, float]], theta: Array) -> Branch:
+        if node in leaves:
+            region, score = leaves[node]
+            return Branch(node, "", self._answer(score), round(region.sums[0]), score)
+        parts = (self._branch(2 * node, leaves, theta), self._branch(2 * node + 1, leaves, theta))
+        return Branch(node, *self._question(theta, node), parts[0].rows + parts[1].rows, np.nan, parts)
 
     def cells(self, theta: Array) -> Boxes:
         leaves = self.anatomy(theta).leaves

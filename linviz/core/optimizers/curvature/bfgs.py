@@ -20,7 +20,11 @@ class BFGS(SecondOrder):
         step = self.search(objective, theta, float(gradient @ direction), direction)
         moved = step.theta - theta
         change = objective.smooth_gradient(step.theta) - gradient
-        if (bend := moved @ change) > 1e-300:
-            across = np.eye(len(theta)) - np.outer(moved, change) / bend
-            state = across @ state @ across.T + np.outer(moved, moved) / bend
-        return step._replace(state=state)
+        return step._replace(state=corrected(state, moved, change) if moved @ change > 1e-300 else state)
+
+
+def corrected(inverse: Array, moved: Array, change: Array) -> Array:
+    """An inverse Hessian, after a move that changed the gradient by `change`."""
+    bend = moved @ change
+    across = np.eye(len(moved)) - np.outer(moved, change) / bend
+    return np.asarray(across @ inverse @ across.T + np.outer(moved, moved) / bend)

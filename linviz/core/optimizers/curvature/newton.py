@@ -21,6 +21,9 @@ class Newton(SecondOrder):
     ] = True
 
     def step(self, objective: Objective, theta: Array, state: Any, rng: Random) -> Step:
+        return self.step_from(objective, theta)
+
+    def step_from(self, objective: Objective, theta: Array) -> Step:
         axes, gradient, hessian = objective.parabola(theta)
         if not np.isfinite(hessian).all():
             return Step(theta * np.nan)
@@ -56,3 +59,8 @@ def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
     level = np.abs(bends) <= 1e-14 * np.abs(bends).max(initial=0)
     bends = np.where(level, 1.0, np.abs(bends)) if downhill else np.where(level, np.inf, bends)
     return np.asarray(-(axes @ ((gradient / unit) @ axes / bends)) / unit)
+
+
+def next_is_lost(length: float, last: float) -> bool:
+    """Near a smooth minimum each step squares the error. After two of these lengths, the next is only rounding."""
+    return length <= 1e-3 * last and length**3 <= 1e-15 * last**2

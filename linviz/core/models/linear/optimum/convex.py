@@ -5,6 +5,7 @@ one for each L1-penalized weight. Each |u| is rounded off to √(u² + μ²). Ne
 falls towards zero, and the kinks that it ends up on are then solved exactly.
 """
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import cache
@@ -12,13 +13,15 @@ from functools import cache
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices, Mask, triangle_of
+from linviz.core.base.cores import side_by_side
 from linviz.core.base.jobs import Subwork
 from linviz.core.base.roots import downhill_root
-from linviz.core.data.rows import BLOCK, sample
+from linviz.core.data.rows import BLOCK, PORTION, sample
 from linviz.core.models.linear.objective import LinearObjective
 from linviz.core.models.linear.optimum.least_squares import least_squares
 from linviz.core.models.linear.whitening import Whitening
 from linviz.core.objectives.minimum import Minimum
+from linviz.core.optimizers.curvature.newton import next_is_lost
 
 # μ, as a share of the typical score.
 ROUNDINGS = 10.0 ** -np.arange(0, 13)
@@ -97,41 +100,54 @@ class _Split:
         part.jumps = self.jumps[kinks]
         return part
 
-    def _blocks(self, rows: int) -> list[slice]:
+    def _of_blocks(self, of_part: Callable[[slice], Array], rows: int) -> list[Array]:
         """A large table is read in blocks, which keeps the temporaries small."""
-        return [slice(first, first + BLOCK) for first in range(0, rows, BLOCK)]
+        threads = self.objective.threads and rows > PORTION
+        size = PORTION if threads else BLOCK
+        parts = [slice(first, first + size) for first in range(0, rows, size)]
+        return side_by_side(of_part, parts) if threads else list(map(of_part, parts))
+
+    def _of_kinks(self, of_part: Callable[[slice], Array]) -> list[Array]:
+        return self._of_blocks(of_part, len(self.levels))
+
+    def _of_smooth_rows(self, of_part: Callable[[slice], Array]) -> list[Array]:
+        return self._of_blocks(of_part, len(self.targets) if self.objective.curved else 0)
 
     def gradient(self, v: Array, mu: float, tether: float) -> Array:
-        gradient: Array = self.tilt + tether * v + (self.ridge @ v) @ self.ridge
-        for part in self._blocks(len(self.levels)):
+        def of_kinks(part: slice) -> Array:
             u = self.normals[part] @ v - self.levels[part]
-            gradient += (self.jumps[part] * u / _radius(u, mu)) @ self.normals[part]
-        for part in self._blocks(len(self.targets) if self.objective.curved else 0):
+            return np.asarray((self.jumps[part] * u / _radius(u, mu)) @ self.normals[part])
+
+        def of_rows(part: slice) -> Array:
             slopes = self.loss.slope(self.matrix[part] @ v + self.offset[part], self.targets[part])
-            gradient += (self.weights[part] * slopes) @ self.matrix[part]
-        return gradient
+            return np.asarray((self.weights[part] * slopes) @ self.matrix[part])
+
+        rest: Array = self.tilt + tether * v + (self.ridge @ v) @ self.ridge
+        return sum([*self._of_kinks(of_kinks), *self._of_smooth_rows(of_rows)], rest)
 
     def _bends(self, v: Array, part: slice) -> Array:
         return self.weights[part] * self.loss.curvature(self.matrix[part] @ v + self.offset[part], self.targets[part])
 
     def _smooth_hessian(self, v: Array) -> Array:
-        parts = self._blocks(len(self.targets))
-        of_rows = sum((self._bends(v, part) * self.matrix[part].T) @ self.matrix[part] for part in parts)
-        return np.asarray(of_rows + self.ridge.T @ self.ridge)
+        of_rows = self._of_smooth_rows(lambda part: (self._bends(v, part) * self.matrix[part].T) @ self.matrix[part])
+        return np.asarray(sum(of_rows) + self.ridge.T @ self.ridge)
 
     def newton(self, v: Array, gradient: Array, mu: float, tether: float) -> Array:
         if not len(self.levels):
             bends, axes = np.linalg.eigh(self._smooth_hessian(v))
             if bends[0] > 1e-6 * bends[-1] > 0:
                 return np.asarray(-axes @ (gradient @ axes / bends))
+
+        def of_kinks(part: slice) -> Array:
+            radius = _radius(self.normals[part] @ v - self.levels[part], mu)
+            return triangle_of((np.sqrt(self.jumps[part] / radius) * mu / radius * self.normals[part].T).T)
+
+        def of_rows(part: slice) -> Array:
+            return triangle_of((np.sqrt(np.maximum(self._bends(v, part), 0)) * self.matrix[part].T).T)
+
         # The Hessian's square root is factorized, since the Hessian itself spans too many orders of magnitude.
         floor = np.sqrt(max(tether, 1e-20 * self.objective.loss_stiffness / self.objective.factor))
-        roots = [self.ridge, floor * np.eye(len(v))]
-        for part in self._blocks(len(self.levels)):
-            radius = _radius(self.normals[part] @ v - self.levels[part], mu)
-            roots.append(triangle_of((np.sqrt(self.jumps[part] / radius) * mu / radius * self.normals[part].T).T))
-        for part in self._blocks(len(self.targets) if self.objective.curved else 0):
-            roots.append(triangle_of((np.sqrt(np.maximum(self._bends(v, part), 0)) * self.matrix[part].T).T))
+        roots = [self.ridge, floor * np.eye(len(v)), *self._of_kinks(of_kinks), *self._of_smooth_rows(of_rows)]
         triangle = triangle_of(np.vstack(roots))
         return -np.linalg.solve(triangle, np.linalg.solve(triangle.T, gradient))
 
@@ -245,11 +261,8 @@ def _descend(split: _Split, v: Array, scale: float) -> Subwork[Minimum]:
         for direction in (v, move) if may_escape and step >= 3 else ():
             if (floor := _floor_along(split, v, direction)) is not None:
                 return Minimum(split.basis @ early, False, split.basis @ direction, floor)
-        # Where each step squares the error, the next would be lost in the rounding.
         length = float(np.linalg.norm(move)) / max(scale, float(np.linalg.norm(v)))
-        if length <= 1e-12 or (
-            objective.loss.shape == "smooth" and length <= 1e-3 * last and length**3 <= 1e-15 * last**2
-        ):
+        if length <= 1e-12 or (objective.loss.shape == "smooth" and next_is_lost(length, last)):
             break
         last = length
         yield

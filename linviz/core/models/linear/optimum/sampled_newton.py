@@ -8,6 +8,7 @@ from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.jobs import Subwork
 from linviz.core.data.rows import sample
 from linviz.core.objectives.base import Objective
+from linviz.core.optimizers.curvature.bfgs import corrected
 
 # Rows of the sample for each parameter; the steps before which the curvature is measured; and the most steps.
 ROWS_PER_PARAMETER, MEASURED_AT, STEPS = 20, (0, 2), 40
@@ -39,9 +40,8 @@ def sampled_newton(objective: Objective, hessian_on: Callable[[Indices, Array], 
             return np.asarray(theta)
         before, gradient = gradient, objective.smooth_gradient(theta) @ axes
         change = gradient - before
-        if not (length < 100 and (rise := change @ move) > 0):
+        if not (length < 100 and change @ move > 0):
             return None
-        mixing = np.eye(len(move)) - np.outer(move, change) / rise
-        inverse = mixing @ inverse @ mixing.T + np.outer(move, move) / rise
+        inverse = corrected(inverse, move, change)
         yield
     return None

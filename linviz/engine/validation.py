@@ -92,12 +92,13 @@ def cross_validate(scene: Scene, design: Design, numbers: Indices) -> Work[Cross
     scores = np.empty((len(scene.class_names), len(rows)) if scene.many else len(rows))
     losses = []
     predictors = []
+    fit = None
     for fold in range(scene.folds):
         left_out = numbers == fold
         # The first picture comes first.
         yield None
         try:
-            fit = yield from _fit(scene, make_design(scene.recipe, (rows[~left_out], rows[left_out])))
+            fit = yield from _fit(scene, make_design(scene.recipe, (rows[~left_out], rows[left_out])), fit)
         except InputError as error:
             return CrossValidation(scene.folds, numbers, note=f"Without fold {fold + 1} nothing can be fitted. {error}")
         if fit.theta is None:
@@ -107,6 +108,7 @@ def cross_validate(scene: Scene, design: Design, numbers: Indices) -> Work[Cross
         scores[..., left_out] = fit.fitting.predictor(fit.theta)(fit.fitting.design.parts[1].rows.terms)
         losses.append(fit.losses()[1])
         predictors.append(_light(fit, design))
+    assert fit is not None
     metrics = judged_scores(fit.fitting, scores, design.train.rows.targets)
     return CrossValidation(scene.folds, numbers, losses, predictors, metrics.pop("loss"), metrics)
 
@@ -127,10 +129,12 @@ def _why_none(scene: Scene, fold: int, targets: Array, left_out: Mask) -> str:
     return f"Without fold {fold + 1} there is no finite optimum, so the folds give no result. Raise λ above 0."
 
 
-def _fit(scene: Scene, design: Design) -> Subwork[Fit]:
+def _fit(scene: Scene, design: Design, neighbour: Fit | None) -> Subwork[Fit]:
+    """`neighbour` is the fit to another fold, whose optimum lies near."""
     problem = problem_on(scene, design, Cache())
     assert problem.fitting is not None
-    minimum = yield from lowest(problem.free_objective)
+    guess = None if neighbour is None or neighbour.theta is None else neighbour.theta[problem.free]
+    minimum = yield from lowest(problem.free_objective, guess)
     return Fit(problem.fitting, problem.expand(minimum.theta) if minimum.attained else None)
 
 
@@ -149,16 +153,14 @@ def _splits(scene: Scene) -> tuple[list[Split], str]:
 def _mean_losses(scene: Scene, splits: Iterable[Split]) -> Subwork[Array]:
     losses = []
     sizes = []
+    fit = None
     for split in splits:
         yield
         try:
-            losses.append(
-                (yield from _fit(scene, make_design(scene.recipe, split))).losses()
-                if len(split[0])
-                else (np.nan, np.nan)
-            )
+            fit = (yield from _fit(scene, make_design(scene.recipe, split), fit)) if len(split[0]) else None
         except InputError:
-            losses.append((np.nan, np.nan))
+            fit = None
+        losses.append((np.nan, np.nan) if fit is None else fit.losses())
         sizes.append(len(split[1]))
     return np.asarray(np.average(losses, axis=0, weights=sizes))
 

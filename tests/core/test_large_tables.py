@@ -11,7 +11,7 @@ from linviz.core.base import cores
 from linviz.core.losses import LOSSES
 from tests.helpers import solve
 
-ROWS = 200_000
+ROWS = 260_000
 
 
 @pytest.fixture(scope="module")

@@ -110,3 +110,30 @@ def test_the_surface_is_j():
     grid = linviz.surface(linviz.make_scene(X, y), ("w1_1", -3, 3), ("b2", -2, 4), size=65)
     exact = [[by_hand(np.array([w, 0, 0, 0, 0, b, 0, 0, 0]), X, y) for w in grid.x] for b in grid.y]
     assert grid.values == approx(np.array(exact), rel=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("lam", [1e-3, 1])
+def test_the_lasso_in_raw_units_meets_the_conditions_for_a_minimum(seed, lam):
+    """The data pulls on each weight exactly as hard as the penalty does, or less where the weight is zero."""
+    X, y = clouds(3 + seed % 2, 30, 3, seed)
+    X = X * (0.01, 1, 300) + (0, 1000, 0)
+    weights = solve(X, y, penalty="l1", lam=lam, steps=0).optimum.theta.reshape(-1, 4)
+    z = X @ weights[:, :-1].T + weights[:, -1]
+    misses = np.exp(z - logsumexp(z, axis=1, keepdims=True)) - (y[:, None] == np.unique(y))
+    pull, w = misses.T @ (X - X.mean(axis=0)) / lam, weights[:, :-1]
+    assert misses.sum(axis=0) == approx(0, abs=1e-6)
+    assert pull[w != 0] == approx(-np.sign(w[w != 0]), abs=1e-3)
+    assert (np.abs(pull[w == 0]) <= 1 + 1e-3).all()
+    assert (w == 0).any(axis=0).all()
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_penalty_gives_separable_classes_an_optimum_in_any_units(penalty):
+    X, y = 1e7 * np.array([[1.0], [2], [4], [5], [7], [8]]), list("aabbcc")
+    assert solve(X, y, penalty=penalty, lam=1, steps=0).optimum.kind == "optimum"
+
+
+def test_the_lasso_has_no_optimum_if_the_weights_that_it_spares_separate_the_classes():
+    X, y = np.array([[1.0, 3], [2, 1], [4, 2], [5, 0], [7, 2], [8, 1]]), list("aabbcc")
+    assert solve(X, y, penalty="l1", lam=1, penalize="w1_2 w2_2 w3_2", steps=0).optimum is None

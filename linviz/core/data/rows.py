@@ -15,6 +15,8 @@ from linviz.core.base.cores import side_by_side
 BLOCK = 16_000
 # Rows that one of several threads takes at a time: enough that each call of numpy outlasts a change of thread.
 PORTION = 4 * BLOCK
+# Up to so many rows, starting threads costs more than it gains.
+THREADED_FROM = 250_000
 _ONES = np.ones(PORTION)
 
 # From scores and targets to a number for each row.
@@ -70,18 +72,15 @@ class Rows:
         matrix = self.matrix if unchanged else np.asfortranarray(self.matrix[:, free])
         return Rows(matrix, self.targets, self.scores(held), self.weights)
 
-    def blocks(self, size: int = BLOCK) -> Iterable["Rows"]:
+    def blocks(self) -> Iterable["Rows"]:
         rows = len(self.targets)
-        return (self,) if rows <= size else (self[first : first + size] for first in range(0, rows, size))
+        return (self,) if rows <= BLOCK else (self[first : first + BLOCK] for first in range(0, rows, BLOCK))
 
     def added(self, of_block: Callable[["Rows"], Array], threads: bool = False) -> Array:
-        """The sum of something over the blocks. `threads` allows several at once; how many never changes a digit."""
-        rows = len(self.targets)
-        if rows <= BLOCK:
+        """The sum of something over the blocks."""
+        if len(self.targets) <= BLOCK:
             return of_block(self)
-        if threads and rows > PORTION:
-            return reduce(np.add, side_by_side(of_block, list(self.blocks(PORTION))))
-        return reduce(np.add, map(of_block, self.blocks()))
+        return reduce(np.add, over_blocks(lambda part: of_block(self[part]), len(self), threads))
 
     def sum(self, pointwise: Pointwise, thetas: Array, scores: Scores | None = None, threads: bool = False) -> Array:
         """Σ weight·pointwise(score, target) over the rows, for each model. By default the scores are linear."""
@@ -109,7 +108,7 @@ class Rows:
     @cached_property
     def condensed(self) -> "Rows":
         """At most parameters + 1 rows with the same Σ weight·(score − target)² for every linear model."""
-        triangles = side_by_side(Rows._triangle, list(self.blocks()))
+        triangles = over_blocks(lambda part: self[part]._triangle(), len(self), threads=True)
         triangle = triangles[0] if len(triangles) == 1 else triangle_of(np.vstack(triangles))
         return Rows(np.asfortranarray(triangle[:, :-1]), triangle[:, -1].copy())
 
@@ -131,6 +130,14 @@ class Rows:
     def longest(self) -> float:
         """The largest squared length of a row, times its weight."""
         return float(self.weighted(np.einsum("ij,ij->i", self.matrix, self.matrix)).max())
+
+
+def over_blocks(of_part: Callable[[slice], Array], rows: int, threads: bool = False) -> list[Array]:
+    """Something for each block of so many rows. `threads` allows several at once; how many never changes a digit."""
+    spread = threads and rows > THREADED_FROM
+    size = PORTION if spread else BLOCK
+    parts = [slice(first, first + size) for first in range(0, rows, size)]
+    return side_by_side(of_part, parts) if spread else list(map(of_part, parts))
 
 
 def sample(rows: int, most: int) -> Indices:

@@ -216,6 +216,10 @@ class Objective:
         yield
         return None
 
+    def minimum_near(self, guess: Array) -> Subwork[Minimum | None]:
+        """`exact_minimum`, which may come sooner for a guess such as the minimum on nearly the same rows."""
+        return self.exact_minimum()
+
     def good_starts(self) -> Subwork[list[Array]]:
         """Where such a search should start, besides at random."""
         yield

@@ -14,9 +14,9 @@ STARTS_PER_SCALE = 3
 JUDGED_ROWS, SHORTLIST = 100_000, 10
 
 
-def lowest(objective: Objective) -> Subwork[Minimum]:
-    """The exact minimum if the objective offers one, and else the best that can be found."""
-    exact = yield from objective.exact_minimum()
+def lowest(objective: Objective, guess: Array | None = None) -> Subwork[Minimum]:
+    """The exact minimum if the objective offers one, and else the best that can be found. A guess only saves time."""
+    exact = yield from objective.exact_minimum() if guess is None else objective.minimum_near(guess)
     return exact or (yield from best_found(objective))
 
 

@@ -9,8 +9,8 @@ from linviz.core.data.features import FeatureMap, as_factor
 from linviz.core.losses import Loss
 from linviz.core.losses.softmax import Softmax
 from linviz.core.models.base import Model, Parameter
-from linviz.core.models.linear.softmax import SoftmaxObjective
 from linviz.core.models.linear.solved import SolvedObjective
+from linviz.core.models.linear.solved_softmax import SolvedSoftmax
 from linviz.core.objectives.on_data import DataObjective, Reduction
 from linviz.core.penalties import Penalty
 
@@ -45,7 +45,7 @@ class Linear(Model):
 
     def for_many_classes(self, general: DataObjective) -> DataObjective:
         fast = isinstance(general.loss, Softmax) and general.penalty.other is None
-        return SoftmaxObjective.of(general) if fast else general
+        return SolvedSoftmax.of(general) if fast else general
 
     def to_raw(self, theta: Array, feature_map: FeatureMap) -> Array:
         weights = theta[:-1] / feature_map.spread

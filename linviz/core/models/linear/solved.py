@@ -69,6 +69,11 @@ class SolvedObjective(LinearObjective):
                 return Minimum(separating.theta)
         return (yield from convex_minimum(self))
 
+    def minimum_near(self, guess: Array) -> Subwork[Minimum | None]:
+        if self.convex and self.classifies and self.loss.shape == "smooth" and self.loss.built_in():
+            return convex_minimum(self, guess)
+        return self.exact_minimum()
+
     def good_starts(self) -> Subwork[list[Array]]:
         starts = yield from super().good_starts()
         if self.classifies:

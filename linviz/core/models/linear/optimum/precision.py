@@ -12,7 +12,7 @@ from linviz.core.base.arrays import Indices
 from linviz.core.data.features import FeatureMap, as_inputs
 from linviz.core.data.rows import Rows, sample
 from linviz.core.models.linear.objective import LinearObjective
-from linviz.core.models.linear.optimum.convex import penalized_whitening
+from linviz.core.models.linear.optimum.kinks import penalized_whitening
 from linviz.core.objectives.base import SKETCH
 
 # Where the weakest direction is stronger than this, rounding cannot reach the leading digits of J.

@@ -18,14 +18,15 @@ ARRIVED = 1e-9
 LEVEL = 1e-5
 
 
-def sampled_newton(objective: Objective, hessian_on: Callable[[Indices, Array], Array]) -> Subwork[Array | None]:
+def sampled_newton(
+    objective: Objective, theta: Array, hessian_on: Callable[[Indices, Array], Array]
+) -> Subwork[Array | None]:
     """None if it does not get there quickly, as where there is no minimum. Secants correct the curvature, as in BFGS.
 
     `hessian_on` estimates the Hessian along the natural axes, from some rows and at a theta.
     """
     rows = sample(objective.rows, max(ROWS_PER_PARAMETER * len(objective.names), 500))
     axes = objective.natural_axes()
-    theta = np.zeros(len(objective.names))
     gradient = objective.smooth_gradient(theta) @ axes
     for step in range(STEPS):
         if step in MEASURED_AT:

@@ -8,7 +8,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,7 +38,7 @@ from linviz.scene import Lesson
 from linviz.scene.conventions import CONVENTIONS
 from linviz.scene.edits import with_view
 from linviz.scene.options import check_options
-from linviz.scene.view import OVERLAYS, PANELS
+from linviz.scene.view import OVERLAYS
 
 T = TypeVar("T")
 Handler = Callable[..., None]
@@ -126,10 +125,6 @@ def show(source: str | None, **options: Any) -> None:
     """Open the window. The word `show` may be left out."""
     # The window collects for itself, and a collection during the imports only delays the first picture.
     gc.disable()
-    # Before Qt, whose binding reads the source of every module that is imported after it.
-    import_module("linviz.session.controls.controls")
-    for family in (PANELS, OVERLAYS):
-        list(family)
     from linviz.gui.app import launch, launch_import
 
     changed = any(options[name] for name in options if name not in ("save", "overwrite"))
@@ -343,8 +338,6 @@ def _with_progress(work: Work[T], label: str) -> T:
 
 
 def main() -> None:
-    # Looking for them would read every installed package's metadata.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write to a file or a pipe in a code page that has no η.

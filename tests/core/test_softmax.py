@@ -113,19 +113,19 @@ def test_the_surface_is_j():
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("lam", [1e-3, 1])
-def test_the_lasso_in_raw_units_meets_the_conditions_for_a_minimum(seed, lam):
+@pytest.mark.parametrize(("lam", "pins"), [(1e-3, {}), (1, {}), (1, {"pin": "b1=2"})])
+def test_the_lasso_in_raw_units_meets_the_conditions_for_a_minimum(seed, lam, pins):
     """The data pulls on each weight exactly as hard as the penalty does, or less where the weight is zero."""
     X, y = clouds(3 + seed % 2, 30, 3, seed)
     X = X * (0.01, 1, 300) + (0, 1000, 0)
-    weights = solve(X, y, penalty="l1", lam=lam, steps=0).optimum.theta.reshape(-1, 4)
+    weights = solve(X, y, penalty="l1", lam=lam, steps=0, **pins).optimum.theta.reshape(-1, 4)
     z = X @ weights[:, :-1].T + weights[:, -1]
     misses = np.exp(z - logsumexp(z, axis=1, keepdims=True)) - (y[:, None] == np.unique(y))
     pull, w = misses.T @ (X - X.mean(axis=0)) / lam, weights[:, :-1]
     assert misses.sum(axis=0) == approx(0, abs=1e-6)
     assert pull[w != 0] == approx(-np.sign(w[w != 0]), abs=1e-3)
     assert (np.abs(pull[w == 0]) <= 1 + 1e-3).all()
-    assert (w == 0).any(axis=0).all()
+    assert pins or (w == 0).any(axis=0).all()
 
 
 @pytest.mark.parametrize("penalty", ["l1", "l2"])

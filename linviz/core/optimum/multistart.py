@@ -4,10 +4,11 @@ import numpy as np
 
 from linviz.core.base.arrays import Array, Random
 from linviz.core.base.jobs import Subwork
-from linviz.core.objectives.base import SKETCH, Objective, shrink
+from linviz.core.objectives.base import SKETCH, Objective
 from linviz.core.objectives.minimum import Minimum
-from linviz.core.optimizers.curvature.newton import Newton, newton_direction
+from linviz.core.optimizers.curvature.newton import Newton
 from linviz.core.optimizers.search.base import losses
+from linviz.core.optimum.sparse import polish_sparse
 
 STARTS_PER_SCALE = 3
 # On a large table a cloud is tried on so many rows, and only so many of its best on all.
@@ -54,7 +55,7 @@ def _from_many_starts(objective: Objective) -> Subwork[Minimum]:
 def polish(objective: Objective, theta: Array) -> Subwork[Array]:
     """Descend from `theta` to the bottom of its basin."""
     if objective.sparse:
-        return (yield from _polish_sparse(objective, theta))
+        return (yield from polish_sparse(objective, theta))
     newton = Newton()
     for _ in range(60):
         step = newton.step_from(objective, theta)
@@ -64,26 +65,6 @@ def polish(objective: Objective, theta: Array) -> Subwork[Array]:
         if step.end:
             break
         yield
-    return theta
-
-
-def _polish_sparse(objective: Objective, theta: Array) -> Subwork[Array]:
-    """A proximal step decides which weights are zero, and a Newton step moves the others up to their next zero."""
-    eta = 1 / objective.stiffness(theta)
-    for _ in range(100):
-        before = objective.value(theta)
-        theta = shrink(theta - eta * objective.smooth_gradient(theta), eta * objective.l1)
-        moving = (theta != 0) | (objective.l1 == 0)
-        direction = np.zeros_like(theta)
-        if moving.any():
-            bends = objective.hessian(theta)[np.ix_(moving, moving)]
-            direction[moving] = newton_direction(objective.gradient(theta)[moving], bends, downhill=True)
-        trials = theta + np.outer([0, *0.5 ** np.arange(20)], direction)
-        trials[(trials * theta < 0) & (objective.l1 > 0)] = 0
-        values = yield from objective.values_in_turns(trials)
-        theta = trials[np.nan_to_num(values, nan=np.inf).argmin()]
-        if not objective.value(theta) < before - 1e-15 * abs(before):
-            break
     return theta
 
 

@@ -18,6 +18,7 @@ from linviz.core.objectives.minimum import Finding, Minimum
 from linviz.core.objectives.penalty_term import PenaltyTerm
 from linviz.core.objectives.slices import Slice
 from linviz.core.optimizers.curvature.newton import Newton, next_is_lost
+from linviz.core.optimum.sparse import polish_sparse
 
 NEWTON_STEPS = 200
 # Rows × parameters², past which the Hessian is first tried on a sample.
@@ -45,7 +46,9 @@ class SolvedSoftmax(SoftmaxObjective):
             return replace(smooth, floor=smooth.floor if smooth.floor == 0 else None)
         split = _Split(self)
         v = yield from follow(split, np.zeros(split.basis.shape[1]), 1.0)
-        return Minimum(self._centred(self._sparsest(snapped(split, v, 1.0))))
+        # That copes with terms that look alike, and this with a J that is almost level.
+        theta = yield from polish_sparse(self, snapped(split, v, 1.0))
+        return Minimum(self._centred(self._sparsest(theta)))
 
     def _sparsest(self, theta: Array) -> Array:
         """With an even number of classes, a term's weights can shift together at no cost until one of them is zero."""

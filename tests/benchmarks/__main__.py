@@ -19,6 +19,7 @@ PARTS = (
     "network",
     "page",
     "memory",
+    "members",
     "wide",
 )
 

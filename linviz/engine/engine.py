@@ -140,19 +140,20 @@ class Engine:
             self._variants = (scene, variants(scene))
         return [scene, *self._variants[1]]
 
-    def results(self, scene: Scene, step: int = 0, held: Plane | None = None) -> Work[Results]:
+    def results(self, scene: Scene, step: int = 0, held: Plane | None = None, surface: bool = True) -> Work[Results]:
         """Everything that the panels draw, with previews as the runs grow and the surface sharpens.
 
-        `held` stands in for the plane along the path, which must not move under a drag that changes the path.
+        `held` stands in for the plane along the path, which must not move under a drag that changes the path. Without
+        `surface`, no panel that is shown draws the heatmap.
         """
         while True:
-            results = self._turn(scene, step, held)
+            results = self._turn(scene, step, held, surface)
             self._cache.sweep()
             if results is not None and results.complete:
                 return results
             yield results
 
-    def _turn(self, scene: Scene, step: int, held: Plane | None) -> Results | None:
+    def _turn(self, scene: Scene, step: int, held: Plane | None, surface: bool) -> Results | None:
         """Give every job one turn. None while there is nothing to draw."""
         self._turn_began = perf_counter()
         scenes = self._scenes(scene)
@@ -169,7 +170,7 @@ class Engine:
             box = reduce(Box.joined, [grid.box for grid in grids if grid is not None])
             grids = [self._feature_grid(each.solution, box) for each in ready]
         columns = [
-            self._drawn(*parts, at)
+            self._drawn(*parts, at, surface)
             for at, parts in enumerate(zip(ready, planes, grids, variant_labels(scenes), strict=True))
         ]
         self._previous = tuple(columns)
@@ -185,7 +186,13 @@ class Engine:
         return choose_plane(solution, ended, goal, first_goal, step, self._cache)
 
     def _drawn(
-        self, progressed: _Progressed, plane: Plane, feature_grid: FeatureGrid | None, label: str, column: int
+        self,
+        progressed: _Progressed,
+        plane: Plane,
+        feature_grid: FeatureGrid | None,
+        label: str,
+        column: int,
+        surface: bool,
     ) -> Results:
         """One variant's results, after a turn for each job that its pictures need."""
         solution, _, goal, _, solved = progressed
@@ -196,7 +203,7 @@ class Engine:
         request = Request(solution, plane, goal, self._cache)
         # Colours that reach down to the optimum hold still while the slice follows the step.
         lowest = solution.optimum.loss if solution.follows_step and solution.optimum else np.inf
-        heatmap = request.heatmap(problem.objective, lowest, sparing=True) if scene.dimensions else None
+        heatmap = request.heatmap(problem.objective, lowest, sparing=True) if surface and scene.dimensions else None
         limits = self._stability(solution, goal)
         wanted = {overlay.name: job for overlay in overlays if (job := request.asked_by(overlay)) is not None}
         validation = self._validation(scene, problem)

@@ -10,7 +10,7 @@ from linviz.core.base.jobs import Subwork, quietly
 from linviz.core.base.text import listing
 from linviz.engine import Engine, Results
 from linviz.exporting.settings import Export
-from linviz.panels.arrangement import panel_kinds, shown_slots, wants_solids
+from linviz.panels.arrangement import needs_surface, panel_kinds, shown_slots, wants_solids
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.theme import THEMES
 from linviz.panels.figure import Figure
@@ -48,11 +48,12 @@ class Camera:
         """Compute whatever a picture of `step` needs."""
         if self._focused is not None and (step == self._focused or not self.results.follows_step):
             return
-        self.results = yield from quietly(self._engine.results(self._scene, step))
+        only = self._settings.panels
+        surface = needs_surface(self._scene, only)
+        self.results = yield from quietly(self._engine.results(self._scene, step, surface=surface))
         self._focused = step
         width, height = self._settings.size
         size = width / self._zoom, height / self._zoom
-        only = self._settings.panels
         self._figure = Figure(self.results, self._theme, size, MEASURE, only, captioned=not only, solids=self._solids)
 
     def focus_on_still(self) -> Subwork[int]:

@@ -51,6 +51,12 @@ def page_slots(scene: Scene) -> list[str]:
     return [kind.slot for kind in possible if kind.slot in wanted]
 
 
+def needs_surface(scene: Scene, only: Sequence[str] = ()) -> bool:
+    """Whether the panels in these slots, or else those that are shown, read the heatmap."""
+    wanted = only or shown_slots(scene)
+    return any(kind.reads_surface(scene) for kind in PANELS if kind.slot in wanted)
+
+
 def with_panel_toggled(scene: Scene, slot: str) -> Scene:
     possible = panel_kinds(scene)
     usual = set(page_slots(with_view(scene, panels=()))) - _brought(scene)

@@ -17,9 +17,10 @@ from linviz.core.models import MODELS, Model
 from linviz.core.optimizers import OPTIMIZERS, Optimizer
 from linviz.core.optimizers.remedy import MOST_STEPS, Remedy
 from linviz.scene.carrying import carried_to_scale, with_points_carried, without_points
+from linviz.scene.checks import NOT_FOR_DISCRETE, comparable
 from linviz.scene.conventions import PLAIN, convention_of, loss_by_convention, with_convention
 from linviz.scene.guesses import guess_features, guess_loss, guess_target
-from linviz.scene.scene import NOT_FOR_DISCRETE, Run, Scene, comparable
+from linviz.scene.scene import Run, Scene
 from linviz.scene.suitability import classifies, target_objection
 
 # Fields that give the parameters their meaning, and those that give feature space its axes.

@@ -1,38 +1,35 @@
-"""The scene, and the checks that make every scene computable."""
+"""The scene: its fields, and what follows from them."""
 
 from collections.abc import Mapping
 from functools import cached_property
-from string import digits
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.limits import (
-    MAX_CELLS,
     MAX_FOLDS,
-    MAX_PARAMETERS,
     MAX_RUNS,
     MAX_STEPS,
-    MAX_TOTAL_STEPS,
     MAX_VARIANTS,
 )
 from linviz.core.base.notation import NOTATIONS, ClassCoding, Notation, NotationName
 from linviz.core.base.settings import Hint, Settings
-from linviz.core.base.text import count, listing, no_such
+from linviz.core.base.text import count, listing
 from linviz.core.data.classes import class_names, positive_class
-from linviz.core.data.design import Recipe, weights_by_class
+from linviz.core.data.design import Recipe
 from linviz.core.data.features import Scale, term_count, unusual_size
 from linviz.core.data.generators import GENERATORS, Generator
 from linviz.core.data.inputs import Feature, feature_of
 from linviz.core.data.table import Table
-from linviz.core.losses import LOSSES, Loss
+from linviz.core.losses import LOSSES
 from linviz.core.losses.base import logit
 from linviz.core.models import MODELS, Model, Parameter
 from linviz.core.objectives.formula import formula_for, formula_objective, is_objective
 from linviz.core.objectives.on_data import Reduction
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.penalties import PENALTIES
+from linviz.scene.checks import check_scene
 from linviz.scene.exercise import Exercise, Secret
 from linviz.scene.fields import AnyLoss, AnyModel, AnyOptimizer, AnyPenalty
 from linviz.scene.frozen import FrozenDict
@@ -40,18 +37,10 @@ from linviz.scene.model_parameters import first_values_of, parameters_of, per_cl
 from linviz.scene.notebook import picture_of
 from linviz.scene.personal import personal_table
 from linviz.scene.showing import Showing, showing
-from linviz.scene.suitability import classifies, target_objection
+from linviz.scene.suitability import classifies
 from linviz.scene.view import OVERLAYS, View
 
 LARGEST_PARAMETER = 1e150
-# The fields that mean nothing for a discrete model, each with the value that it must then have, and why.
-NOT_FOR_DISCRETE: dict[str, tuple[Any, str]] = {
-    "degree": (1, "works on the features themselves, so it takes no degree"),
-    "scale": ("none", "does the same in any units, so it takes no scaling"),
-    "pins": ({}, "has no weights to pin"),
-    "penalize": (None, "has no weights to penalize; λ is the price of its size"),
-    "penalty": (PENALTIES["l2"](), "has no weights to penalize; λ is the price of its size"),
-}
 
 _FROZEN = AfterValidator(lambda given: FrozenDict(given))
 _Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
@@ -237,13 +226,13 @@ class Scene(Settings):
         return personal_table(self.data, self.student, nudged, self.target if has_classes else None)
 
     @cached_property
-    def _features(self) -> tuple[Feature, ...]:
+    def chosen_features(self) -> tuple[Feature, ...]:
         return tuple(feature_of(name, self.table) for name in self.features)
 
     @property
     def column_names(self) -> tuple[str, ...]:
         """The columns that the features read."""
-        return tuple(dict.fromkeys(name for feature in self._features for name in feature.columns))
+        return tuple(dict.fromkeys(name for feature in self.chosen_features for name in feature.columns))
 
     @property
     def has_gaps(self) -> bool:
@@ -252,7 +241,7 @@ class Scene(Settings):
     @cached_property
     def recipe(self) -> Recipe:
         return Recipe(
-            self._features,
+            self.chosen_features,
             tuple(self.table[name] for name in self.column_names),
             self.table[self.target],
             self.positive_label,
@@ -273,12 +262,12 @@ class Scene(Settings):
         return (
             Showing()
             if self.formula is not None
-            else showing(self._features, self.table, self.view.axes, not self.many)
+            else showing(self.chosen_features, self.table, self.view.axes, not self.many)
         )
 
     @cached_property
     def terms(self) -> int:
-        return term_count(tuple(feature.codes for feature in self._features), self.degree)
+        return term_count(tuple(feature.codes for feature in self.chosen_features), self.degree)
 
     @property
     def whole_model(self) -> Model:
@@ -425,87 +414,5 @@ class Scene(Settings):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.formula is None:
-            self._check_data()
-        elif self.data is not None:
-            raise InputError("A formula stands in for data; give one or the other.")
-        names = self.names
-        penalized = self.penalize if isinstance(self.penalize, tuple) else ()
-        stems = {name.rstrip(digits) for name in names if penalized}
-        known = set(names)
-        for given in (
-            self.start,
-            self.pins,
-            [name for name in penalized if name.rstrip(digits) not in stems],
-            self.view.plane or (),
-            *(run.start or () for run in self.runs),
-        ):
-            if unknown := [name for name in given if name not in known]:
-                raise InputError(no_such("parameter", unknown[0], names))
-        if not self.free_names:
-            raise InputError("Every parameter is pinned, so there is nothing to optimize. Free at least one.")
-        if self.view.plane is not None and len(set(self.view.plane) - set(self.pins)) != 2:
-            raise InputError("The plane needs two different parameters that are not pinned.")
-        if not 1 <= len(self.runs) <= MAX_RUNS:
-            raise InputError(f"A scene has from 1 to {MAX_RUNS} runs.")
-        if self.steps * len(self.runs) > MAX_TOTAL_STEPS:
-            raise InputError(f"Steps × runs is above {MAX_TOTAL_STEPS:,}, the limit. Use fewer of either.")
-        if not 0 <= self.view.run < len(self.runs):
-            raise InputError("The selected run does not exist.")
-        if self.exercise is not None:
-            self.exercise.check_quantities(names)
-            if self.exercise.personal and self.data is None:
-                raise InputError("A formula has no data for a name to decide.")
+        check_scene(self)
         return self
-
-    def _check_data(self) -> None:
-        table = self.table
-        if not self.features:
-            raise InputError("Choose at least one feature.")
-        if len(set(self.features)) < len(self.features):
-            raise InputError("A feature is chosen twice.")
-        if self.target in self.column_names:
-            raise InputError(f"“{self.target}” cannot be both a feature and the target.")
-        for feature in self._features:
-            if len(feature.labels) >= MAX_PARAMETERS:
-                terms = f"and a term for each would pass the limit of {MAX_PARAMETERS} parameters"
-                raise InputError(f"“{feature.name}” has {len(feature.labels):,} different labels, {terms}.")
-        if objection := target_objection(self.loss, table[self.target], self.positive):
-            raise InputError(objection)
-        if len(self.features) == 2 and self.degree > 8:
-            raise InputError("On two features the degree can be at most 8.")
-        if table.rows * len(self.names) > MAX_CELLS:
-            raise InputError(f"Rows × parameters is above {MAX_CELLS:,}, the limit. Use fewer of either.")
-        self._check_evaluation()
-        if objection := self.model.objection(self.loss, self.classifies):
-            raise InputError(objection)
-        if self.discrete:
-            self._check_discrete()
-        second = self.view.second_loss
-        if second is not None and not comparable(second, self):
-            raise InputError(f"{second.title} and {self.loss.title} take different targets, so cannot share a surface.")
-
-    def _check_evaluation(self) -> None:
-        if self.test is not None and self.test_fraction:
-            raise InputError("A test table stands in for held-out rows; give one or the other.")
-        if self.class_weight is not None and not self.classifies:
-            raise InputError(f"Class weights need classes, and {self.loss.title} fits numbers.")
-        if isinstance(self.class_weight, Mapping):
-            weights_by_class(self.class_weight, self.table[self.target], self.class_names)
-        if unknown := [name for name in self.predict or () if name not in self.column_names]:
-            raise InputError(no_such("feature to predict from called", unknown[0], self.column_names))
-        if unknown := [name for name in self.view.axes if name not in self.showing.variables]:
-            raise InputError(no_such("feature to show called", unknown[0], self.showing.variables))
-
-    def _check_discrete(self) -> None:
-        for field, (plain, why) in NOT_FOR_DISCRETE.items():
-            if getattr(self, field) != plain:
-                raise InputError(f"{self.model.title} {why}.")
-        if self.view.plane or self.view.second_loss:
-            raise InputError(f"{self.model.title} has no surface to choose a plane of, or to lay a loss over.")
-
-
-def comparable(loss: Loss, scene: Scene) -> bool:
-    """Whether `loss` reads the scene's target the way the scene's own loss does."""
-    alike = scene.formula is None and (loss.targets == "many") == scene.many
-    return alike and classifies(loss, scene.table[scene.target]) == scene.classifies

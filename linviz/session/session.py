@@ -11,6 +11,7 @@ from linviz.core.base.jobs import Work
 from linviz.engine import Engine, Results
 from linviz.engine.plane import Plane
 from linviz.engine.solution import Solution
+from linviz.panels.arrangement import needs_surface
 from linviz.scene import Lesson, Scene
 from linviz.scene.controls import Control
 from linviz.scene.edits import revise, with_view
@@ -218,7 +219,7 @@ class Session:
 
     def _compute(self) -> None:
         self._sliced_at = self.playback.wanted
-        work = self._engine.results(self.scene, self._sliced_at, self._held_plane)
+        work = self._engine.results(self.scene, self._sliced_at, self._held_plane, needs_surface(self.scene))
         self.runner.submit("scene", work, self._receive, partial(self._fail, self.scene), self._receive)
 
     def _receive(self, results: Results) -> None:

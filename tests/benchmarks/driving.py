@@ -9,6 +9,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from linviz.gui.app import sharing_the_interpreter
 from linviz.gui.window import Window
+from linviz.panels.arrangement import needs_surface
 from linviz.render.application import application
 from linviz.render.figure import FigurePainter
 from linviz.scene import Lesson
@@ -42,7 +43,12 @@ class Driver:
                 same_loss = (
                     before.problem.objective is results.problem.objective and before.plane.box == results.plane.box
                 )
-                own_surface = same_loss or results.heatmap is not before.heatmap or results.scene.discrete
+                own_surface = (
+                    same_loss
+                    or results.heatmap is not before.heatmap
+                    or not needs_surface(results.scene)
+                    or results.scene.discrete
+                )
                 if results.scene is self.session.scene and own_surface:
                     return ended
             return None

@@ -266,3 +266,11 @@ def test_off_quadratics_the_safe_eta_is_marked_apart_from_the_limit(open_window)
     user = open_window("iris")
     (safe, amber), (limit, red) = user.find("η slider").dangers
     assert safe < limit and amber != red and "safe below" in user.find("Limit of η").text()
+
+
+def test_a_surface_is_computed_only_while_a_panel_shows_it(open_window):
+    user = open_window(linviz.make_scene("iris", view={"panels": ["feature", "curve"]}))
+    assert user.session.results.complete and user.session.results.heatmap is None
+    user.window.menus.actions["panel-model"].trigger()
+    user.settle()
+    assert user.session.results.heatmap is not None

@@ -1,5 +1,6 @@
 """The dock's sections, built from their descriptions."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QWidget
 
 from linviz.gui.faults import guarded
 from linviz.gui.style import label
-from linviz.gui.widgets.form import Form, Kept, column, show_parts
+from linviz.gui.widgets.form import Form, FormRow, Kept, column, show_parts
 from linviz.gui.widgets.parts import PartView
 from linviz.session.controls.controls import Controls
 from linviz.session.controls.parts import Section
@@ -18,8 +19,12 @@ class SectionView(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         heading = QHBoxLayout()
-        heading.addWidget(label(title.upper(), "heading"), 1)
-        self._buttons = Kept[PartView[Any]](heading, lambda view: view.widget, first=1)
+        # A first row that is named as the section is stands in its heading, which saves a line.
+        self._title = label(title.upper(), "heading")
+        self._lead = FormRow(kind="heading")
+        for widget in (self._title, self._lead):
+            heading.addWidget(widget, 1)
+        self._buttons = Kept[PartView[Any]](heading, lambda view: view.widget, first=2)
         self._form = Form()
         layout = column(self)
         layout.addLayout(heading)
@@ -27,7 +32,12 @@ class SectionView(QWidget):
 
     def show_section(self, section: Section) -> None:
         show_parts(self._buttons, section.buttons)
-        self._form.show_rows(section.rows)
+        leads = bool(section.rows) and section.rows[0].label == section.title
+        self._title.setVisible(not leads)
+        self._lead.setVisible(leads)
+        if leads:
+            self._lead.show_row(replace(section.rows[0], label=section.title.upper()))
+        self._form.show_rows(section.rows[leads:])
 
 
 @guarded

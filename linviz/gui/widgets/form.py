@@ -63,9 +63,9 @@ def show_parts(kept: Kept[PartView[Any]], parts: Sequence[Part]) -> None:
 class FormRow(QWidget):
     """Of given widgets; or, after `show_row`, of described ones."""
 
-    def __init__(self, name: str = "", *widgets: QWidget, even: bool = False) -> None:
+    def __init__(self, name: str = "", *widgets: QWidget, even: bool = False, kind: str = "") -> None:
         super().__init__()
-        self.name = label(name, wrap=True)
+        self.name = label(name, kind, wrap=True)
         self.name.setFixedWidth(LABEL_WIDTH)
         row = self._layout = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)

@@ -103,6 +103,11 @@ class Panel(Named, ABC):
         return True
 
     @classmethod
+    def reads_surface(cls, scene: Scene) -> bool:
+        """If no panel on a page does, `results.heatmap` is not computed."""
+        return cls.slot == "model" or not cls.built_in()
+
+    @classmethod
     def height_needed(cls, runs: int) -> float | None:
         """For a panel that needs so much and no more, as a table does."""
         return None

@@ -39,6 +39,10 @@ class LearningCurve(Plot):
         """Without steps it is one dot."""
         return scene.steps > 0 and any(run.optimizer.planned() != 0 for run in scene.runs)
 
+    @classmethod
+    def reads_surface(cls, scene: Scene) -> bool:
+        return scene.hides("future")
+
     def make_axes(self) -> tuple[Axis, Axis]:
         view = self.scene.view
         end = max((self._end(curve) for curve in self._curves), default=0.0) or 1.0

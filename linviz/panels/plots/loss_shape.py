@@ -15,7 +15,8 @@ from linviz.panels.drawing.geometry import NOWHERE, xy
 from linviz.panels.drawing.shapes import Lines, Marks, Shape
 from linviz.panels.drawing.theme import faded
 from linviz.panels.feature.markers import point_marker
-from linviz.scene.scene import Scene, comparable
+from linviz.scene import Scene
+from linviz.scene.checks import comparable
 
 
 class LossShape(Plot):

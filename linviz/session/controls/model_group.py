@@ -10,10 +10,10 @@ from linviz.core.models import MODELS
 from linviz.core.penalties import PENALTIES
 from linviz.engine.plane import plane_axes
 from linviz.scene import Scene, View
+from linviz.scene.checks import comparable
 from linviz.scene.conventions import CONVENTIONS, PLAIN, convention_of, with_convention
 from linviz.scene.edits import revise, with_view
 from linviz.scene.options import with_class_weight, with_penalized
-from linviz.scene.scene import comparable
 from linviz.scene.suitability import classifies, target_objection
 from linviz.session.controls.group import Block, Group, members
 from linviz.session.controls.parts import Option, Row, choice, entry

@@ -27,8 +27,9 @@ from linviz.core.training.fitting import Fitting
 from linviz.core.training.reference import Optimum
 from linviz.core.training.trace import Trace
 from linviz.engine import Engine
+from linviz.engine.estimators import estimator_theta, is_estimator
 from linviz.engine.homework import as_the_path_has_it, check_own, own_path
-from linviz.engine.own_paths import estimator_theta, is_estimator, with_path, with_paths_placed
+from linviz.engine.own_paths import with_path, with_paths_placed
 from linviz.engine.prediction import new_rows, predictions
 from linviz.engine.report import report, report_text, run_notes
 from linviz.engine.solution import Solution

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
 import linviz
@@ -261,3 +262,37 @@ def test_a_tables_path_is_checked_in_the_units_that_explain_it(command, tmp_path
     (tmp_path / "mine.txt").write_text(repr(np.array(thetas)))
     assert json.loads(command("run", "flats.csv", "--mine", "mine.txt", "--json")[1])["checks"][0]["matches"]
     assert linviz.make_scene("flats.csv", mine=thetas).scale == "standard"
+
+
+def test_a_loop_that_records_one_array_over_and_over_is_told_so():
+    for rows in (30, 31):
+        assert linviz.check(scene(), [loop()[-1]] * rows).causes == ("not-copied",)
+
+
+def test_a_path_with_too_few_digits_to_show_a_move_is_not_said_to_match():
+    slow = linviz.make_scene([1.0, 2, 3, 4], [2.0, 3, 5, 4], optimizers="gd:eta=0.0001", start=[100, 100])
+    found = linviz.check(slow, [[100, 100]] * 3)
+    assert not found.matches and "too few digits" in str(found)
+
+
+def test_a_path_with_a_pinned_column_may_have_the_bias_or_the_step_first():
+    pinned = linviz.make_scene([1.0, 2, 3, 4], [2.0, 3, 5, 4], optimizers="gd:eta=0.01", pin={"b": 1}, steps=9)
+    thetas = linviz.run(pinned).runs[0].thetas
+    assert all(linviz.check(pinned, rows).matches for rows in (thetas, thetas[:, ::-1], np.c_[range(10), thetas[:, 0]]))
+
+
+def test_functions_are_compared_only_where_j_is_finite():
+    entropy = linviz.make_scene(formula="x*log(x)", start={"x": 0.5})
+    assert linviz.check(entropy, loss=lambda theta: theta[0] * np.log(theta[0])).matches
+    assert linviz.check(entropy, gradient=lambda theta: np.log(theta) + 1).matches
+    assert not linviz.check(linviz.make_scene(formula="exp(x^2)", start={"x": 25}), loss=lambda theta: 0.0).matches
+    with pytest.raises(linviz.InputError, match="as a function"):
+        linviz.check(entropy, loss=3.0)
+
+
+def test_an_estimator_that_sets_each_class_against_each_other_is_refused():
+    X, y = data()
+    labels = np.array(list("abc"))[np.digitize(y, np.quantile(y, [0.33, 0.66]))]
+    linviz.make_scene(X, labels, start=LogisticRegression().fit(X, labels))
+    with pytest.raises(linviz.InputError, match="highest score"):
+        linviz.make_scene(X, labels, start=SVC(kernel="linear").fit(X, labels))

@@ -12,7 +12,8 @@ from linviz.core.checking.functions import Function, check_gradient, check_loss
 from linviz.core.optimizers.recording import Recording
 from linviz.engine.building import build_problem
 from linviz.engine.cache import Cache
-from linviz.engine.own_paths import assignment_of, check_recording, is_estimator, marked_model, placed_in, reference_of
+from linviz.engine.estimators import is_estimator, marked_model
+from linviz.engine.own_paths import assignment_of, check_recording, placed_in, reference_of
 from linviz.files.paths import given_path, read_path
 from linviz.scene import Scene
 from linviz.scene.arrival import arriving

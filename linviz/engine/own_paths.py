@@ -1,7 +1,4 @@
-"""Bringing a path or a fitted model from elsewhere into a scene, and checking it there."""
-
-from collections.abc import Sequence
-from typing import Any
+"""Bringing a path from elsewhere into a scene, and checking it there."""
 
 import numpy as np
 
@@ -79,11 +76,17 @@ def _free_columns(rows: Array, problem: Problem) -> Array:
     free = [problem.names[at] for at in problem.free]
     if rows.shape[1] == len(free):
         return rows
-    if rows.shape[1] == len(problem.names):
-        return rows[:, problem.free]
+    whole = rows.shape[1] == len(problem.names)
+    biases = np.array([each.role == "bias" for each in problem.parameters])
+    # With the bias last or first, whichever has the pinned values in their columns.
+    for reading in (rows, rows[:, np.argsort(np.argsort(~biases, kind="stable"))]) if whole else ():
+        if np.allclose(reading, problem.expand(reading[:, problem.free]), rtol=1e-3, atol=1e-9):
+            return reading[:, problem.free]
     if rows.shape[1] == len(free) + 1 and len(rows) > 1 and (np.diff(rows[:, 0]) == 1).all():
         # The first column counts the steps.
         return rows[:, 1:]
+    if whole:
+        return rows[:, problem.free]
     turned = " Is it transposed?" if len(rows) == len(free) else ""
     has = count(rows.shape[1], "column")
     raise InputError(f"A path needs a column for each of {listing(free)}, and this one has {has}.{turned}")
@@ -105,38 +108,3 @@ def with_paths_placed(scene: Scene) -> Work[Scene]:
     longest = max(run.optimizer.planned() or 0 for run in runs)
     # One more for a start row that has been put in.
     return scene.edit(runs=runs, steps=longest if longest == scene.steps + 1 else scene.steps)
-
-
-def is_estimator(given: Any) -> bool:
-    return callable(getattr(given, "fit", None)) and callable(getattr(given, "predict", None))
-
-
-def estimator_theta(scene: Scene, estimator: Any) -> Array:
-    """The parameters of a fitted linear estimator in scikit-learn's style, which was given the terms in their units."""
-    name = type(estimator).__name__
-    if not hasattr(estimator, "coef_") or not hasattr(estimator, "intercept_"):
-        raise InputError(f"This {name} has no coef_ and intercept_. Give a linear estimator, after fitting it.")
-    design = build_problem(scene, Cache()).design
-    weights = np.atleast_2d(np.asarray(estimator.coef_, dtype=float))
-    raw = np.column_stack([weights, np.broadcast_to(np.ravel(estimator.intercept_), len(weights))])
-    if design is None or not scene.model.linear or raw.size != len(scene.names):
-        raise InputError(f"This {name} has {raw.size} parameters, and the scene has {listing(scene.names)}.")
-    labels = getattr(estimator, "classes_", None)
-    if (labels is not None) != scene.classifies:
-        raise InputError(f"This {name} and the scene must both predict classes, or both numbers.")
-    if labels is not None and (order := _positions(labels, scene.class_names)) is not None:
-        raw = raw[order] if scene.many else raw * (1 if order[1] else -1)
-    theta = scene.whole_model.from_raw(raw.ravel(), design.feature_map)
-    assert theta is not None
-    return theta
-
-
-def _positions(labels: Sequence[Any], classes: Sequence[str]) -> list[int] | None:
-    """Where each class is among an estimator's labels; None if they are spelled otherwise, such as 0 and 1."""
-    spelled = [str(label).removesuffix(".0") for label in labels]
-    return [spelled.index(name) for name in classes] if set(spelled) == set(classes) else None
-
-
-def marked_model(scene: Scene, estimator: Any) -> Recording:
-    values = dict(zip(scene.names, estimator_theta(scene, estimator).tolist(), strict=True))
-    return Recording([[values[name] for name in scene.free_names]], type(estimator).__name__, placed=True)

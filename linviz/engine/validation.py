@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.core.base.arrays import Array, Indices, Mask
+from linviz.core.base.arrays import Array, Indices
 from linviz.core.base.errors import InputError
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.base.limits import MAX_FOLD_ROWS
@@ -89,6 +89,7 @@ def fold_numbers(scene: Scene, rows: Indices, folds: int) -> Indices:
 def cross_validate(scene: Scene, design: Design, numbers: Indices) -> Work[CrossValidation]:
     assert scene.folds is not None
     rows = design.train.origin
+    targets = design.train.rows.targets
     scores = np.empty((len(scene.class_names), len(rows)) if scene.many else len(rows))
     losses = []
     predictors = []
@@ -97,19 +98,21 @@ def cross_validate(scene: Scene, design: Design, numbers: Indices) -> Work[Cross
         left_out = numbers == fold
         # The first picture comes first.
         yield None
+        if scene.many and (lost := np.setdiff1d(targets[left_out], targets[~left_out])).size:
+            note = f"Fold {fold + 1} has every row of {scene.class_names[int(lost[0])]}, so the folds give no result."
+            return CrossValidation(scene.folds, numbers, note=note)
         try:
             fit = yield from _fit(scene, make_design(scene.recipe, (rows[~left_out], rows[left_out])), fit)
         except InputError as error:
             return CrossValidation(scene.folds, numbers, note=f"Without fold {fold + 1} nothing can be fitted. {error}")
         if fit.theta is None:
-            return CrossValidation(
-                scene.folds, numbers, note=_why_none(scene, fold, design.train.rows.targets, left_out)
-            )
+            note = f"Without fold {fold + 1} there is no finite optimum, so the folds give no result. Raise λ above 0."
+            return CrossValidation(scene.folds, numbers, note=note)
         scores[..., left_out] = fit.fitting.predictor(fit.theta)(fit.fitting.design.parts[1].rows.terms)
         losses.append(fit.losses()[1])
         predictors.append(_light(fit, design))
     assert fit is not None
-    metrics = judged_scores(fit.fitting, scores, design.train.rows.targets)
+    metrics = judged_scores(fit.fitting, scores, targets)
     return CrossValidation(scene.folds, numbers, losses, predictors, metrics.pop("loss"), metrics)
 
 
@@ -121,12 +124,6 @@ def _light(fit: Fit, design: Design) -> Predictor:
     model = fit.fitting.model
     thetas = fit.theta[None]
     return lambda terms: model.scores(thetas, (terms * theirs.spread + theirs.centre - own.centre) / own.spread)[0]
-
-
-def _why_none(scene: Scene, fold: int, targets: Array, left_out: Mask) -> str:
-    if scene.many and (lost := np.setdiff1d(targets[left_out], targets[~left_out])).size:
-        return f"Fold {fold + 1} has every row of {scene.class_names[int(lost[0])]}, so the folds give no result."
-    return f"Without fold {fold + 1} there is no finite optimum, so the folds give no result. Raise λ above 0."
 
 
 def _fit(scene: Scene, design: Design, neighbour: Fit | None) -> Subwork[Fit]:

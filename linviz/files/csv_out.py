@@ -25,6 +25,8 @@ Cell = str | float | None
 def inert(cell: Cell) -> Cell:
     """A spreadsheet runs text that starts like a formula; a leading apostrophe keeps it text."""
     if isinstance(cell, str):
+        # Not every writer quotes a bare carriage return, and what follows it would start a row.
+        cell = cell.replace("\r\n", "\n").replace("\r", "\n")
         return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1 else cell
     return None if cell != cell else cell
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.core.base.arrays import Array, Random
+from linviz.core.data.design import LARGEST
 from linviz.core.data.generators import Generator
 from linviz.core.data.table import Column, Table
 
@@ -45,6 +46,8 @@ def _some_rows(groups: Array, rng: Random) -> list[int]:
 def _nudged(column: Column, rng: Random) -> Column:
     """With no more digits than it has, so that the arithmetic stays as easy."""
     present = column.values[~np.isnan(column.values)]
+    if not np.abs(present).max(initial=0) < LARGEST:
+        return column
     decimals = next((n for n in range(MOST_DECIMALS) if (present.round(n) == present).all()), MOST_DECIMALS)
     reach = max(NUDGE * float(present.std()), LEAST_NUDGE * 10.0**-decimals)
     return replace(

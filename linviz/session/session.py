@@ -13,11 +13,12 @@ from linviz.engine.plane import Plane
 from linviz.engine.solution import Solution
 from linviz.panels.arrangement import needs_surface
 from linviz.scene import Lesson, Scene
+from linviz.scene.as_given import as_given
 from linviz.scene.controls import Control
 from linviz.scene.edits import revise, with_view
 from linviz.scene.locks import check_unlocked, locked_controls, with_locked_kept
 from linviz.scene.variants import variants
-from linviz.session.document import Document, is_spare
+from linviz.session.document import Document, State, is_spare
 from linviz.session.notifier import Notifier
 from linviz.session.playback import Playback
 from linviz.session.runner import Runner
@@ -72,6 +73,13 @@ class Session:
         return locked_controls(self.document.lesson, self.scene, self.authoring)
 
     @property
+    def _at_a_task(self) -> bool:
+        """Whether a student is working on the task that this page was given."""
+        exercise = self.scene.exercise
+        given = self.document.state.untouched[self.document.position].exercise
+        return not self.authoring and exercise is not None and exercise.has_task and exercise == given
+
+    @property
     def step(self) -> int:
         return self.playback.step
 
@@ -99,6 +107,11 @@ class Session:
             # An edit must leave every variant of a comparison possible.
             variants(after)
             check_unlocked(self.locked, before, after)
+            if self._at_a_task:
+                after = as_given(self.document.state.untouched[self.document.position], after)
+                own = own or any(
+                    getattr(before, name) != value for name, value in after if name not in ("view", "step")
+                )
             if after.predict != before.predict or after.folds != before.folds or after.features != before.features:
                 self._try_on_a_small_table(after)
         except InputError as error:
@@ -126,6 +139,12 @@ class Session:
         position = state.position if position is None else position
         self.document.change(label, state.changed(lesson, position, own, afresh or self.authoring), gesture)
         self._announce(gesture)
+
+    def take_lesson(self, lesson: Lesson, own: bool) -> None:
+        """Open it in a way that can be undone."""
+        self.playback.open_at(lesson.scenes[0].step)
+        self.document.change("Open", State(lesson, 0, own or self.document.state.own, lesson.scenes))
+        self._announce()
 
     def revise(self, label: str, **changes: Any) -> bool:
         return self.edit(label, lambda scene: revise(scene, **changes))

@@ -17,7 +17,6 @@ from linviz.session.commands import Command
 from linviz.session.controls.parts import Note, Part, Row, button, choice
 from linviz.web.menus import Menus, session_commands
 from linviz.web.notices import Notices
-from linviz.web.receiving import open_lesson
 
 # Only a page has this: the licences of all that it carries.
 LICENCES = RESOURCES / "NOTICES.txt"
@@ -68,7 +67,7 @@ class Header:
         return choice("Built-in lesson", items, current, self._open_built_in, placeholder="Lessons")
 
     def _open_built_in(self, name: str) -> None:
-        open_lesson(self._session, built_in_lesson(name), own=False)
+        self._session.take_lesson(built_in_lesson(name), own=False)
 
     def _file_commands(self) -> Iterator[Command]:
         yield Command("open", "File/Open a Table or a Saved Scene…", partial(self.ask_for_file, False))

@@ -16,7 +16,7 @@ from linviz.files.paths import is_own_path, may_be_own_path
 from linviz.files.reading import Reading
 from linviz.files.scene_file import read_lesson
 from linviz.files.sources import is_scene_file
-from linviz.scene import Lesson, Scene
+from linviz.scene import Scene
 from linviz.scene.arrival import arriving
 from linviz.scene.edits import new_scene, revise
 from linviz.session import Session
@@ -48,7 +48,7 @@ def _taking(session: Session, source: Path | str, as_test: bool) -> Work[Taking]
 
     scene = session.scene
     if isinstance(source, Path) and is_scene_file(source):
-        return partial(open_lesson, session, read_lesson(source), own=True)
+        return partial(session.take_lesson, read_lesson(source), own=True)
     paths = []
     if not as_test and is_own_path(source, scene):
         paths = [(yield from quietly(read_own_path(scene, source)))]
@@ -61,11 +61,6 @@ def _taking(session: Session, source: Path | str, as_test: bool) -> Work[Taking]
         Engine().problem(revise(scene, test=table))
         return partial(session.edit, "Test table", partial(revise, test=table), own=True)
     return partial(_use, session, (yield from quietly(arriving(new_scene(table)))))
-
-
-def open_lesson(session: Session, lesson: Lesson, own: bool) -> None:
-    session.playback.open_at(lesson.scenes[0].step)
-    session.edit_lesson("Open", lesson, 0, own=own, afresh=True)
 
 
 def _use(session: Session, scene: Scene) -> None:

@@ -137,3 +137,15 @@ def test_a_penalty_gives_separable_classes_an_optimum_in_any_units(penalty):
 def test_the_lasso_has_no_optimum_if_the_weights_that_it_spares_separate_the_classes():
     X, y = np.array([[1.0, 3], [2, 1], [4, 2], [5, 0], [7, 2], [8, 1]]), list("aabbcc")
     assert solve(X, y, penalty="l1", lam=1, penalize="w1_2 w2_2 w3_2", steps=0).optimum is None
+
+
+@pytest.mark.parametrize("pin", ["b3=0", "w1_1=1"])
+def test_a_pin_gives_no_optimum_to_a_class_that_can_be_separated(pin):
+    result = linviz.run(linviz.make_scene("iris", y="species", loss="softmax", pin=pin, steps=0))
+    assert result.optimum is None and "setosa can be separated" in str(result)
+
+
+def test_a_fold_with_all_rows_of_a_class_gives_no_number_even_where_there_is_an_optimum():
+    X, y = clouds(3, 30)
+    y[0] = "d"
+    assert "has every row of d" in str(solve(X, y, lam=1, penalize="all", folds=3, steps=0))

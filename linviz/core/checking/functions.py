@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.base.advice import START_ELSEWHERE
 from linviz.core.base.arrays import Array, Random
 from linviz.core.base.errors import InputError
 from linviz.core.base.text import listing, number
@@ -78,6 +79,9 @@ def _wrong_losses(assignment: Assignment, data: Array, penalty: Array) -> Iterat
     for cause, sentence, factor in factors:
         yield cause, sentence, factor * (data + penalty)
         yield cause, sentence, factor * data + penalty
+    if rows > 1:
+        strength, factor = ("strong", rows) if assignment.averaged else ("weak", 1 / rows)
+        yield "penalty-scale", f"Your penalty is {rows:,} times too {strength}.", data + factor * penalty
     yield "no-penalty", "Your loss leaves out the penalty.", data
     yield "factor-of-two", "Your penalty is twice J's, which has a ½.", data + 2 * penalty
 
@@ -87,11 +91,23 @@ def _other_order(assignment: Assignment) -> str:
 
 
 def _models(assignment: Assignment, start: Array) -> Array:
-    """Near enough to the start that no σ is saturated, and with no weight at a corner."""
-    return start + 0.3 * assignment.objective.reach(start) * Random(0).normal(size=(MODELS, len(start)))
+    """Near enough to the start that no σ is saturated, with no weight at a corner, and where J is defined."""
+    objective = assignment.objective
+    offsets = objective.reach(start) * Random(0).normal(size=(MODELS, len(start)))
+    models = []
+    for offset in offsets:
+        nearer = (start + share * offset for share in 0.3 * 0.5 ** np.arange(30))
+        with np.errstate(all="ignore"):
+            sound = (each for each in nearer if np.isfinite(objective.value(each) + objective.gradient(each).sum()))
+            models.append(next(sound, None))
+    if any(model is None for model in models):
+        raise InputError(f"J is not finite around the start, so nothing can be compared there. {START_ELSEWHERE}")
+    return np.array(models)
 
 
 def _values(function: Function, models: Array, what: str, size: int) -> Array:
+    if not callable(function):
+        raise InputError(f"Give your {what} as a function of the parameters, not as {function!r:.60}.")
     found = [function(theta.copy()) for theta in models]
     try:
         return np.array([np.hstack(each) if isinstance(each, tuple) else each for each in found], dtype=float).reshape(
@@ -103,8 +119,9 @@ def _values(function: Function, models: Array, what: str, size: int) -> Array:
 
 
 def _agree(theirs: Array, true: Array) -> Any:
-    sizes = np.abs(true).max(axis=0)
-    return np.abs(theirs - true) <= CLOSE * np.maximum(sizes, 1e-3 * sizes.max())
+    """A value that happens to be small is measured by the usual one, and by the largest beside it."""
+    sizes = np.maximum(np.abs(true), np.median(np.abs(true), axis=0))
+    return np.abs(theirs - true) <= CLOSE * np.maximum(sizes, 1e-3 * sizes.max(axis=1, keepdims=True))
 
 
 def _where(assignment: Assignment, theta: Array) -> str:

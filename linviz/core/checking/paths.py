@@ -92,6 +92,8 @@ def _first_off(attempt: Attempt, rows: Iterator[Array], share: float) -> Subwork
 
 def causes_of(attempt: Attempt, right: Replay, assignment: Assignment) -> Subwork[dict[str, str]]:
     """The mistakes that reproduce the whole path, each with its sentence."""
+    if (yield from _is_the_last_row_throughout(attempt, right)):
+        return {"not-copied": "Every row is your last one: you record the same array each time. Record a copy of it."}
     found: dict[str, str] = {}
     for cause, sentence, replay in _wrong_ways(attempt, right, assignment):
         if cause not in found and (yield from replay.departure(attempt)) is None:
@@ -106,6 +108,19 @@ def causes_of(attempt: Attempt, right: Replay, assignment: Assignment) -> Subwor
             )
             break
     return found
+
+
+def _is_the_last_row_throughout(attempt: Attempt, right: Replay) -> Subwork[bool]:
+    rows = attempt.rows
+    if len(rows) < 4 or (rows[1:] != rows[-1]).any() or (np.abs(rows[-1] - right.start) <= attempt.allowance[-1]).all():
+        return False
+    for step, row in zip(range(len(rows)), right.rows(), strict=False):
+        # The start may have been recorded too, and overwritten like the rest.
+        if step >= len(rows) - 2 and (np.abs(row - rows[-1]) <= attempt.allowance[-1]).all():
+            return True
+        if not step % TURN:
+            yield
+    return False
 
 
 def _wrong_ways(attempt: Attempt, right: Replay, assignment: Assignment) -> Iterator[tuple[str, str, Replay]]:
@@ -145,6 +160,10 @@ def check_path(attempt: Attempt, right: Replay, assignment: Assignment, whose: s
     gaps = np.abs(attempt.rows - true[:-1]).max(axis=1)
     allowed = attempt.allowance.max(axis=1)
     reference = right.optimizer.label()
+    moves = np.abs(true[:-1] - right.start)
+    if step is None and attempt.exactness.units is not None and moves.any() and (moves <= attempt.allowance).all():
+        vague = f"“{whose}” has too few digits to tell: {reference} moves by no more than they are rounded."
+        return Check(False, None, (), (vague, "Give it with more digits, or with more steps."), (), gaps, allowed)
     if step is None:
         extent = f"in all its {count(len(attempt.rows) - 1, 'step')}" if len(attempt.rows) > 2 else "as far as it goes"
         findings = [", ".join(filter(None, [f"“{whose}” matches {reference} {extent}", attempt.exactness.words])) + "."]

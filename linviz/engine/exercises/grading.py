@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from linviz.core.base.errors import InputError
@@ -13,6 +13,7 @@ from linviz.files.csv_out import Cell
 from linviz.files.scene_file import read_lesson
 from linviz.files.sources import is_scene_file
 from linviz.scene import Lesson, Scene
+from linviz.scene.as_given import as_given
 from linviz.scene.locks import locked_change, locked_controls
 from linviz.scene.personal import plain_name
 
@@ -46,7 +47,13 @@ def grade_folder(original: Lesson, folder: Path, besides: Sequence[Path] = ()) -
         raise InputError(f"There are no files to grade in {folder}.")
     grades = []
     for path in files:
-        grades.append((yield from _grade(original, path, path.relative_to(folder).as_posix())))
+        # A name from another system's archive need not be valid text.
+        file = path.relative_to(folder).as_posix().encode(errors="replace").decode()
+        try:
+            grades.append((yield from _grade(original, path, file)))
+        except Exception as error:
+            # One file must not cost a whole class its marks.
+            grades.append(Grade(file, "broken", notes=(f"It cannot be graded: {error!s:.200}",)))
         yield Progress(len(grades) / len(files))
     names = Counter(plain_name(grade.student) for grade in grades)
     return [
@@ -61,7 +68,15 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
     try:
         handed = read_lesson(path)
     except InputError as error:
-        return Grade(file, "broken", notes=(str(error) if is_scene_file(path) else "It is not a linviz file.",))
+        return Grade(
+            file,
+            "broken",
+            notes=(
+                str(error).replace(path.name, PurePosixPath(file).name)
+                if is_scene_file(path)
+                else "It is not a linviz file.",
+            ),
+        )
     student = handed.student
     solved = {}
     taken: list[Scene] = []
@@ -73,7 +88,7 @@ def _grade(original: Lesson, path: Path, file: str) -> Subwork[Grade]:
             continue
         taken.append(scene)
         try:
-            mark = (yield from quietly(Engine().solve(scene.edit(vary=None)))).mark
+            mark = (yield from quietly(Engine().solve(as_given(original.scene(page), scene).edit(vary=None)))).mark
         except InputError as error:
             mark = None
             notes.append(f"Page {page} cannot be computed. {error}")
@@ -94,7 +109,10 @@ def _counterpart(original: Lesson, page: int, handed: Lesson, taken: Sequence[Sc
         and not any(scene is other for other in taken)
     ]
     locked = locked_controls(original, given)
-    changes = ["the name" if each.student != handed.student else locked_change(locked, given, each) for each in alike]
+    changes = [
+        "the name" if each.student != handed.student else locked_change(locked, given, as_given(given, each))
+        for each in alike
+    ]
     if None in changes:
         return alike[changes.index(None)]
     return f"differs in {changes[0]}" if alike else "is missing, or has another task"

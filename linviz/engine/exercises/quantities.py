@@ -60,7 +60,8 @@ class Quantities:
 
     def _at_the_optimum(self, name: str) -> Array | float:
         optimum = self.optimum
-        if not optimum.exists:
+        # The best step of the student's own run would be no goal to reach.
+        if not optimum.exists or self.trace.problem.objective.best_is_reached:
             return np.nan
         if name in self.trace.problem.names or name == "zeros":
             return self._of_parameters(name, optimum.theta[None])

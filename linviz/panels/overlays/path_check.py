@@ -12,6 +12,7 @@ class PathCheck(Overlay):
 
     name, title, rank = "path-check", "Check of My Path", 296
     switched = False
+    gives_away = ("future",)
     brings = ("gap", "check")
     displaces = ("curve", "weights", "numbers")
 

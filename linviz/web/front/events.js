@@ -44,9 +44,9 @@ export function forwardPointer(figure, send) {
     if (!event.button) pointer(event.detail === 2 ? "double" : "press")(event);
   };
   figure.onpointermove = (event) => {
-    if (fingers.size < 2) return pointer("move")(event);
-    const before = spread()[2];
-    fingers.set(event.pointerId, place(event));
+    const before = fingers.size < 2 ? 0 : spread()[2];
+    if (fingers.has(event.pointerId)) fingers.set(event.pointerId, place(event));
+    if (!before) return pointer("move")(event);
     const [x, y, after] = spread();
     send("scroll", x, y, PER_DOUBLING * Math.log2(after / before));
   };

@@ -1,6 +1,7 @@
 """The linear model for many classes with what it offers beyond the general methods: its optimum and its surface."""
 
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -33,22 +34,40 @@ class SolvedSoftmax(SoftmaxObjective):
     def on(self, plane: Slice) -> Objective:
         return _SoftmaxOnPlane(self, plane)
 
+    def fix(self, free: Indices, theta: Array) -> Objective:
+        return _Pinned(self, Slice.of_parameters(free, theta))
+
     def exact_minimum(self) -> Subwork[Minimum]:
         return self.minimum_near(np.zeros(len(self.names)))
 
     def minimum_near(self, guess: Array) -> Subwork[Minimum]:
-        return self._sparse_minimum() if self.sparse else self._smooth_minimum(guess)
+        found = yield from self._sparse_minimum() if self.sparse else self._smooth_minimum(guess)
+        return replace(found, theta=self._centred(found.theta))
+
+    def pinned_minimum(self, plane: Slice) -> Subwork[Minimum]:
+        """Over the plane's parameters."""
+        assert plane.axes is not None
+        start = np.zeros(len(plane.axes))
+        smooth = self._ridged if self.sparse else self
+        found = yield from smooth._descend(Restricted(smooth, plane), plane.axes, start)
+        if not self.sparse:
+            return found
+        return (
+            Minimum((yield from polish_sparse(Restricted(self, plane), start))) if found.attained else _unridged(found)
+        )
+
+    @property
+    def _ridged(self) -> Self:
+        """With L2 in place of L1. J falls for ever only along what a penalty spares, so both have a minimum or none."""
+        return replace(self, penalty=PenaltyTerm(0 * self.l1, self.l1 + self.penalty.l2))
 
     def _sparse_minimum(self) -> Subwork[Minimum]:
-        # J falls for ever only along parameters that the penalty spares, and so it does under any penalty or none.
-        ridged = replace(self, penalty=PenaltyTerm(0 * self.l1, self.l1 + self.penalty.l2))
-        if not (smooth := (yield from ridged.exact_minimum())).attained:
-            return replace(smooth, floor=smooth.floor if smooth.floor == 0 else None)
+        if not (smooth := (yield from self._ridged.exact_minimum())).attained:
+            return _unridged(smooth)
         split = _Split(self)
         v = yield from follow(split, np.zeros(split.basis.shape[1]), 1.0)
         # That copes with terms that look alike, and this with a J that is almost level.
-        theta = yield from polish_sparse(self, snapped(split, v, 1.0))
-        return Minimum(self._centred(self._sparsest(theta)))
+        return Minimum(self._sparsest((yield from polish_sparse(self, snapped(split, v, 1.0)))))
 
     def _sparsest(self, theta: Array) -> Array:
         """With an even number of classes, a term's weights can shift together at no cost until one of them is zero."""
@@ -60,30 +79,40 @@ class SolvedSoftmax(SoftmaxObjective):
         return np.where(after <= before * (1 + 1e-12), shifted, copies).ravel()
 
     def _smooth_minimum(self, theta: Array) -> Subwork[Minimum]:
-        early = theta
-        spared = ~self.covered.ravel()
         if self.rows * len(theta) ** 2 > COSTLY_HESSIAN:
             found = yield from sampled_newton(self, theta, lambda rows, at: self.natural_hessian(self.data[rows], at))
             if found is not None:
-                return Minimum(self._centred(found))
+                return Minimum(found)
+        return (yield from self._descend(self, np.arange(len(theta)), theta))
+
+    def _descend(self, objective: Objective, free: Indices, theta: Array) -> Subwork[Minimum]:
+        """By Newton's method. `objective` is this one over its `free` parameters; an escape has all the parameters."""
+
+        def widened(change: Array) -> Array:
+            whole = np.zeros(len(self.names))
+            whole[free] = change
+            return whole
+
+        early = theta
+        spared = ~self.covered.ravel()
         newton = Newton()
         last = 0.0
         for taken in range(NEWTON_STEPS):
-            step = newton.step_from(self, theta)
-            move = step.theta - theta
+            step = newton.step_from(objective, theta)
+            move = widened(step.theta - theta)
             theta = step.theta
             early = theta if taken < EARLY else early
             # The penalty would stop any other.
-            for direction in (theta * spared, move * spared) if taken >= EARLY else ():
+            for direction in (widened(theta) * spared, move * spared) if taken >= EARLY else ():
                 if (margins := self._escaping(direction)) is not None:
-                    floor = 0.0 if (margins > 0).sum() == margins.size - self.rows else self.value(theta)
-                    return Minimum(self._centred(early), False, direction, floor)
+                    separable = (margins > 0).sum() == margins.size - self.rows
+                    return Minimum(early, False, direction, 0.0 if separable else objective.value(theta))
             length = float(np.linalg.norm(self.curvature_root(theta) @ move)) / float(np.sqrt(self.rows))
             if step.end or next_is_lost(length, last):
                 break
             last = length
             yield
-        return Minimum(self._centred(theta))
+        return Minimum(theta)
 
     def _escaping(self, direction: Array) -> Array | None:
         """If J falls for ever along this direction: how fast each row's own class gains on each class."""
@@ -118,6 +147,21 @@ class SolvedSoftmax(SoftmaxObjective):
             )
         cure = WIDER_PENALTY if self.penalty.acts else ANY_PENALTY
         return f"{subject}, so the loss keeps falling as the weights grow. {cure}"
+
+
+def _unridged(escaping: Minimum) -> Minimum:
+    """What J falls towards under one penalty says nothing of another, unless it is zero."""
+    return replace(escaping, floor=0.0 if escaping.floor == 0 else None)
+
+
+class _Pinned(Restricted):
+    _whole: SolvedSoftmax
+
+    def exact_minimum(self) -> Subwork[Minimum]:
+        return self._whole.pinned_minimum(self._plane)
+
+    def sketch(self, rows: int) -> Objective:
+        return _Pinned(self._whole.sketch(rows), self._plane)
 
 
 class _Split(Split):

@@ -84,7 +84,7 @@ class Renderer(QObject):
 
 
 def _gl_widget() -> tuple[Any, Any]:
-    from pyqtgraph.opengl import GLMeshItem, GLViewWidget
+    from pyqtgraph.opengl import GLMeshItem, GLViewWidget, shaders
 
     class Projected(GLViewWidget):  # type: ignore[misc]
         """The vertices come projected already."""
@@ -96,7 +96,9 @@ def _gl_widget() -> tuple[Any, Any]:
             return QMatrix4x4()
 
     widget = Projected()
-    item = GLMeshItem(smooth=True, computeNormals=False)
+    # pyqtgraph compiles its own programs once, and they end with the first window's context.
+    stages = [type(stage)(stage.code) for stage in shaders.getShaderProgram(None).shaders]
+    item = GLMeshItem(smooth=True, computeNormals=False, shader=shaders.ShaderProgram("linviz", stages))
     wanted = QSurfaceFormat()
     wanted.setSamples(4)
     wanted.setAlphaBufferSize(8)

@@ -271,6 +271,23 @@ linviz.export(scene, "flat.png")
     assert 0.1 < solid < 0.6 < flat
 
 
+def test_a_second_window_of_one_process_draws_in_3d_too(tmp_path):
+    script = """
+def look(window):
+    if not window.session.results.complete:
+        return QTimer.singleShot(10, lambda: look(window))
+    pictures.append(window.view.grab().toImage())
+    window.close()
+pictures = []
+for _ in range(2):
+    QTimer.singleShot(0, lambda: when_ready(look))
+    linviz.show(linviz.make_scene("six-points", view={"solid": ["model"]}))
+print(pictures[0] == pictures[1])
+"""
+    done = on_a_real_display(script, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "True\n") and "Traceback" not in done.stderr
+
+
 def test_ctrl_c_closes_a_busy_window(tmp_path):
     script = """
 from linviz.cli import main

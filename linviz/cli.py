@@ -187,8 +187,14 @@ def export(source: str | None, whole: bool, **options: Any) -> None:
     scenes = scenes if whole else [scenes[lesson.cover]]
     flat = any(map(wants_solids, scenes))
     _notify(["3D is exported from the window only; this is the flat picture."] if flat else [])
-    work = lesson_work(lesson.edit(scenes=scenes), settings) if whole else export_work(scenes[0], settings)
+    engine = Engine()
+    work = (
+        lesson_work(lesson.edit(scenes=scenes), settings) if whole else export_work(scenes[0], settings, None, engine)
+    )
     paths = _with_progress(work, "Exporting")
+    if not whole and is_table_file(source):
+        # A picture of a few panels does not say that its run has fallen short.
+        _notify(run_notes(finish(engine.solve(scenes[0]))))
     _save(lesson, options)
     _notify([f"Wrote {paths[0]}." if paths == [settings.out] else f"Wrote {len(paths):,} frames to {settings.out}."])
 
@@ -299,6 +305,11 @@ def _open(source: str | None, options: dict[str, Any]) -> Lesson:
         lesson = lesson.edit(scenes=[scene if at == lesson.cover else each for at, each in enumerate(lesson.scenes)])
     if scene.formula is None:
         _notify(opening_notes(scene))
+        _notify(
+            ["The penalty does nothing while λ is 0. Give --lambda too."]
+            if "penalty" in words and not scene.lam and scene.vary is None
+            else []
+        )
         guessed = not ("x" in words and "y" in words) and is_table_file(source)
         one_of_many = scene.two_classes and scene.positive is None and len(scene.table[scene.target].classes) > 2
         _notify([f"Fitting {describe(scene)}."] if guessed or one_of_many else [])

@@ -296,3 +296,29 @@ def test_an_estimator_that_sets_each_class_against_each_other_is_refused():
     linviz.make_scene(X, labels, start=LogisticRegression().fit(X, labels))
     with pytest.raises(linviz.InputError, match="highest score"):
         linviz.make_scene(X, labels, start=SVC(kernel="linear").fit(X, labels))
+
+
+def plain_descent(X, y, eta, scale):
+    matrix, path = np.c_[X, np.ones(len(y))], [np.zeros(X.shape[1] + 1)]
+    for _ in range(10):
+        path.append(path[-1] - eta * scale * matrix.T @ (matrix @ path[-1] - y))
+    return path
+
+
+def test_the_textbooks_sum_and_the_two_ways_to_scale_wrongly_are_named():
+    X, y = data()
+    standard = (X - X.mean(axis=0)) / X.std(axis=0)
+    own = scene(lam=0, scale="standard", optimizers="gd:eta=0.01")
+    assert linviz.check(own, plain_descent(standard, y, 0.01, 1)).causes[0] == "sum-not-mean"
+    assert linviz.check(own, plain_descent(X, y, 0.01, 2 / 40)).causes == ("other-scaling",)
+    as_pandas = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    assert linviz.check(own, plain_descent(as_pandas, y, 0.01, 2 / 40)).causes == ("sample-deviation",)
+
+
+def test_a_standardized_path_is_recognized_though_its_eta_is_given(command, tmp_path):
+    X, y = data()
+    pd.DataFrame({"a": 100 * X[:, 0], "y": y}).to_csv(tmp_path / "t.csv", index=False)
+    x = X[:, :1]
+    np.savetxt(tmp_path / "path.csv", plain_descent((x - x.mean()) / x.std(), y, 0.1, 2 / 40), delimiter=",")
+    out = command("run", tmp_path / "t.csv", "--optimizer", "gd:eta=0.1", "--mine", tmp_path / "path.csv", "--json")[1]
+    assert json.loads(out)["checks"][0]["matches"]

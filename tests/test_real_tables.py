@@ -272,3 +272,17 @@ def test_one_more_row_leaves_the_held_out_classes_where_they_were():
 def test_all_goes_with_a_formula_and_passes_over_a_column_of_mostly_gaps():
     frame = flats()[["area", "town", "price"]].assign(remark=["new", "old"] * 10 + [None] * 140)
     assert linviz.make_scene(frame, x=["all", "area^2"], y="price").features == ("area", "town", "area^2")
+
+
+def test_a_panel_is_exported_by_its_name_alone_and_a_poor_run_is_pointed_out(command, tmp_path):
+    rng = np.random.default_rng(0)
+    area = rng.normal(2000, 300, 80)
+    rows = "".join(f"{each},{'ab'[int(each + rng.normal(0, 99) > 2000)]}\n" for each in area)
+    (tmp_path / "t.csv").write_text("area,kind\n" + rows)
+    status, _, notices = command("export", "t.csv", "--lambda", "1", "--panel", "confusion", "--out", "a.svg")
+    assert status == 0 and "Confusion" in (tmp_path / "a.svg").read_text("utf-8")
+    assert "badly scaled. Try the scaling “standard”." in notices
+
+
+def test_a_run_that_is_still_falling_fast_is_not_blamed_on_the_scaling(command):
+    assert "too few steps" in command("run", "six-points", "--optimizer", "gd:eta=0.01", "--steps", "3")[2]

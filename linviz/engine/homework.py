@@ -48,12 +48,14 @@ def recognized_path(scene: Scene, source: Path | str) -> Work[tuple[Recording, .
 
 
 def as_the_path_has_it(plain: Scene, given: Any, words: Collection[str]) -> Work[Scene]:
-    """A table's scene in its own units; or as linviz would open it, if only that explains the path."""
+    """A table's scene in its own units; or standardized, if only that explains the path."""
     guessed = yield from quietly(arriving(plain, [word for word in words if word != "mine"]))
+    if guessed == plain and not (plain.discrete or {"scale", "start", "pin"} & set(words)):
+        guessed = plain.edit(scale="standard")
     for scene in (plain, guessed) if guessed != plain else ():
         path = yield from quietly(own_path(scene, given))
         check = yield from quietly(check_recording(scene, build_problem(scene, Cache()), path))
-        if check.matches or check.causes:
+        if check.matches or set(check.causes) - {"other-scaling"}:
             return scene
     return plain
 

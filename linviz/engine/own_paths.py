@@ -1,15 +1,18 @@
 """Bringing a path from elsewhere into a scene, and checking it there."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linviz.core.base.arrays import Array
 from linviz.core.base.errors import InputError
-from linviz.core.base.jobs import Work, quietly
+from linviz.core.base.jobs import Subwork, Work, quietly
 from linviz.core.base.text import count, listing
 from linviz.core.checking.check import Check
 from linviz.core.checking.mistakes import Assignment
 from linviz.core.checking.paths import Attempt, Replay, check_path
 from linviz.core.checking.placing import placed
+from linviz.core.data.table import distinct_names
 from linviz.core.optimizers import Optimizer
 from linviz.core.optimizers.recording import Recording
 from linviz.core.training.problem import Problem
@@ -38,7 +41,7 @@ def assignment_of(scene: Scene, problem: Problem) -> Assignment:
         raise InputError(f"Only weights can be checked, and a {scene.model.title.lower()} has none.")
     biases = np.array([each.role == "bias" for each in problem.parameters])[problem.free]
     symbols = [scene.symbols[at] for at in problem.free]
-    return Assignment(problem.free_objective, symbols, biases, scene.reduction == "mean")
+    return Assignment(problem.free_objective, symbols, biases, scene.reduction == "mean", scene.scale == "standard")
 
 
 def _right(scene: Scene, problem: Problem) -> Replay:
@@ -56,7 +59,22 @@ def check_recording(scene: Scene, problem: Problem, path: Recording) -> Work[Che
         right = _right(scene, problem)
     except InputError as error:
         return Check(False, None, (), (f"“{path.called}” has nothing to be checked against. {error}",))
-    return (yield from check_path(attempt, right, assignment_of(scene, problem), path.called))
+    check = yield from check_path(attempt, right, assignment_of(scene, problem), path.called)
+    if check.step is None or check.causes or not (yield from _is_right_in_other_units(scene, attempt)):
+        return check
+    raw = "Your features are standardized, and the scene's are not. Choose the scaling “standard”."
+    sentence = raw if scene.scale == "none" else "Your features are in their own units. Scale them as the scene does."
+    return replace(check, causes=("other-scaling",), advice=(sentence,))
+
+
+def _is_right_in_other_units(scene: Scene, attempt: Attempt) -> Subwork[bool]:
+    if scene.formula is not None:
+        return False
+    other = scene.edit(scale="standard" if scene.scale == "none" else "none")
+    try:
+        return (yield from _right(other, build_problem(other, Cache())).departure(attempt)) is None
+    except InputError:
+        return False
 
 
 def placed_in(scene: Scene, path: Recording, named: bool = False) -> Work[Recording]:
@@ -94,7 +112,8 @@ def _free_columns(rows: Array, problem: Problem) -> Array:
 
 def with_path(scene: Scene, path: Recording) -> Scene:
     """As a new run, which is selected. The timeline becomes as long as it takes."""
-    added = add_run(scene, Run(optimizer=path))
+    taken = [run.optimizer.called for run in scene.runs if isinstance(run.optimizer, Recording)]
+    added = add_run(scene, Run(optimizer=path.edit(called=distinct_names([*taken, path.called])[-1])))
     return added.edit(steps=max(scene.steps, path.planned()))
 
 

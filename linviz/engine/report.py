@@ -258,7 +258,9 @@ def run_notes(solution: Solution) -> list[str]:
     notes = []
     for variant in solution.variants:
         whose = f"{variant.label}, " if variant.label else ""
-        notes += [f"{whose}{trace.optimizer.name}: {trace.note}" for trace in variant.traces if trace.note]
+        for trace in (each for each in variant.traces if each.note):
+            cure = " Try the scaling “standard”." if trace.remedy is not None and trace.remedy.standardize else ""
+            notes.append(f"{whose}{trace.optimizer.name}: {trace.note}{cure}")
         if variant is not solution:
             notes += [f"{variant.label}: {remark}" for remark in variant.remarks if remark not in solution.remarks]
     return notes

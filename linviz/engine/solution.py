@@ -150,4 +150,7 @@ def _reading_of_target(scene: Scene) -> list[str]:
 
 def opening_notes(scene: Scene) -> list[str]:
     """What the reader passed over or assumed, and what was guessed so that the run arrives."""
-    return [] if scene.formula is not None else [*guess_notes(scene), *scene.table.notes]
+    if scene.formula is not None:
+        return []
+    # Whoever has written a page has made its settings their own.
+    return [*([] if scene.caption else guess_notes(scene)), *scene.table.notes]

@@ -10,7 +10,7 @@ from linviz.core.base.jobs import Subwork, quietly
 from linviz.core.base.text import listing
 from linviz.engine import Engine, Results
 from linviz.exporting.settings import Export
-from linviz.panels.arrangement import needs_surface, panel_kinds, shown_slots, wants_solids
+from linviz.panels.arrangement import needs_surface, panel_kinds, shown_slots, wants_solids, with_panels_brought
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.theme import THEMES
 from linviz.panels.figure import Figure
@@ -25,6 +25,7 @@ class Camera:
     _figure: Figure
 
     def __init__(self, scene: Scene, settings: Export, engine: Engine, renderer: Renderer | None) -> None:
+        scene = with_panels_brought(scene, settings.panels)
         names = [kind.slot for kind in panel_kinds(scene)]
         if unknown := [name for name in settings.panels if name not in names]:
             raise InputError(f"This scene has no panel “{unknown[0]}”. Choose from: {listing(names)}.")

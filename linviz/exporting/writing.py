@@ -49,10 +49,12 @@ def prepare(settings: Export) -> None:
         raise InputError(f"{obstacle} Add --overwrite (in Python, overwrite=True) to replace.")
 
 
-def export_work(scene: Scene, settings: Export, renderer: Renderer | None = None) -> Work[list[Path]]:
-    """The work that this returns can be driven from another thread."""
+def export_work(
+    scene: Scene, settings: Export, renderer: Renderer | None = None, engine: Engine | None = None
+) -> Work[list[Path]]:
+    """The work that this returns can be driven from another thread. An `engine` then knows the scene's numbers."""
     prepare(settings)
-    return _export(scene, settings, renderer)
+    return _export(scene, settings, renderer, engine or Engine())
 
 
 def export_now(start: Callable[[], Work[list[Path]]]) -> list[Path]:
@@ -68,8 +70,7 @@ def picture(scene: Scene) -> bytes:
         return finish(_still(Camera(scene, settings, Engine(), None), settings))
 
 
-def _export(scene: Scene, settings: Export, renderer: Renderer | None) -> Work[list[Path]]:
-    engine = Engine()
+def _export(scene: Scene, settings: Export, renderer: Renderer | None, engine: Engine) -> Work[list[Path]]:
     camera = Camera(scene, settings, engine, renderer)
     engine.check(scene)
     if settings.format in STILLS:

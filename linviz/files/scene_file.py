@@ -99,6 +99,13 @@ def _table_to_save(scene: Scene, table: Table) -> Table:
     return replace(table, columns=kept or table.columns[:1])
 
 
+def columns_left_out(lesson: Lesson) -> list[str]:
+    """Those that no page's table will have."""
+    tables = [(scene, scene.data) for scene in lesson.scenes if isinstance(scene.data, Table)]
+    saved = {name for scene, table in tables for name in _table_to_save(scene, table).names}
+    return list(dict.fromkeys(name for _, table in tables for name in table.names if name not in saved))
+
+
 def write_lesson(lesson: Lesson, path: Path) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         json.dump(file_content(lesson), file, allow_nan=False, indent=1)

@@ -84,6 +84,8 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._may_close = False
+        # Whether the explanations have taken the lesson editor's place.
+        self._editor_waits = False
         self._before_presenting = (QByteArray(), QByteArray())
         self.stage.hinted.connect(self.status.hint)
         controls.data.table_wanted.connect(self.opening.use_table)
@@ -118,6 +120,8 @@ class Window(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(state, QByteArray):
             self.restoreState(state)
+            # Left open unnoticed, it would make every change in the next lecture a part of the page.
+            self.docks["lesson"].hide()
 
     def _try_as_a_student(self) -> None:
         self.toggle_dock("lesson", False)
@@ -125,6 +129,7 @@ class Window(QMainWindow):
 
     def _lock_exercises(self) -> None:
         """An editor that was left open would let a student change what is fixed, and be marked down for it."""
+        self._editor_waits = False
         if self.session.document.lesson.task_pages and not self.docks["lesson"].isHidden():
             self.docks["lesson"].hide()
 
@@ -158,7 +163,11 @@ class Window(QMainWindow):
         """The explanations and the lesson editor take turns: on the right or, if narrow, as a tab on the left."""
         dock = self.docks[name]
         shown = not self.in_front(name) if shown is None else shown
+        if name == "explain" and not shown and self._editor_waits:
+            self.toggle_dock("lesson", True)
+            return
         if name != "controls":
+            self._editor_waits = name == "explain" and (self._editor_waits or not self.docks["lesson"].isHidden())
             for other in ("explain", "lesson"):
                 self.removeDockWidget(self.docks[other])
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)

@@ -9,6 +9,7 @@ from linviz.panels.variant_heading import HEIGHT as HEADING
 from linviz.scene import Scene
 from linviz.scene.edits import with_view
 from linviz.scene.variants import variants
+from linviz.scene.view import OVERLAYS
 
 GAP = 10
 PanelKind = type[Panel]
@@ -47,6 +48,7 @@ def page_slots(scene: Scene) -> list[str]:
     displaced = {slot for overlay in scene.active_overlays for slot in overlay.displaces}
     brought = _brought(scene)
     displaced |= {slot for kind in possible if kind.slot in brought for slot in kind.displaces}
+    displaced -= {kind.slot for kind in possible if kind.holds_an_answer(scene)}
     wanted = (chosen or _usual_slots(scene, possible) - displaced) | brought
     return [kind.slot for kind in possible if kind.slot in wanted]
 
@@ -55,6 +57,15 @@ def needs_surface(scene: Scene, only: Sequence[str] = ()) -> bool:
     """Whether the panels in these slots, or else those that are shown, read the heatmap."""
     wanted = only or shown_slots(scene)
     return any(kind.reads_surface(scene) for kind in PANELS if kind.slot in wanted)
+
+
+def with_panels_brought(scene: Scene, wanted: Sequence[str]) -> Scene:
+    """With the overlays on that these panels need."""
+    for slot in wanted:
+        if slot not in [kind.slot for kind in panel_kinds(scene)]:
+            bringing = [kind.name for kind in OVERLAYS if kind.switched and slot in kind.brings]
+            scene = with_view(scene, overlays={*scene.view.overlays, *bringing[:1]})
+    return scene
 
 
 def with_panel_toggled(scene: Scene, slot: str) -> Scene:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 
 from linviz.engine import Results
 from linviz.panels.arrangement import GAP, arrange, arrange_columns, panel_kinds, shown_slots, stack
@@ -16,6 +17,7 @@ from linviz.panels.variant_heading import HEIGHT as HEADING
 from linviz.panels.variant_heading import VariantHeading
 
 MARGIN = 10
+NARROW_WEIGHT = 0.8
 CAPTION_SIZE, CAPTION_LINES, STACKED_LINES = 15, 4, 16
 
 
@@ -75,6 +77,8 @@ def _arranged(
             kind(results, theme, place, measure) for kind, place in arrange(kinds, room, len(results.shown)).items()
         ]
     columns = arrange_columns(kinds, room, len(results.variants), len(results.shown))
+    # In a narrow column, points of the usual size would bury the model.
+    theme = replace(theme, weight=NARROW_WEIGHT) if len(columns) > 2 else theme
     return _of_variants(results, kinds, columns, theme, measure, solids)
 
 

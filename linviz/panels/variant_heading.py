@@ -30,16 +30,18 @@ class VariantHeading(Panel):
         left, top, width, _ = self.rect
         trace = self.results.trace
         reading = trace.reading(moment.step)
-        lines = [self._numbers(reading, ""), self._numbers(reading, HELD_OUT)]
-        stopped = trace.status in ("diverged", "refused") and moment.step >= trace.steps
-        if stopped or (not lines[1] and trace.remedy is not None and moment.step >= trace.steps):
+        lines = [(text, theme.ink) for prefix in ("", HELD_OUT) if (text := self._numbers(reading, prefix))]
+        stopped = trace.status in ("diverged", "refused")
+        if (stopped or trace.remedy is not None) and moment.step >= trace.steps:
             # The pointer shows the rest of a long note.
             fits = self.measure.width(self._note, 13) <= width - 8
-            lines[1] = self._note if fits else re.split(r": |\. ", self._note)[0]
+            note = self._note if fits else re.split(r": |\. ", self._note)[0]
+            # Between held-out numbers that look like a lesson, it must not be overlooked.
+            lines.append((note, theme.alarm if stopped or len(lines) > 1 else theme.ink))
         yield Text(Rect(left + 4, top, width - 8, 24), self.results.label, theme.accent, 17, bold=True, role="variant")
-        for at, line in enumerate(lines):
-            colour = theme.alarm if at and stopped else theme.ink
-            yield Text(Rect(left + 4, top + 25 + 18 * at, width - 8, 18), line, colour, 13, role="numbers")
+        first, pitch, size = (25, 18, 13) if len(lines) < 3 else (22, 14, 12)
+        for at, (line, colour) in enumerate(lines):
+            yield Text(Rect(left + 4, top + first + pitch * at, width - 8, pitch), line, colour, size, role="numbers")
         yield Lines(xy(np.array([left + 4, left + width - 4]), self.rect.bottom - 1), theme.rule, 1.0)
 
     @property

@@ -79,7 +79,7 @@ class Document:
 
     @property
     def unsaved(self) -> bool:
-        return (self.state.own or self.path is not None) and self.lesson is not self.safe
+        return (self.state.own or self.path is not None) and self.lesson is not self.safe and self.lesson != self.safe
 
     def with_scene(self, scene: Scene) -> Lesson:
         scenes = list(self.lesson.scenes)

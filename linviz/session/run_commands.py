@@ -77,8 +77,10 @@ def toggle_comparison(session: Session, setting: str) -> None:
 
 
 def offered_remedy(session: Session) -> Remedy | None:
-    """What would mend the selected run, if it falls short."""
-    remedy = None if session.current is None else session.current.trace.remedy
+    """What would mend the selected run, if it falls short in any variant."""
+    own, *others = [each.trace.remedy for each in session.current.variants] if session.current else [None]
+    # Another variant's start is in other parameters.
+    remedy = own or next((each for each in others if each is not None and each.start is None), None)
     scene = session.scene
     if remedy is None or (scene.vary is None and not session.locked):
         return remedy

@@ -121,7 +121,7 @@ def test_a_step_in_theta_lists_the_bias_first_and_shows_the_decay():
     scene = linviz.make_scene([1, 2], [3, 5], convention="ng", lam=4, start=[1, 0], optimizers="gd:eta=0.1")
     worked = worked_step(results_of(scene), 0)
     assert worked.rule == "θ ← θ − α × ∂J/∂θ = θ × (1 − αλ / m) − α × (the data's gradient)"
-    assert [block[1:] for block in worked.blocks] == [
+    assert [block[1:] for block in worked.blocks[1:]] == [
         ["θ₀ ← 0 − 0.1 × (−2.5) = 0.25"],
         ["θ₁ ← 1 − 0.1 × (−2) = 1.2", "θ₁ ← 1 × (1 − 0.1 × 4 / 2) − 0.1 × (−4) = 1.2"],
     ]

@@ -127,7 +127,7 @@ def test_a_feature_that_separates_only_some_rows_is_named():
     island = (np.arange(60) % 4 == 0) & (t > 0)
     partly = solve({"size": X[:, 0], "island": island}, t, steps=0)
     assert partly.optimum is None and "separable" not in partly.notes[-1] and "“size”" not in partly.notes[-1]
-    assert f"“island” alone settles the class of {island.sum()} rows" in partly.notes[-1]
+    assert f"“island” alone tells the class of {island.sum()} rows" in partly.notes[-1]
     assert "the classes are separable" in solve(X, np.sign(X[:, 0]), steps=0).notes[-1]
 
 

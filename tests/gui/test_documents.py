@@ -276,16 +276,18 @@ def test_a_second_window_of_one_process_draws_in_3d_too(tmp_path):
 def look(window):
     if not window.session.results.complete:
         return QTimer.singleShot(10, lambda: look(window))
-    pictures.append(window.view.grab().toImage())
+    window.view.grab().save(f"{len(list(Path().glob('*.png')))}.png")
     window.close()
-pictures = []
+from pathlib import Path
 for _ in range(2):
     QTimer.singleShot(0, lambda: when_ready(look))
     linviz.show(linviz.make_scene("six-points", view={"solid": ["model"]}))
-print(pictures[0] == pictures[1])
 """
     done = on_a_real_display(script, tmp_path)
-    assert (done.returncode, done.stdout) == (0, "True\n") and "Traceback" not in done.stderr
+    assert (done.returncode, done.stdout) == (0, "") and "Traceback" not in done.stderr
+    for name in ("0.png", "1.png"):
+        bowl = Image.open(tmp_path / name).crop((100, 200, 400, 350))
+        assert sum(bowl.convert("HSV").getchannel("S").histogram()[60:]) > 0.3 * 300 * 150
 
 
 def test_ctrl_c_closes_a_busy_window(tmp_path):

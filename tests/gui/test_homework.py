@@ -18,7 +18,7 @@ def test_a_path_is_opened_and_checked_again_after_each_edit(open_window, tmp_pat
     np.savetxt(tmp_path / "try 2.csv", loop(bug="other-eta"), delimiter=",")
     user.picks_file(tmp_path / "try 2.csv")
     user.command("open-path")
-    assert "“try 2” differs" in findings(user) and "Your learning rate is 0.035" in findings(user)
+    assert "“try 2” differs" in findings(user) and "a learning rate of 0.035" in findings(user)
     user.press("Down")
     user.type("η", "0.035")
     assert "matches" in findings(user)

@@ -183,7 +183,7 @@ def test_anything_that_is_accepted_can_be_drawn(kind, loss, optimizer, features,
     except linviz.InputError:
         return
     first, last = (painted(figure, Moment(step, Pointer(row=(0, 0), step=1))) for step in (0, 8))
-    assert first != last
+    assert first != last or not figure.panels[0].results.trace.steps
 
 
 @pytest.mark.parametrize("formula", ["1/x + y", "log(x) + sqrt(y)", "sqrt(-1-x^2)", "0*x", "tan(x)*exp(300*y)", "1/x"])

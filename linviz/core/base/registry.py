@@ -122,7 +122,10 @@ class Registry(Generic[N]):
             name = str(values.pop("name", ""))
         else:
             raise InputError(f"Give the {self.kind} by name, not as “{given!s:.40}”.")
-        member = self[name.strip()]
+        name = name.strip()
+        # A title's other name, as in "L1 (lasso)", will do too.
+        known_as = [] if name in self.members else [each.name for each in self if f"({name})" in each.title]
+        member = self[known_as[0] if len(known_as) == 1 else name]
         try:
             return member.make(values)
         except InputError as error:

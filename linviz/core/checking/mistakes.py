@@ -24,6 +24,8 @@ class Assignment:
     biases: Mask
     # Whether J is a mean over its rows.
     averaged: bool
+    # Whether the terms are standardized.
+    standardized: bool = False
     # The learning rate, if there is one.
     eta: float | None = None
 
@@ -74,6 +76,10 @@ def reductions(assignment: Assignment) -> Iterator[Suspect]:
         cause, factor = "mean-not-sum", 1 / rows
         sentence = f"You take the mean of the rows where J adds them up. Do not divide by {rows:,}."
     yield _scaled(assignment, cause, sentence, factor, factor)
+    # Textbooks that differ in the reduction mostly differ in the square's ½ too.
+    for more, words in ((0.5, "lacks the 2 from the square"), (2.0, "has a 2 that the ½ in J cancels")):
+        if assignment.objective.quadratic:
+            yield _scaled(assignment, cause, f"{sentence} Your gradient also {words}.", factor * more, factor * more)
     if assignment.penalized:
         yield _scaled(assignment, cause, sentence, data=factor)
         advice = "Divide λ by" if assignment.averaged else "Do not divide λ by"
@@ -168,7 +174,21 @@ def penalties(assignment: Assignment) -> Iterator[Suspect]:
         )
 
 
-MISTAKES = (reductions, factors_of_two, signs, updates_in_turn, biases, penalties)
+def deviations(assignment: Assignment) -> Iterator[Suspect]:
+    objective = assignment.objective
+    if not (assignment.standardized and objective.linear and objective.rows > 1):
+        return
+    shrunk = np.where(assignment.biases, 1.0, np.sqrt(1 - 1 / objective.rows))
+
+    def gradient(theta: Array, rows: Indices | None) -> Array:
+        of_data = objective.smooth_gradient(shrunk * theta, rows) - objective.penalty_gradient(shrunk * theta)
+        return np.asarray(shrunk * of_data + objective.penalty_gradient(theta))
+
+    sentence = "You standardize with the deviation over m − 1, as pandas does. Take that over m, with ddof=0."
+    yield Suspect("sample-deviation", sentence, gradient, objective.l1)
+
+
+MISTAKES = (reductions, factors_of_two, signs, updates_in_turn, biases, penalties, deviations)
 
 
 def suspects(assignment: Assignment) -> Iterator[Suspect]:

@@ -135,7 +135,7 @@ def _wrong_ways(attempt: Attempt, right: Replay, assignment: Assignment) -> Iter
         mistaken = cast(Objective, Mistaken(right.objective, suspect))
         yield suspect.cause, suspect.sentence, right._replace(objective=mistaken)
     for theirs in _likely_etas(attempt, right, eta):
-        sentence = f"Your learning rate is {number(theirs)}, and should be {number(eta)}."
+        sentence = f"Your steps are those of a learning rate of {number(theirs)}, and should be those of {number(eta)}."
         yield "other-eta", sentence, right._replace(optimizer=right.optimizer.edit(eta=theirs))
 
 

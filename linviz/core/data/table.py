@@ -1,5 +1,6 @@
 """Named columns of numbers or labels."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -147,11 +148,12 @@ class Table:
         raise InputError(no_such("column", name, self.names))
 
     def find(self, wanted: str | int) -> Column:
-        """The column with this name, in any case, or with this number from 1."""
+        """The column with this name, in any case and with or without its unit; or with this number from 1."""
         name = str(wanted)
         if isinstance(wanted, str):
-            for same in (lambda other: other == name, lambda other: _loosely(other) == _loosely(name)):
-                if len(found := [column for column in self.columns if same(column.name)]) == 1:
+            for spelled in (str, _loosely, _without_unit):
+                sought = name if spelled is str else _loosely(name)
+                if len(found := [column for column in self.columns if spelled(column.name) == sought]) == 1:
                     return found[0]
         if name.isdecimal():
             if not 1 <= int(name) <= len(self.columns):
@@ -166,6 +168,10 @@ def as_borrowed(columns: Iterable[Column]) -> tuple[Column, ...]:
 
 def _loosely(name: str) -> str:
     return " ".join(normalize("NFKC", name).replace("_", " ").casefold().split())
+
+
+def _without_unit(name: str) -> str:
+    return _loosely(re.sub(r" [(\[][^()\[\]]*[)\]]$", "", name))
 
 
 def check_rows(rows: int) -> None:

@@ -103,6 +103,10 @@ class DataObjective(Objective):
             self.written_sum(theta, index, slopes, inputs) for index, inputs in enumerate(self.jacobian(rows, theta).T)
         ]
 
+    def written_passes(self, theta: Array, batch: Indices | None) -> list[tuple[str, list[str]]]:
+        written = (self.rows if batch is None else len(batch)) <= WRITTEN_OUT and self.linear
+        return [("Each row adds the slope of its loss times its input.", [])] if written else []
+
     def written_sum(self, theta: Array, index: int, slopes: Array, inputs: Array) -> str:
         """One parameter's gradient, from each row's ∂ℓ/∂z and ∂z by that parameter."""
         factor = self.factor * self.rows / len(slopes)

@@ -149,6 +149,10 @@ def _badly_scaled(shortfall: Shortfall) -> Cause | None:
     # A pinned value would mean something else in other units.
     if problem.design is None or problem.pins or not (shortfall.trace.optimizer.feels_scaling or shortfall.stalled):
         return None
+    before, last = shortfall.trace.outline[-2:] - shortfall.floor
+    # A run that each step still brings much nearer has not come to the slow direction yet.
+    if not shortfall.ended and last < 0.8 * before:
+        return None
     now, standardized = shortfall.conditions
     if now > NARROW and now > 5 * standardized:
         return Cause("the features are badly scaled.", STANDARDIZE)

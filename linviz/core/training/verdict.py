@@ -7,6 +7,10 @@ import numpy as np
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork, Work
 from linviz.core.base.text import number
+from linviz.core.optimizers import Optimizer
+from linviz.core.optimizers.curvature.coordinate_descent import CoordinateDescent
+from linviz.core.optimizers.gradient.gd import GradientDescent
+from linviz.core.optimizers.remedy import Remedy
 from linviz.core.optimum.multistart import is_minimum
 from linviz.core.training.problem import Problem
 from linviz.core.training.reference import Optimum
@@ -40,9 +44,22 @@ def arrives(problem: Problem, optimum: Optimum, start: Array, end: Array, within
 
 def judged(trace: Trace, optimum: Optimum) -> Work[Trace]:
     """`trace` with a status that is true, and with the cause and the remedy if it ends well above the optimum."""
+    if trace.status == "refused":
+        return replace(trace, remedy=_one_that_runs(trace.problem, trace.optimizer))
     trace = yield from _against_the_optimum(trace, optimum)
-    fault = None if trace.status in ("refused", "diverged") else trace.problem.objective.fault(trace.thetas[-1])
+    fault = None if trace.status == "diverged" else trace.problem.objective.fault(trace.thetas[-1])
     return trace if fault is None else replace(trace, note=" ".join(filter(None, [trace.note, fault])))
+
+
+def _one_that_runs(problem: Problem, refused: Optimizer) -> Remedy | None:
+    """For a method that a change of the loss or the penalty has left unable to start."""
+    objective = problem.free_objective
+    other = CoordinateDescent() if objective.sparse and objective.curved else GradientDescent()
+    if objective.flat or not refused.offered or problem.refusal(other, 0) or not problem.refusal(refused, 0):
+        return None
+    # It takes a step for each parameter where the others take one.
+    longer = min(len(problem.free), 10) if isinstance(other, CoordinateDescent) else 1
+    return Remedy(f"Use {other.title.lower()}", optimizer={"name": other.name}, longer=longer)
 
 
 def _against_the_optimum(trace: Trace, optimum: Optimum) -> Subwork[Trace]:

@@ -38,6 +38,9 @@ class TaskDialog(QDialog):
         self.footer = QHBoxLayout()
         for widget in (self.news, self.trouble, self.bar, self.cancel, self.go):
             self.footer.addWidget(widget, widget in (self.news, self.trouble, self.bar))
+        for button in (self.cancel, self.go):
+            # Or they would move as the news grows.
+            self.footer.setAlignment(button, Qt.AlignmentFlag.AlignBottom)
         # The buttons that work only while there is neither trouble nor work under way.
         self._acting: list[QPushButton] = []
         self.say("")

@@ -26,7 +26,7 @@ from linviz.files.tables.layout import is_comment
 from linviz.gui.dialogs.base import TaskDialog, resize_within_screen
 from linviz.gui.style import label, setup, tooltip
 from linviz.gui.widgets.form import Form, FormRow, column
-from linviz.gui.widgets.inputs import Choice
+from linviz.gui.widgets.inputs import Choice, tool_button
 from linviz.gui.widgets.tables import SheetView
 from linviz.render.fonts import MEASURE
 from linviz.scene import Scene
@@ -94,7 +94,9 @@ class TableImport(TaskDialog):
         side = QWidget()
         side.setFixedWidth(290)
         reading = (label("READING", "heading"), self._sheet_row, self.form)
-        chosen = (label("COLUMNS", "heading"), FormRow("Target", self.target), self._positive_row, label("Features"))
+        every = tool_button("Take all", "Take all features", self._take_all)
+        above = FormRow("Features", QWidget(), setup(every, objectName="more"))
+        chosen = (label("COLUMNS", "heading"), FormRow("Target", self.target), self._positive_row, above)
         column(side, *reading, *chosen, self.features)
         # The news grows and shrinks with each tick, so it takes its room from the preview alone.
         beside = QVBoxLayout()
@@ -175,6 +177,9 @@ class TableImport(TaskDialog):
         else:
             self._runner.cancel(SLOT)
             self.fail(InputError("Choose at least one feature."))
+
+    def _take_all(self) -> None:
+        self._choose(y=self.target.currentText(), x=["all"], positive=self._wanted.get("positive"))
 
     def _choose(self, **wanted: Any) -> None:
         self._wanted = {word: value for word, value in wanted.items() if value}

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linviz.core.base.jobs import Work, at_once
-from linviz.core.base.text import file_stem
+from linviz.core.base.text import file_stem, listing
 from linviz.files.disk import Stamp, stamp_of
-from linviz.files.scene_file import SUFFIX, write_lesson
+from linviz.files.scene_file import SUFFIX, columns_left_out, write_lesson
 from linviz.gui.dialogs.messages import ask, tell
 from linviz.gui.faults import explain
 from linviz.gui.preferences import Preferences
@@ -121,6 +121,8 @@ class Saving:
             document.saved(saved, path, stamp)
             self._preferences.remember(path)
             session.show_again()
+            if unused := columns_left_out(lesson):
+                session.told.emit(f"Wrote {path}, without the columns that no page uses: {listing(unused, 4)}.", False)
             if then is not None:
                 then()
 

@@ -62,7 +62,9 @@ def formula_title(scene: Scene) -> str:
     return next(titles, f"a formula in {' and '.join(scene.names)}")
 
 
-def parameter_terms(results: Results, width: float, measure: TextMeasure) -> tuple[list[str], str]:
+def parameter_terms(
+    results: Results, width: float, measure: TextMeasure, classes: bool = True
+) -> tuple[list[str], str]:
     """The term that each parameter multiplies, or "", in at most `width` pixels.
 
     If the features had to be abbreviated for that, the second result says what the abbreviations stand for.
@@ -80,7 +82,7 @@ def parameter_terms(results: Results, width: float, measure: TextMeasure) -> tup
         terms = [term_name(term, short).replace("·", "") for term in design.feature_map.terms]
         pairs = zip(short, design.inputs, strict=True)
         explanation = ", ".join(f"{symbol} = {isolated(name)}" for symbol, name in pairs)
+    parameters = [each if classes else each._replace(label=None) for each in fitting.parameters]
     return [
-        measure.elided(fitting.term_of(parameter, terms, brief=True), 1.3 * width, 12)
-        for parameter in fitting.parameters
+        measure.elided(fitting.term_of(each, terms, brief=True), 1.3 * width, 12) for each in parameters
     ], explanation

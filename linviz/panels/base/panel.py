@@ -103,6 +103,11 @@ class Panel(Named, ABC):
         return True
 
     @classmethod
+    def holds_an_answer(cls, scene: Scene) -> bool:
+        """Whether it shows something that the user has asked for, and so makes room for no other."""
+        return False
+
+    @classmethod
     def reads_surface(cls, scene: Scene) -> bool:
         """If no panel on a page does, `results.heatmap` is not computed."""
         return cls.slot == "model" or not cls.built_in()

@@ -1,5 +1,6 @@
 """Measuring text, which is all that a layout needs to know about fonts."""
 
+import re
 from abc import ABC, abstractmethod
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -30,7 +31,8 @@ class TextMeasure(ABC):
     def wrapped(self, text: str, width: float, size: int) -> list[str]:
         """`text` in lines that fit."""
         lines = [""]
-        for word in text.split():
+        # A sign stays with its number.
+        for word in re.findall(r"(?:[−+] )?\S+", text):
             longer = f"{lines[-1]} {word}".lstrip()
             if lines[-1] and self.width(longer, size) > width:
                 lines.append(word)

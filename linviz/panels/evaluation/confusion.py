@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.base.text import isolated, number
+from linviz.core.metrics import Metric
 from linviz.core.training.fitting import HELD_OUT, Fitting
 from linviz.panels.base.handles import Handle, Pointer, Touch
 from linviz.panels.base.panel import LINE, Moment, Panel
@@ -14,6 +15,7 @@ from linviz.panels.drawing.geometry import outline_of, xy
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Area, Drawing, Lines, Marker, Marks, Shape, Text
 from linviz.panels.drawing.theme import VIOLET, faded
+from linviz.panels.evaluation.confusion_layout import WORDS, ConfusionLayout, laid_out
 from linviz.panels.evaluation.threshold import threshold_handle
 from linviz.panels.feature.markers import point_marker
 from linviz.panels.overlays.evaluation import Evaluation
@@ -21,11 +23,6 @@ from linviz.scene import Scene
 
 # The metrics that stand beside the matrix, where they apply.
 SUMMARY = ("accuracy", "precision", "recall", "f1")
-# In pixels: a line of the summary and a column of it, the threshold's slider, and the largest cell.
-ROW = 17
-COLUMN = 66
-SLIDER = 30
-CELL = (96, 64)
 _PARTS = {"": "training", HELD_OUT: "held out"}
 
 
@@ -58,40 +55,18 @@ class ConfusionMatrix(Panel):
     # Layout
 
     @cached_property
-    def _summary(self) -> Rect:
-        """Below the matrices; beside them where the panel is wide."""
-        rect = self.rect
-        below = rect.top + LINE + 56 + CELL[1] * len(self._fitting.target.classes)
-        height = ROW * (2 * len(self._prefixes) + 1)
-        width = min(120 + COLUMN * sum(self._fitting.metric(name) is not None for name in SUMMARY), rect.width - 8)
-        if rect.width > max(2.4 * rect.height, width + 160 * len(self._prefixes)):
-            return Rect(rect.right - width - 8, rect.top + 2 * LINE + 4, width, height)
-        return Rect(rect.left + 4, min(below, self._slider.top - height - 2), width, height)
+    def _layout(self) -> ConfusionLayout:
+        fitting = self._fitting
+        widest = max(self.measure.width(name, 12) for name in fitting.target.classes)
+        classes = len(fitting.target.classes)
+        return laid_out(self.rect, classes, len(self._prefixes), len(self._metrics), widest, self.scene.probabilistic)
 
     @cached_property
-    def _slider(self) -> Rect:
-        height = SLIDER if self.scene.probabilistic else 0
-        return Rect(self.rect.left + 124, self.rect.bottom - height, min(self.rect.width - 144, 400), height)
-
-    @cached_property
-    def _names_width(self) -> float:
-        widest = max(self.measure.width(name, 12) for name in self._fitting.target.classes)
-        return min(widest + 26, 0.25 * self.rect.width)
-
-    @cached_property
-    def _matrices(self) -> list[Rect]:
-        rect = self.rect
-        beside = self._summary.left > rect.left + 4
-        classes = len(self._fitting.target.classes)
-        top = rect.top + LINE + 42
-        left = rect.left + 4 + self._names_width
-        across = ((self._summary.left if beside else rect.right) - left) / len(self._prefixes)
-        width = max(min(across - 16, CELL[0] * classes), classes)
-        height = max(min((self._slider.top if beside else self._summary.top) - top - 6, CELL[1] * classes), classes)
-        return [Rect(left + (width + 16) * at, top, width, height) for at in range(len(self._prefixes))]
+    def _metrics(self) -> list[Metric]:
+        return [metric for name in SUMMARY if (metric := self._fitting.metric(name)) is not None]
 
     def cell(self, part: int, true: int, predicted: int) -> Rect:
-        matrix = self._matrices[part]
+        matrix = self._layout.matrices[part]
         classes = len(self._fitting.target.classes)
         width = matrix.width / classes
         height = matrix.height / classes
@@ -108,13 +83,14 @@ class ConfusionMatrix(Panel):
         found = {
             name: values[0] for name, values in fitting.measure(self.results.theta(moment.step)[None], metrics).items()
         }
-        yield from self.heading(self.title, f"at step {moment.step:,} · a row for each true class")
+        step = self.results.trace.at(moment.step)
+        yield from self.heading(self.title, f"at step {step:,} · a row for each true class")
         for label, name in enumerate(fitting.target.classes):
             row = self.cell(0, label, 0)
             if self._marked:
                 yield Marks(xy(row.left - 10, row.centre[1]), point_marker(self.theme, 60, label))
             yield Text(
-                Rect(self.rect.left + 2, row.top, self._names_width - 18, row.height),
+                Rect(self.rect.left + 2, row.top, self._layout.names - 18, row.height),
                 isolated(name),
                 self.theme.ink,
                 12 if row.height > 14 else 10,
@@ -124,15 +100,15 @@ class ConfusionMatrix(Panel):
             yield from self._matrix(part, found[f"{prefix}confusion"], _PARTS[prefix])
         if moment.pointer.cell is not None and max(moment.pointer.cell[1:]) < len(fitting.target.classes):
             yield Lines(outline_of(self.cell(*moment.pointer.cell)), VIOLET, 2.4, role="hovered cell")
-        yield from self._table(found)
-        yield from self._threshold() if self.scene.probabilistic else ()
+        yield from self._table(found) if self._layout.metrics else ()
+        yield from self._threshold() if self._layout.slider.height else ()
 
     def _matrix(self, part: int, counts: Any, words: str) -> Iterator[Shape]:
         theme = self.theme
-        matrix = self._matrices[part]
-        yield Text(
-            Rect(matrix.left - 8, matrix.top - 36, matrix.width + 16, 16), f"{words}, called", theme.muted, 12, "centre"
-        )
+        matrix = self._layout.matrices[part]
+        place = Rect(matrix.left - 8, matrix.top - 36, matrix.width + 16, 16)
+        whole = f"{words}, predicted"
+        yield Text(place, whole if self.measure.width(whole, 12) <= place.width else words, theme.muted, 12, "centre")
         for label, name in enumerate(self._fitting.target.classes):
             above = self.cell(part, 0, label)._replace(top=matrix.top - 19, height=18)
             if self._marked:
@@ -151,8 +127,8 @@ class ConfusionMatrix(Panel):
 
     def _table(self, found: dict[str, Any]) -> Iterator[Shape]:
         theme = self.theme
-        place = self._summary
-        metrics = [metric for name in SUMMARY if (metric := self._fitting.metric(name)) is not None]
+        place = self._layout.summary
+        metrics = self._metrics[: self._layout.metrics]
         baseline = Evaluation().data(self)
         lines = [("", [metric.title for metric in metrics], theme.muted)]
         for prefix in self._prefixes:
@@ -161,17 +137,18 @@ class ConfusionMatrix(Panel):
                 lines.append(
                     ("  its baseline", [each.text(baseline[prefix + each.name], 3) for each in metrics], theme.muted)
                 )
-        column = (place.width - 100) / len(metrics)
+        column = (place.width - WORDS) / len(metrics)
+        height = place.height / (2 * len(self._prefixes) + 1)
         for row, (words, cells, colour) in enumerate(lines):
-            y = place.top + ROW * row
-            yield Text(Rect(place.left, y, 100, ROW), words, colour, 12, role="summary")
+            y = place.top + height * row
+            yield Text(Rect(place.left, y, WORDS, height), words, colour, 12, role="summary")
             for at, text in enumerate(cells):
                 yield Text(
-                    Rect(place.left + 100 + column * at, y, column, ROW), text, colour, 12, "right", role="summary"
+                    Rect(place.left + WORDS + column * at, y, column, height), text, colour, 12, "right", role="summary"
                 )
 
     def _threshold(self) -> Iterator[Shape]:
-        slider = self._slider
+        slider = self._layout.slider
         y = slider.centre[1]
         words = f"threshold {number(self.scene.threshold, 3)}"
         yield Text(Rect(self.rect.left + 4, slider.top, 112, slider.height), words, self.theme.ink, 12)
@@ -186,7 +163,7 @@ class ConfusionMatrix(Panel):
         return PixelAxes.over(self.rect.below(self.rect.top + LINE + 4))
 
     def handle(self, touch: Touch) -> Handle | None:
-        slider = self._slider
+        slider = self._layout.slider
         if slider.height and slider.grown(6).contains(*touch.point):
             return threshold_handle(
                 touch, lambda point: float(np.clip(round((point[0] - slider.left) / slider.width, 2), 0.01, 0.99))
@@ -195,7 +172,7 @@ class ConfusionMatrix(Panel):
         for part, true, predicted in product(range(len(self._prefixes)), range(len(names)), range(len(names))):
             if self.cell(part, true, predicted).contains(*touch.point):
                 return Handle(
-                    f"Rows that are {names[true]} and are called {names[predicted]}",
+                    f"Rows that are {names[true]} and are predicted as {names[predicted]}",
                     pointer=Pointer(cell=(part, true, predicted)),
                 )
         return None

@@ -102,7 +102,7 @@ class FeatureSpace(Plot):
         if name not in self.scene.column_names or self.scene.table[name].numeric:
             return Axis(low, high, name)
         labels = {label: code for label, code in self.scene.table[name].classes.items() if low <= code <= high}
-        room = self.rect.width / (4 if position else len(labels) + 1)
+        room = self.rect.width / 4 if position else 0.8 * self.rect.width / (len(labels) + 1)
         every = 1 + len(labels) // (16 if position else 10)
         return Axis(
             low,

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+import numpy as np
+
 from linviz.panels.base.overlay import Overlay
 from linviz.panels.base.panel import Moment
 from linviz.panels.drawing.shapes import Label, Lines, Marks, Shape
@@ -29,6 +31,8 @@ class FoldInTurn(Overlay):
         if validation.predictors:
             yield Lines(space.outline(validation.predictors[fold]), VIOLET, 2.2, role="fold's optimum")
         points = space.positions(space.train, space.predictor(moment.step))[left_out]
-        yield Marks(points, space.ring(VIOLET if space.few else faded(VIOLET, 0.5), "diamond"), role="fold")
+        # The more there are, the fainter, or they would bury the classes.
+        strength = float(np.interp(len(points), [12, 40, 120], [1.0, 0.5, 0.25]))
+        yield Marks(points, space.ring(VIOLET if space.few else faded(VIOLET, strength), "diamond"), role="fold")
         corner = space.axes.point(space.axes.rect.left, space.axes.rect.top)
         yield Label(corner, f"without fold {fold + 1}", VIOLET, (0, 0), faded(space.theme.paper, 0.85), role="fold")

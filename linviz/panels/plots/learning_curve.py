@@ -139,6 +139,9 @@ class LearningCurve(Plot):
         elif sound:
             # A run that blew up leaves the top, and does not flatten the others.
             ceiling = 10 * max(np.abs(each).max() for each in sound)
+            # Nor does a held-out loss that soars.
+            trained = [curve.points[:, 1] for curve in self._curves if not curve.held_out]
+            ceiling = min(ceiling, 30 * max(np.abs(each).max() for each in trained))
             losses = [np.minimum(each, ceiling) for each in losses]
         optimum = self.results.optimum
         if optimum is not None and optimum.exists:

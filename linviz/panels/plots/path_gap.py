@@ -40,7 +40,9 @@ class PathGap(Plot):
         steps = Axis(0, max(checked_path(self.scene).planned(), 1), "step", whole=True)
         sizes = np.ones(1) if check is None else np.append(check.gaps, check.allowed)
         sizes = sizes[(sizes > 1e-100) & (sizes < 1e100)]
-        return steps, Axis.around(sizes if len(sizes) else np.ones(1), "difference", log=True)
+        # Where a path diverges, its first difference matters more than its last.
+        shown = np.minimum(sizes, 1e15 * sizes.min()) if len(sizes) else np.ones(1)
+        return steps, Axis.around(shown, "difference", log=True)
 
     def legend(self) -> Sequence[Shape]:
         return [Lines(NOWHERE, self.theme.muted, 1.4, dashed=True, role="rounding")]

@@ -16,9 +16,11 @@ from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.rect import Rect
 from linviz.panels.drawing.shapes import Drawing, Lines, Marker, Marks, Shape, Text
 from linviz.panels.drawing.theme import GOLD, INK, LIGHT_VIOLET, VIOLET
+from linviz.scene import Scene
 
 # Pixels that a parameter and a metric may take, that lie between two columns, and that are kept for the runs' names.
 NUMBER_WIDTH, METRIC_WIDTH, GAP, NAME_WIDTH = 66, 52, 12, 104
+SHORT_NAME = 76
 REMARK_LINE = 16
 # The share of the rows from which on one class outnumbers the rest.
 LOPSIDED = 0.75
@@ -49,6 +51,10 @@ class Readout(Panel):
     @classmethod
     def height_needed(cls, runs: int) -> float:
         return 118 + 20 * runs
+
+    @classmethod
+    def holds_an_answer(cls, scene: Scene) -> bool:
+        return scene.predict is not None
 
     def headings(self) -> list[str]:
         names = self.scene.symbols
@@ -142,7 +148,8 @@ class Readout(Panel):
         free = [index for index in self.scene.letters.order(self.problem.names) if index in self.problem.free]
         if self.scene.discrete:
             return []
-        taken = NAME_WIDTH + sum(each.width for each in self._measured)
+        # A line's two parameters matter more than the run's full name.
+        taken = (SHORT_NAME if len(free) <= 2 else NAME_WIDTH) + sum(each.width for each in self._measured)
         room = max((self.rect.width - taken) // (NUMBER_WIDTH + GAP) - 1, 0)
         biases = [index for index in free if self.problem.parameters[index].role == "bias"]
         return next(choice for choice in (free, biases, []) if len(choice) <= room)
@@ -192,7 +199,9 @@ class Readout(Panel):
             return []
         sizes = fitting.class_sizes
         names = [isolated(name) for name in fitting.target.classes]
-        words = f"Always “{names[sizes.argmax()]}” would get {sizes.max() / sizes.sum():.1%}."
+        # A tie between two goes to the positive class, as in the confusion panel's baseline.
+        commonest = int(sizes[1] >= sizes[0]) if self.scene.two_classes else sizes.argmax()
+        words = f"Always “{names[commonest]}” would get {sizes.max() / sizes.sum():.1%}."
         if sizes.max() <= LOPSIDED * sizes.sum():
             return [(words, self.theme.muted)]
         rare = int(np.where(sizes > 0, sizes, sizes.sum()).argmin())

@@ -90,7 +90,8 @@ class Weights(Plot):
     @cached_property
     def _terms(self) -> tuple[list[str], str]:
         room = 0.42 * self.rect.width if self._lying else 0.3 * self.rect.height
-        return parameter_terms(self.results, room, self.measure)
+        # Below a standing bar there is room for its term alone. Its colour is its class's.
+        return parameter_terms(self.results, room, self.measure, classes=self._lying)
 
     def _points(self, side: float, sizes: Array | float) -> Array:
         """A point on each bar's line: so far along it, and so far to the side."""

@@ -1,6 +1,7 @@
 """A row of controls for each field of a settings class."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from types import NoneType, UnionType
@@ -157,7 +158,8 @@ class FieldRows:
             return hint.slider is None or self._measure.width(text, TYPE_SIZE) + beside + _FRAME <= NARROW_FIELD
 
         def enter(text: str) -> None:
-            act(None if field.optional and text in ("", hint.unset) else typed_number(text), None)
+            percent = re.fullmatch(r"(\d+\.?\d*)%", typed := typed_number(text))
+            act(None if field.optional and text in ("", hint.unset) else f"{percent[1]}e-2" if percent else typed, None)
 
         text = "" if value is None else narrow_number(value, partial(fits, beside=_RESET_BUTTON * field.optional))
         placeholder = hint.unset if field.optional else ""

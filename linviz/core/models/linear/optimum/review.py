@@ -79,6 +79,6 @@ def _why_none(objective: LinearObjective, free: Indices, escape: Array | None) -
     terms = objective.design.feature_map.terms
     features = sorted({feature for index in growing if index < len(terms) for feature in terms[index]})
     names = listing((f"“{objective.design.inputs[feature]}”" for feature in features), 4) or "the bias"
-    subject = f"{names} together settle" if len(features) > 1 else f"{names} alone settles"
+    subject = f"{names} tell" if len(features) > 1 else f"{names} alone tells"
     rows = count(int((margins > NEGLIGIBLE * margins.max()).sum()), "row")
-    return f"{subject} the class of {rows}, whose {FALLING}"
+    return f"{subject} the class of {rows} without fail, so their {FALLING}"

@@ -183,7 +183,7 @@ class Engine:
         scene = solution.scene
         if held is not None and scene.along_path and len(held.slice.origin) == len(scene.names):
             return Plane(held.slice, scene.view.model_box or held.box)
-        return choose_plane(solution, ended, goal, first_goal, step, self._cache)
+        return choose_plane(solution, ended, goal, first_goal, min(step, solution.last_step), self._cache)
 
     def _drawn(
         self,

@@ -274,3 +274,13 @@ def test_a_surface_is_computed_only_while_a_panel_shows_it(open_window):
     user.window.menus.actions["panel-model"].trigger()
     user.settle()
     assert user.session.results.heatmap is not None
+
+
+def test_the_slice_is_at_the_step_on_screen_when_a_longer_run_is_hidden(open_window):
+    runs = [{"optimizer": "gd", "visible": False}, {"optimizer": "normal-equation", "colour": 1}]
+    view = {"plane": ["w1", "w2"], "others": "step"}
+    user = open_window(linviz.make_scene("two-features", view=view).edit(runs=runs))
+    user.session.seek(50)
+    user.type("λ", "1")
+    results = user.session.results
+    assert user.step == 1 and results.plane.slice.origin[-1] == results.trace.thetas[1, -1]

@@ -5,8 +5,9 @@ import threading
 import numpy as np
 import pytest
 from scipy.special import expit
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
+import linviz
 from linviz.core.base import cores
 from linviz.core.losses import LOSSES
 from tests.helpers import solve
@@ -58,3 +59,24 @@ def test_a_loss_of_the_users_own_is_called_from_one_thread(table, monkeypatch):
     monkeypatch.setattr(cores, "THREADS", 2)
     solve(*table, loss=Watched(), steps=2)
     assert callers == {threading.get_ident()}
+
+
+def test_numpys_own_threads_rest_during_a_run_and_only_then(monkeypatch):
+    seen = set()
+
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"]}
+
+    class Watching(linviz.Optimizer):
+        name = "watching"
+
+        def step(self, objective, theta, state, rng):
+            seen.update(threads())
+            return linviz.Step(theta)
+
+    monkeypatch.setattr(cores, "THREADS", 2)
+    with threadpool_limits(2):
+        if threads() != {2}:
+            pytest.skip("This numpy has no threads that can be set.")
+        solve([1.0, 2], [3.0, 5], optimizers=Watching(), steps=1)
+        assert (seen, threads()) == ({1}, {2})

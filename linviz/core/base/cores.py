@@ -1,4 +1,4 @@
-"""Spreading a pass over a large table across the processor's cores. numpy lets go of the interpreter as it works."""
+"""Who uses the processor's cores: linviz for a pass over a large table, and numpy's matrix routines never."""
 
 import os
 import sys
@@ -11,10 +11,45 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-# A page has no others, and more than four would mostly queue for the interpreter.
+# A page has no other threads, and more than four would mostly queue for the interpreter.
 THREADS = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, 4)
-# The limit on numpy's own threads is one for the whole process, so two passes must not set and restore it in turns.
-_one_pass = threading.Lock()
+
+
+class _SerialAlgebra:
+    """While any thread is inside, the matrix routines start no threads of their own.
+
+    Theirs spin while they wait. That takes the cores from ours, and on a busy machine makes the factorization of a
+    small matrix a hundred times slower.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._inside = 0
+        self._limit: Any = None
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside and THREADS > 1:
+                self._limit = _libraries().limit(limits=1)
+            self._inside += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside and self._limit is not None:
+                self._limit.restore_original_limits()
+                self._limit = None
+
+
+serial_algebra = _SerialAlgebra()
+
+
+@cache
+def _libraries() -> Any:
+    # Imported late, since a page goes without it.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def side_by_side(function: Callable[[T], R], parts: Sequence[T]) -> list[R]:
@@ -29,16 +64,7 @@ def side_by_side(function: Callable[[T], R], parts: Sequence[T]) -> list[R]:
         return work(own)
     from concurrent.futures import ThreadPoolExecutor
 
-    # The threads of numpy's matrix products would spin on the same cores, and leave no gain.
-    with _one_pass, _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(len(others)) as helpers:
+    with serial_algebra, ThreadPoolExecutor(len(others)) as helpers:
         # The context carries numpy's error state.
         due = [helpers.submit(copy_context().run, work, each) for each in others]
         return [*work(own), *(result for future in due for result in future.result())]
-
-
-@cache
-def _libraries() -> Any:
-    # Imported late, since a page has one thread and goes without it.
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

@@ -8,6 +8,8 @@ from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
+from linviz.core.base.cores import serial_algebra
+
 T = TypeVar("T")
 
 # The window holds this while it paints, and jobs wait at their next yield. Drawing lets go of the interpreter
@@ -45,7 +47,7 @@ class Job(Generic[T]):
             raise self._error
         deadline = perf_counter() + seconds
         # Diverging runs and poles overflow by design; results are checked for finiteness instead.
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), serial_algebra:
             while not self.done:
                 with right_of_way:
                     pass

@@ -1,6 +1,7 @@
 """A pass over a large table is spread over threads. That changes no digit, and never runs the user's code at once."""
 
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
@@ -61,7 +62,7 @@ def test_a_loss_of_the_users_own_is_called_from_one_thread(table, monkeypatch):
     assert callers == {threading.get_ident()}
 
 
-def test_numpys_own_threads_rest_during_a_run_and_only_then(monkeypatch):
+def test_numpys_own_threads_rest_during_a_run_and_only_then(monkeypatch, own_members):
     seen = set()
 
     def threads():
@@ -80,3 +81,10 @@ def test_numpys_own_threads_rest_during_a_run_and_only_then(monkeypatch):
             pytest.skip("This numpy has no threads that can be set.")
         solve([1.0, 2], [3.0, 5], optimizers=Watching(), steps=1)
         assert (seen, threads()) == ({1}, {2})
+    run = partial(solve, [1.0, 2], [3.0, 5], optimizers=Watching(), steps=1)
+    before = threads()
+    run()
+    # As the window's worker does, after the main thread has read the table.
+    (worker := threading.Thread(target=run)).start()
+    worker.join()
+    assert (seen, threads()) == ({1}, before)

@@ -3,7 +3,8 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
@@ -13,35 +14,25 @@ R = TypeVar("R")
 
 # A page has no other threads, and more than four would mostly queue for the interpreter.
 THREADS = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, 4)
+# The limit is one for the whole process, and only the thread that has set it can lift it.
+_limiting = threading.Lock()
 
 
-class _SerialAlgebra:
-    """While any thread is inside, the matrix routines start no threads of their own.
+@contextmanager
+def serial_algebra() -> Iterator[None]:
+    """Inside, the matrix routines start no threads of their own.
 
     Theirs spin while they wait. That takes the cores from ours, and on a busy machine makes the factorization of a
-    small matrix a hundred times slower.
+    small matrix a hundred times slower. If another thread forks meanwhile, as Qt may at launch, they never finish.
     """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._inside = 0
-        self._limit: Any = None
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._inside and THREADS > 1:
-                self._limit = _libraries().limit(limits=1)
-            self._inside += 1
-
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._inside -= 1
-            if not self._inside and self._limit is not None:
-                self._limit.restore_original_limits()
-                self._limit = None
-
-
-serial_algebra = _SerialAlgebra()
+    if THREADS == 1 or not _limiting.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _libraries().limit(limits=1):
+            yield
+    finally:
+        _limiting.release()
 
 
 @cache
@@ -64,7 +55,7 @@ def side_by_side(function: Callable[[T], R], parts: Sequence[T]) -> list[R]:
         return work(own)
     from concurrent.futures import ThreadPoolExecutor
 
-    with serial_algebra, ThreadPoolExecutor(len(others)) as helpers:
+    with serial_algebra(), ThreadPoolExecutor(len(others)) as helpers:
         # The context carries numpy's error state.
         due = [helpers.submit(copy_context().run, work, each) for each in others]
         return [*work(own), *(result for future in due for result in future.result())]

@@ -47,7 +47,7 @@ class Job(Generic[T]):
             raise self._error
         deadline = perf_counter() + seconds
         # Diverging runs and poles overflow by design; results are checked for finiteness instead.
-        with np.errstate(all="ignore"), serial_algebra:
+        with np.errstate(all="ignore"), serial_algebra():
             while not self.done:
                 with right_of_way:
                     pass

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linviz.panels.base.naming import parameter_terms
+from linviz.panels.base.panel import LINE
 from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import xy
 from linviz.panels.drawing.placing import label_rect
@@ -47,7 +48,7 @@ class LambdaWeights(AgainstLambda):
             curve = Lines(xy(sweep.lams, sweep.thetas[:, index]), colour, 1.8 if index in chosen else 1.0, role=name)
             named += [curve] if index in chosen else []
             yield curve
-        yield from self._names(named)
+        yield from self._names(named) if len(named) * LINE <= self.axes.rect.height else ()
 
     def _names(self, curves: list[Lines]) -> Iterator[Label]:
         """Each on its curve, as far left as there is room. Together they leave most of the plot in view."""

@@ -20,7 +20,7 @@ from linviz.scene import Scene
 
 # Pixels that a parameter and a metric may take, that lie between two columns, and that are kept for the runs' names.
 NUMBER_WIDTH, METRIC_WIDTH, GAP, NAME_WIDTH = 66, 52, 12, 104
-SHORT_NAME = 76
+SHORT_NAME = 60
 REMARK_LINE = 16
 # The share of the rows from which on one class outnumbers the rest.
 LOPSIDED = 0.75

@@ -123,8 +123,9 @@ def test_the_lasso_in_raw_units_meets_the_conditions_for_a_minimum(seed, lam, pi
     misses = np.exp(z - logsumexp(z, axis=1, keepdims=True)) - (y[:, None] == np.unique(y))
     pull, w = misses.T @ (X - X.mean(axis=0)) / lam, weights[:, :-1]
     assert misses.sum(axis=0) == approx(0, abs=1e-6)
-    assert pull[w != 0] == approx(-np.sign(w[w != 0]), abs=1e-3)
-    assert (np.abs(pull[w == 0]) <= 1 + 1e-3).all()
+    # Where J is level to its last digit, a feature can still pull with 10⁻⁷ of its size.
+    slack = 1e-3 + 1e-7 * X.std(axis=0) / lam
+    assert (np.where(w == 0, np.abs(pull) - 1, np.abs(pull + np.sign(w))) <= slack).all()
     assert pins or (w == 0).any(axis=0).all()
 
 

@@ -337,3 +337,9 @@ def test_every_field_of_a_scene_is_locked_by_some_control_or_cannot_change_a_mar
     harmless = {"predict", "notation", "classes_as", "view", "step", "caption", "speaker_notes", "guessed"}
     locked = {field for fields in FIELDS.values() for field in fields}
     assert locked | by_other_means | harmless | {"student", "answer"} == set(linviz.Scene.model_fields)
+
+
+def test_the_nearest_miss_is_the_same_in_any_order_of_the_conditions():
+    steps = [verdict(page({"goal": goal}))["text"].split()[-1] for goal in ("w1 < 0.5 and J < 1", "J < 1 and w1 < 0.5")]
+    misses = [max((w - 0.5) / 0.5, loss((w, b)) - 1) for w, b in descent(0.05, 30)]
+    assert steps == 2 * [f"{np.argmin(misses)}."]

@@ -322,3 +322,28 @@ def test_a_standardized_path_is_recognized_though_its_eta_is_given(command, tmp_
     np.savetxt(tmp_path / "path.csv", plain_descent((x - x.mean()) / x.std(), y, 0.1, 2 / 40), delimiter=",")
     out = command("run", tmp_path / "t.csv", "--optimizer", "gd:eta=0.1", "--mine", tmp_path / "path.csv", "--json")[1]
     assert json.loads(out)["checks"][0]["matches"]
+
+
+@pytest.mark.parametrize("cause", ["subgradient", "not-simultaneous"])
+def test_slips_under_the_lasso_are_named(cause):
+    X, y = data()
+    w, b, path = np.zeros(2), 0.0, []
+    for _ in range(20):
+        misses = 2 * (X @ w + b - y) / 40
+        w = w - ETA * (X.T @ misses + (LAM / 40 * np.sign(w) if cause == "subgradient" else 0))
+        if cause == "not-simultaneous":
+            w = np.sign(w) * np.maximum(np.abs(w) - ETA * LAM / 40, 0)
+            misses = 2 * (X @ w + b - y) / 40
+        b -= ETA * misses.sum()
+        path.append([*w, b])
+    assert linviz.check(scene(penalty="l1"), path).causes == (cause,)
+
+
+@pytest.mark.parametrize(
+    "written", [lambda W, b: np.c_[b, W], lambda W, b: np.r_[W.ravel(), b], lambda W, b: np.r_[W.T.ravel(), b]]
+)
+def test_many_classes_may_be_written_in_any_usual_layout(written):
+    X, y = data()
+    three = linviz.make_scene(X, np.array(list("abc"))[np.argsort(y) % 3], optimizers="gd:eta=0.5", steps=9)
+    tables = linviz.run(three).runs[0].thetas.reshape(-1, 3, 3)
+    assert linviz.check(three, [written(each[:, :-1], each[:, -1]).ravel() for each in tables]).matches

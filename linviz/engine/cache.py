@@ -16,6 +16,7 @@ class Cache:
     def __init__(self) -> None:
         self._old: list[tuple[Any, Any]] = []
         self._new: list[tuple[Any, Any]] = []
+        self._kept: list[tuple[Any, Any]] = []
 
     def value(self, key: tuple[Any, ...], make: Callable[[], T]) -> T:
         for entries in (self._new, self._old):
@@ -33,7 +34,11 @@ class Cache:
         key = (function, *(item.tobytes() if isinstance(item, np.ndarray) else item for item in arguments))
         return self.value(key, lambda: Job(function(*arguments)))
 
-    def sweep(self) -> None:
-        """Forget whatever has not been asked for since the last sweep."""
-        self._old = self._new
+    def sweep(self, thorough: bool) -> None:
+        """Forget whatever has not been asked for since the last sweep.
+
+        After a turn that ended before it could ask for all that it needs, what the last `thorough` one kept stays too.
+        """
+        self._kept = self._new if thorough else self._kept
+        self._old = self._new if thorough else [*self._new, *self._kept]
         self._new = []

@@ -148,7 +148,7 @@ class Engine:
         """
         while True:
             results = self._turn(scene, step, held, surface)
-            self._cache.sweep()
+            self._cache.sweep(thorough=results is not None)
             if results is not None and results.complete:
                 return results
             yield results

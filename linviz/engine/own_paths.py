@@ -41,7 +41,10 @@ def assignment_of(scene: Scene, problem: Problem) -> Assignment:
         raise InputError(f"Only weights can be checked, and a {scene.model.title.lower()} has none.")
     biases = np.array([each.role == "bias" for each in problem.parameters])[problem.free]
     symbols = [scene.symbols[at] for at in problem.free]
-    return Assignment(problem.free_objective, symbols, biases, scene.reduction == "mean", scene.scale == "standard")
+    classes = len(scene.class_names) if scene.many and scene.model.linear and not scene.pins else 1
+    return Assignment(
+        problem.free_objective, symbols, biases, scene.reduction == "mean", scene.scale == "standard", classes
+    )
 
 
 def _right(scene: Scene, problem: Problem) -> Replay:

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import linviz
+from linviz.engine import engine
 from linviz.panels.drawing.shapes import Text
 from linviz.scene.edits import toggle_overlay
 
@@ -114,3 +115,14 @@ def test_the_plots_against_lambda_name_the_best_and_the_weights_that_last(open_w
     user.stage.enlarge("lambda-weights")
     user.settle()
     assert any("x10" in getattr(shape, "text", "") for shape in user.panel("lambda-weights").still())
+
+
+def test_a_new_lambda_leaves_the_plots_against_it_standing(clinic, monkeypatch):
+    # So that the optimum takes several turns, as a larger problem's does.
+    monkeypatch.setattr(engine, "TURN", 0.0)
+    user = clinic(folds=3, lam=1, steps=100)
+    user.session.edit("Overlay", lambda scene: toggle_overlay(scene, "lambda"))
+    user.settle()
+    sweep = user.session.results.overlay_data["lambda"]
+    user.type("λ", "3")
+    assert user.session.results.overlay_data["lambda"] is sweep

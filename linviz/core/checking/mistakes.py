@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linviz.core.base.arrays import Array, Indices, Mask
-from linviz.core.objectives.base import Objective
+from linviz.core.objectives.base import Objective, shrink
 
 GradientOnRows = Callable[[Array, Indices | None], Array]
 # With more parameters than this, mistakes in a single one of them are not tried.
 FEW = 12
+_PROXIMAL = "After each step, move each weight towards 0 by η times its L1 strength in J, and stop at 0."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Assignment:
     averaged: bool
     # Whether the terms are standardized.
     standardized: bool = False
+    # The classes that have parameters of their own, if none of those is pinned.
+    classes: int = 1
     # The learning rate, if there is one.
     eta: float | None = None
 
@@ -38,6 +41,16 @@ class Assignment:
     def from_bias_first(self) -> Indices:
         """Where each parameter stands in that order."""
         return np.argsort(self.bias_first)
+
+    @property
+    def layouts(self) -> list[Indices]:
+        """For each other usual way to write a model in a row: where each parameter stands in it."""
+        orders = [self.bias_first] if 0 < self.biases.sum() < len(self.biases) else []
+        if self.classes > 1 and self.biases.sum() == self.classes:
+            table = np.arange(len(self.symbols)).reshape(self.classes, -1)
+            weights, biases, turned = table[:, :-1], table[:, -1], np.roll(table, 1, axis=1)
+            orders += [turned.ravel(), turned.T.ravel(), table.T.ravel(), np.append(weights, biases)]
+        return [np.argsort(order) for order in orders]
 
     @property
     def penalized(self) -> bool:
@@ -131,8 +144,10 @@ def updates_in_turn(assignment: Assignment) -> Iterator[Suspect]:
 
     def gradient(turns: Sequence[Mask], theta: Array, rows: Indices | None) -> Array:
         found = np.zeros(count)
+        moved = theta
         for turn in turns:
-            found[turn] = assignment.objective.smooth_gradient(theta - eta * found, rows)[turn]
+            found[turn] = assignment.objective.smooth_gradient(moved, rows)[turn]
+            moved = np.where(turn, shrink(theta - eta * found, abs(eta) * assignment.objective.l1), moved)
         return found
 
     singly = list(np.eye(count, dtype=bool)) if count <= FEW else []
@@ -168,9 +183,16 @@ def biases(assignment: Assignment) -> Iterator[Suspect]:
 
 
 def penalties(assignment: Assignment) -> Iterator[Suspect]:
+    objective = assignment.objective
     if assignment.penalized:
-        yield _scaled(
-            assignment, "no-penalty", "Your gradient leaves out the penalty. Add its derivative.", penalty=0.0
+        cure = _PROXIMAL if objective.sparse and assignment.eta is not None else "Add its derivative."
+        yield _scaled(assignment, "no-penalty", f"Your gradient leaves out the penalty. {cure}", penalty=0.0)
+    if objective.sparse and assignment.eta is not None:
+        yield Suspect(
+            "subgradient",
+            f"You add λ·sign(w) to the gradient. That descends too, but leaves no weight at exactly 0. {_PROXIMAL}",
+            lambda theta, rows: objective.smooth_gradient(theta, rows) + objective.l1 * np.sign(theta),
+            0 * objective.l1,
         )
 
 

@@ -15,9 +15,7 @@ def placed(rows: Array, right: Replay, assignment: Assignment, named: bool) -> S
 
     `named` is whether the columns' order is known.
     """
-    orders = [rows]
-    if not named and 0 < assignment.biases.sum() < len(assignment.biases):
-        orders.append(rows[:, assignment.from_bias_first])
+    orders = [rows, *(rows[:, layout] for layout in ([] if named else assignment.layouts))]
     starting = [each for each in orders if _is_start(each, right.start)]
     # A first step that rounds to nothing looks like the start, so every reading gets its chance to be right.
     readings = [*starting, *(np.vstack([right.start, each]) for each in orders), *([] if starting else orders)]

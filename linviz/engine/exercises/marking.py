@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -112,7 +113,7 @@ def _goal_mark(scene: Scene, exercise: Exercise, trace: Trace, optimum: Optimum)
     if not trace.optimizer.offered or any(np.isnan(side).all() for both in sides for side in both):
         return Mark("void", task, "That cannot be measured with these settings.")
     met = np.all([_holds(each.relation, *both) for each, both in zip(conditions, sides, strict=True)], axis=0)
-    shown = int(met.argmax()) if met.any() else _closest(conditions[0], *sides[0])
+    shown = int(met.argmax()) if met.any() else _closest(conditions, sides)
     readings = {
         _spoken(scene, each.left): left[shown]
         for each, (left, _) in zip(conditions, sides, strict=True)
@@ -127,7 +128,7 @@ def _goal_mark(scene: Scene, exercise: Exercise, trace: Trace, optimum: Optimum)
         return Mark("open", task, "Click in model space to make a guess.")
     spent = guessing and exercise.within is not None and last == exercise.within
     verdict = "Not reached, and no guess is left; Reset This Page starts over" if spent else "Not yet"
-    closest = reading and (f". The closest is {reading}{when}" if last and moved else f": {reading}")
+    closest = reading and (f". The closest is {reading}{when or ' at the start'}" if last and moved else f": {reading}")
     return Mark("wrong", task, f"{verdict}{closest}.", exercise.hint, last if moved else 0)
 
 
@@ -139,9 +140,13 @@ def _holds(relation: str, left: Array, right: Array) -> Mask:
     return np.asarray(beyond | equal if relation in "≤≥" else beyond & ~equal)
 
 
-def _closest(condition: Condition, left: Array, right: Array) -> int:
-    gaps = {"=": np.abs(left - right), "<": left - right, "≤": left - right}.get(condition.relation, right - left)
-    return int(np.nan_to_num(gaps, nan=np.inf).argmin())
+def _closest(conditions: Sequence[Condition], sides: Sequence[tuple[Array, Array]]) -> int:
+    """The step whose worst miss is the least, each as a share of its bound."""
+    misses = []
+    for condition, (left, right) in zip(conditions, sides, strict=True):
+        gaps = {"=": np.abs(left - right), "<": left - right, "≤": left - right}.get(condition.relation, right - left)
+        misses.append(np.nan_to_num(gaps, nan=np.inf) / (np.abs(right[np.isfinite(right)]).max(initial=0) or 1.0))
+    return int(np.max(misses, axis=0).argmin())
 
 
 def _stated(scene: Scene, condition: Condition, bounds: Array) -> str:

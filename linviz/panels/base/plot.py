@@ -30,6 +30,8 @@ class Plot(Panel):
     right_margin: ClassVar[float] = 14
     # Whether both axes are of one kind, so that angles mean something. Its box is then square on request.
     spatial: ClassVar[bool] = False
+    # Whether the variants of a comparison have one upright range.
+    shares_height: ClassVar[bool] = True
 
     @abstractmethod
     def make_axes(self) -> tuple[Axis, Axis]: ...
@@ -92,7 +94,8 @@ class Plot(Panel):
         for peer in () if self.large else self.peers:
             # The values of two different losses are not on one scale.
             if isinstance(peer, Plot) and peer.scene.loss.name == self.scene.loss.name:
-                x, y = map(Axis.joined, (x, y), peer.make_axes())
+                across, up = peer.make_axes()
+                x, y = x.joined(across), y.joined(up) if self.shares_height else y
         # Variants stay level with each other, whatever their legends hold.
         legends = [plot._legend.height for plot in (self, *self.peers) if isinstance(plot, Plot)]
         top = self.rect.top + LINE + 8 + max(legends)

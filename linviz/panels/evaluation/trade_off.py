@@ -70,24 +70,6 @@ class TradeOff(Plot):
     def moving(self, moment: Moment) -> Iterator[Shape]:
         theme = self.theme
         rankings = self._rankings(moment.step)
-        words = [
-            f"{name} {self.area(each):.3f}".replace("nan", "–")
-            for name, each in zip(("area", "held out"), rankings, strict=False)
-        ]
-        words.append(f"baseline {self.by_chance(self._parts[0])[1]:.3f}")
-        corner = self.free_corner(rankings[0])
-        point = np.array([self.axes.x.value(corner[0]), self.axes.y.value(corner[1])])
-        for row, text in enumerate(words):
-            anchor = (corner[0], -row if corner[1] else len(words) - row)
-            yield Label(
-                point,
-                text,
-                theme.muted if text is words[-1] else theme.ink,
-                anchor,
-                faded(theme.paper, 0.8),
-                11,
-                role="area",
-            )
         for held_out, ranking in reversed(list(enumerate(rankings))):
             points = self.points(ranking)
             dot = (
@@ -104,6 +86,30 @@ class TradeOff(Plot):
             )
             yield Marks(
                 points[[ranking.entry_at(self.scene.cut)]], dot, role="held-out threshold" if held_out else "threshold"
+            )
+        yield from self._areas(rankings)
+
+    def _areas(self, rankings: list[Ranking]) -> Iterator[Label]:
+        """Over the curves, and as many as the plot is high."""
+        theme = self.theme
+        words = [
+            f"{name} {self.area(each):.3f}".replace("nan", "–")
+            for name, each in zip(("area", "held out"), rankings, strict=False)
+        ]
+        words.append(f"baseline {self.by_chance(self._parts[0])[1]:.3f}")
+        shown = words[: max(int(self.axes.rect.height // 19), 1)]
+        corner = self.free_corner(rankings[0])
+        point = np.array([self.axes.x.value(corner[0]), self.axes.y.value(corner[1])])
+        for row, text in enumerate(shown):
+            anchor = (corner[0], -row if corner[1] else len(shown) - row)
+            yield Label(
+                point,
+                text,
+                theme.muted if text is words[-1] else theme.ink,
+                anchor,
+                faded(theme.paper, 0.8),
+                11,
+                role="area",
             )
 
     def free_corner(self, ranking: Ranking) -> tuple[int, int]:

@@ -36,7 +36,7 @@ class ValidationCurve(Plot):
 
     def legend(self) -> Sequence[Shape]:
         return [
-            Lines(NOWHERE, self.theme.points, 2.2, role="training"),
+            Lines(NOWHERE, self.theme.muted, 2.2, role="training"),
             Lines(NOWHERE, self.colour, 2.2, role="validation"),
         ]
 
@@ -52,7 +52,7 @@ class ValidationCurve(Plot):
             yield Label(self.axes.point(*self.axes.rect.centre), words, self.theme.muted)
             return
         for losses, colour, role in (
-            (curve.train, self.theme.points, "training"),
+            (curve.train, self.theme.muted, "training"),
             (curve.validation, self.colour, "validation"),
         ):
             points = xy(curve.values, np.maximum(losses, self.axes.y.low / 10))

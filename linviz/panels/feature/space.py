@@ -194,8 +194,8 @@ class FeatureSpace(Plot):
 
     def over(self, moment: Moment) -> Iterator[Shape]:
         """What overlays put on top, and rings around the mistakes, the next batch and the row under the pointer."""
-        for overlay in self.ready_overlays:
-            yield from overlay.feature_over(self, moment)
+        of_overlays = [shape for overlay in self.ready_overlays for shape in overlay.feature_over(self, moment)]
+        yield from (shape for shape in of_overlays if not isinstance(shape, Label))
         predictor = self.predictor(moment.step)
         if self.target.classes:
             yield from self._mistakes(predictor)
@@ -206,6 +206,7 @@ class FeatureSpace(Plot):
             part, position = moment.pointer.row
             point = self.positions(self.drawn.parts[part], predictor)[position : position + 1]
             yield Marks(point, replace(self.ring(VIOLET), width=2.4), role="row")
+        yield from (shape for shape in of_overlays if isinstance(shape, Label))
         yield from self._pointed_at(predictor, moment.pointer)
 
     def _pointed_at(self, predictor: Predictor, pointer: Pointer) -> Iterator[Shape]:

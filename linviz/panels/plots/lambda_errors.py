@@ -3,6 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linviz.core.base.text import number
+from linviz.panels.base.panel import LINE
 from linviz.panels.drawing.axes import Axis
 from linviz.panels.drawing.geometry import NOWHERE, xy
 from linviz.panels.drawing.shapes import Label, Lines, Marker, Marks, Shape
@@ -22,7 +23,7 @@ class LambdaErrors(AgainstLambda):
     def legend(self) -> list[Lines]:
         if (sweep := self.sweep) is None:
             return []
-        curves = [Lines(xy(sweep.lams, sweep.train), self.theme.points, 2.2, role="training")]
+        curves = [Lines(xy(sweep.lams, sweep.train), self.theme.muted, 2.2, role="training")]
         if sweep.test is not None:
             curves.append(
                 Lines(
@@ -47,4 +48,5 @@ class LambdaErrors(AgainstLambda):
             lowest = xy(sweep.lams[best], sweep.test[best])
             yield Marks(lowest, Marker("circle", 12, None, self.colour, 1.6), role="lowest")
             words = f"lowest at λ = {number(sweep.lams[best], 2)}"
-            yield Label(lowest[0], words, self.colour, (0.5, 1.5), ground, role="lowest")
+            if self.axes.rect.height >= 3 * LINE:
+                yield Label(lowest[0], words, self.colour, (0.5, 1.5), ground, role="lowest")

@@ -20,6 +20,7 @@ class LambdaWeights(AgainstLambda):
     """The optimum's penalized parameters as λ grows."""
 
     name, title, rank = "lambda-weights", "Weights against λ", 102
+    shares_height = False
 
     @property
     def _penalized(self) -> list[int]:

@@ -1,9 +1,11 @@
 """Shaded meshes, drawn by OpenGL into an image, so that panels can treat them like any other picture."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt, Signal
@@ -12,6 +14,8 @@ from PySide6.QtGui import QImage, QMatrix4x4, QOpenGLContext, QSurfaceFormat
 from linviz.core.base.errors import InputError
 from linviz.panels.drawing.palettes import colour_table
 from linviz.panels.drawing.shapes import Mesh
+
+T = TypeVar("T")
 
 
 class Renderer(QObject):
@@ -28,7 +32,10 @@ class Renderer(QObject):
         self._asked.connect(self._serve, Qt.ConnectionType.QueuedConnection)
 
     def ready(self) -> bool:
-        """Start OpenGL if that has not been tried. For the UI thread."""
+        """Start OpenGL if that has not been tried."""
+        return self._on_the_ui_thread(self._start)
+
+    def _start(self) -> bool:
         if self._widget is None and self.obstacle is None:
             context = QOpenGLContext()
             if not context.create() or context.format().version() < (2, 1):
@@ -41,10 +48,13 @@ class Renderer(QObject):
         return self._widget is not None
 
     def render(self, mesh: Mesh, size: QSize) -> QImage:
+        return self._on_the_ui_thread(partial(self._draw, mesh, size))
+
+    def _on_the_ui_thread(self, call: Callable[[], T]) -> T:
         if threading.current_thread() is threading.main_thread():
-            return self._draw(mesh, size)
-        answer: Future[QImage] = Future()
-        self._asked.emit((mesh, size, answer))
+            return call()
+        answer: Future[T] = Future()
+        self._asked.emit((call, answer))
         while not self._closed:
             with suppress(TimeoutError):
                 return answer.result(0.05)
@@ -57,10 +67,10 @@ class Renderer(QObject):
             self._widget.deleteLater()
             self._widget = None
 
-    def _serve(self, request: tuple[Mesh, QSize, Future[QImage]]) -> None:
-        mesh, size, answer = request
+    def _serve(self, request: tuple[Callable[[], T], Future[T]]) -> None:
+        call, answer = request
         try:
-            answer.set_result(self._draw(mesh, size))
+            answer.set_result(call())
         except Exception as error:
             answer.set_exception(error)
 

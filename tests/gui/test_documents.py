@@ -290,6 +290,23 @@ for _ in range(2):
         assert sum(bowl.convert("HSV").getchannel("S").histogram()[60:]) > 0.3 * 300 * 150
 
 
+def test_a_lesson_exports_a_page_in_3d_that_the_window_has_not_shown(tmp_path):
+    script = """
+from pathlib import Path
+from linviz.exporting import Export, lesson_work
+def export(window):
+    work = lesson_work(window.session.finished_lesson(), Export(out=Path("pages")), window.renderer)
+    window.worker.submit("export", work, lambda _: window.close(), print)
+QTimer.singleShot(0, lambda: when_ready(export))
+flat = linviz.make_scene("six-points")
+linviz.show(linviz.Lesson(scenes=[flat, linviz.make_scene(flat, view={"solid": ["model"]})]))
+"""
+    done = on_a_real_display(script, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "") and "thread" not in done.stderr
+    flat, solid = (path.read_bytes() for path in sorted((tmp_path / "pages").glob("*.png")))
+    assert flat != solid
+
+
 def test_ctrl_c_closes_a_busy_window(tmp_path):
     script = """
 from linviz.cli import main

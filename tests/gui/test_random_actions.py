@@ -241,7 +241,8 @@ def test_random_actions(open_window, life):
         if rng.random() < 0.5:
             check(user)
     user.settle()
-    if opened is not None:
+    # The last action may have opened another.
+    if opened is not None and user.session.document is document:
         while document.labels[0] is not None:
             user.session.undo()
         assert [scene.edit(step=0) for scene in document.lesson.scenes] == [each.edit(step=0) for each in opened.scenes]

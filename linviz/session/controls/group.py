@@ -76,6 +76,9 @@ class Group(ABC):
         settings: Settings = get(self.session.scene)
 
         def edit(field: str, value: Any, gesture: object) -> None:
+            # A control can lag behind the scene, where its settings may have given way to others.
+            if type(get(self.session.scene)) is not type(settings):
+                return
             label = settings.hint_for(field).label
             self.session.edit(label, lambda scene: put(scene, get(scene).edit(**{field: value})), gesture)
 

@@ -45,7 +45,11 @@ class Weights(Plot):
             ticks = tuple((-float(at), f"{term}  {symbol}".strip()) for at, (term, symbol) in enumerate(named))
             return sizes, Axis(0.4 - len(named), 0.6, named=ticks)
         stride = -(-len(named) * STANDING_PITCH // max(int(self.rect.width) - 60, STANDING_PITCH))
-        ticks = tuple((float(at), named[at][0] or named[at][1]) for at in range(len(named) - 1, -1, -stride))
+        # Terms that are cut down to the same beginning tell less than their parameters' letters.
+        distinct = len(set(self._terms[0]) - {""}) > self.scene.terms / 2
+        ticks = tuple(
+            (float(at), (named[at][0] if distinct else "") or named[at][1]) for at in range(len(named) - 1, -1, -stride)
+        )
         return Axis(-0.6, len(named) - 0.4, named=ticks, upright=True), sizes
 
     def legend(self) -> Sequence[Shape]:

@@ -40,7 +40,7 @@ class ExerciseDialog(TaskDialog):
         self.task.fill([(title, title) for title in _TASKS])
         self.task.chosen.connect(self._show_task)
         described = {field: texts for fields in _TASKS.values() for field, texts in fields.items()}
-        described["hint"] = ("Hint", "Shown after a try that fails")
+        described["hint"] = ("Hint", "Shown with a wrong answer or a missed goal")
         self.fields = {
             field: setup(QLineEdit(), accessibleName=name, placeholderText=example)
             for field, (name, example) in described.items()

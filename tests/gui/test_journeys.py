@@ -1,5 +1,6 @@
 """Turns that a lecture or a homework takes, where the window could leave its user stranded."""
 
+import html
 from itertools import combinations
 from pathlib import Path
 
@@ -49,6 +50,13 @@ def test_a_comparison_with_held_out_rows_says_which_run_falls_short_and_mends_it
     assert ["Ends" in words for words in said] == [False, True] and "held out" in said[1]
     before = user.session.results.variants[1].trace.losses[-1]
     assert remedy(user).variants[1].trace.losses[-1] < before - 0.01
+
+
+def test_a_remedy_for_another_variant_is_explained_by_that_variants_note(clinic):
+    user = clinic(test_fraction=0.3, lam=0.01, steps=100, vary="degree=1,5")
+    user.press("End")
+    tip = html.unescape(user.window.transport.remedy.toolTip())
+    assert user.session.results.variants[1].trace.note in tip and "None" not in tip
 
 
 def test_newtons_method_under_the_lasso_has_a_way_on(clinic):

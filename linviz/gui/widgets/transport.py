@@ -77,7 +77,8 @@ class Transport(QFrame):
         self.remedy.setVisible(remedy is not None)
         if results is not None and remedy is not None:
             self.remedy.setText(results.scene.letters.spelled(remedy.label))
-            note = f"{results.trace.note} ({with_native_keys('Ctrl+M')})"
+            reason = next(each.trace.note for each in results.variants if each.trace.remedy == remedy)
+            note = f"{reason} ({with_native_keys('Ctrl+M')})"
             self.remedy.setToolTip(tooltip(results.scene.letters.spelled(note)))
 
     def _show_page(self) -> None:

@@ -46,7 +46,7 @@ def estimator_theta(scene: Scene, estimator: Any) -> Array:
 def _highest_score_wins(estimator: Any, raw: Array, design: Design) -> bool:
     """One that sets each class against each other has as many weights for three classes, with another meaning."""
     rows = design.train.rows[sample(len(design.train.x), 200)]
-    terms = rows.terms * design.feature_map.spread + design.feature_map.centre
+    terms = design.feature_map.unscaled(rows.terms)
     # It may have been fitted on named columns.
     with warnings.catch_warnings(action="ignore"):
         predicted = estimator.predict(terms)

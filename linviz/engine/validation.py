@@ -123,7 +123,7 @@ def _light(fit: Fit, design: Design) -> Predictor:
     theirs = design.feature_map
     model = fit.fitting.model
     thetas = fit.theta[None]
-    return lambda terms: model.scores(thetas, (terms * theirs.spread + theirs.centre - own.centre) / own.spread)[0]
+    return lambda terms: model.scores(thetas, (theirs.unscaled(terms) - own.centre) / own.spread)[0]
 
 
 def _fit(scene: Scene, design: Design, neighbour: Fit | None) -> Subwork[Fit]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from linviz.core.base.errors import InputError
 from linviz.core.base.settings import points_field
-from linviz.scene.edits import rescaled
+from linviz.scene.edits import parameters_mean_the_same, rescaled
 from linviz.scene.scene import Scene
 
 
@@ -35,8 +35,7 @@ def _guesses(scene: Scene) -> int | None:
 
 
 def _with_start_of(page: Scene, work: Scene) -> Scene:
-    alike = all(getattr(page, field) == getattr(work, field) for field in ("features", "target", "many"))
-    lasting = set(work.names) if alike and page.model.name == work.model.name else set()
+    lasting = set(work.names) if parameters_mean_the_same(page, work) else set()
 
     def kept(given: Mapping[str, float]) -> dict[str, float]:
         return {name: value for name, value in given.items() if name in lasting}

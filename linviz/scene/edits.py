@@ -47,6 +47,12 @@ def columns_read(table: Table, features: Iterable[str]) -> list[str]:
     return [column for name in features for column in feature_of(name, table).columns]
 
 
+def parameters_mean_the_same(one: Scene, other: Scene) -> bool:
+    """Values for other columns, or for another kind of model, would be meaningless, and often wildly off."""
+    same_columns = all(getattr(one, field) == getattr(other, field) for field in ("features", "target", "many"))
+    return same_columns and one.model.name == other.model.name
+
+
 def revise(scene: Scene, **changes: Any) -> Scene:
     """`scene` with these changes, and without whatever they make meaningless. What is given is never overruled."""
     values = {**dict(scene), **changes}
@@ -62,9 +68,7 @@ def revise(scene: Scene, **changes: Any) -> Scene:
     )
     names = shape.names
     view = dict(values["view"])
-    # Values for other columns, or for another kind of model, would be meaningless, and often wildly off.
-    alike = all(getattr(shape, field) == getattr(scene, field) for field in ("features", "target", "many"))
-    alike = alike and shape.model.name == scene.model.name
+    alike = parameters_mean_the_same(scene, shape)
     lasting = set(names) & set(scene.names) if alike else set()
 
     def kept(given: Mapping[str, float]) -> dict[str, float]:

@@ -116,6 +116,10 @@ class FeatureMap:
                 matrix[:, index] /= self.spread[index]
         return matrix
 
+    def unscaled(self, terms: Array) -> Array:
+        """(rows, terms), back in the columns' own units."""
+        return terms * self.spread + self.centre
+
 
 def _product(x: Array, term: Term) -> Array:
     powers = [x[:, index] ** power if power > 1 else x[:, index] for index, power in Counter(term).items()]

@@ -5,6 +5,7 @@ import numpy as np
 from linviz.core.base.arrays import Array
 from linviz.core.base.jobs import Subwork
 from linviz.core.objectives.base import Objective
+from linviz.core.optimizers.curvature.newton import equilibrated
 
 STEPS = 100
 # The shares of a step that are tried, the longest first.
@@ -36,10 +37,8 @@ def polish_sparse(objective: Objective, theta: Array) -> Subwork[Array]:
 
 def _bottom(start: Array, gradient: Array, hessian: Array, l1: Array) -> Subwork[Array]:
     """With the signs held, it is a linear system. A weight that reaches zero rests until it is pulled hard enough."""
-    # Equilibrated, so that nothing depends on the features' units.
-    unit = np.sqrt(np.abs(np.diag(hessian)))
-    unit[unit == 0] = 1.0
-    bends, axes = np.linalg.eigh(hessian / unit / unit[:, None])
+    scaled, unit = equilibrated(hessian)
+    bends, axes = np.linalg.eigh(scaled)
     hessian = axes * np.maximum(np.abs(bends), FLATTEST * max(np.abs(bends).max(), 1.0)) @ axes.T
     start, gradient, l1 = start * unit, gradient / unit, l1 / unit
     at = start.copy()

@@ -129,7 +129,7 @@ class Fitting:
             return FEWEST_DIGITS
         feature_map = self.design.feature_map
         rows = self.design.train.rows[:: 1 + len(self.design.train.x) // CHECKED_ROWS]
-        unscaled = rows.terms * feature_map.spread + feature_map.centre
+        unscaled = feature_map.unscaled(rows.terms)
         with np.errstate(all="ignore"):
             scores = self.predictor(raw)(unscaled)
             worst_miss = float(np.abs(scores - rows.targets).max())

@@ -52,7 +52,7 @@ def _candidates(
         return Rect(rect.left + 124, bottom - height, min(right - rect.left - 144, 400), height)
 
     def below(shown: int, slider_height: float) -> Iterator[ConfusionLayout]:
-        height = ROW * lines * bool(shown)
+        height = ROW * lines
         found = matrices(rect.right, rect.bottom - slider_height - height - 2)
         summary = Rect(rect.left + 4, found[0].bottom + 6, WORDS + COLUMN * shown, height)
         if summary.width <= rect.width - 8:

@@ -35,10 +35,7 @@ class Lift(Solid):
         """Each drawn part's features and targets."""
         assert self.results.feature_grid is not None
         scaling = self._fitting.design.feature_map
-        return [
-            (part.rows.terms * scaling.spread + scaling.centre, part.rows.targets)
-            for part in self.results.feature_grid.parts
-        ]
+        return [(scaling.unscaled(part.rows.terms), part.rows.targets) for part in self.results.feature_grid.parts]
 
     def make_axes(self) -> tuple[Axis, Axis, Axis]:
         points = np.vstack([points for points, _ in self._rows()])

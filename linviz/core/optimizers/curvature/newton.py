@@ -47,12 +47,16 @@ class Newton(SecondOrder):
         return None if remedy is None else Cause("the full Newton step overshoots, so it bounces.", remedy)
 
 
-def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
-    """−H⁻¹g. With `downhill`, negative curvature counts as positive and level directions follow the gradient."""
-    # Equilibrated, so that "no curvature" does not depend on the features' units.
+def equilibrated(hessian: Array) -> tuple[Array, Array]:
+    """The Hessian in units where "no curvature" does not depend on the features' sizes, and those units."""
     unit = np.sqrt(np.abs(np.diag(hessian)))
     unit[unit == 0] = 1.0
-    scaled = hessian / unit / unit[:, None]
+    return hessian / unit / unit[:, None], unit
+
+
+def newton_direction(gradient: Array, hessian: Array, downhill: bool) -> Array:
+    """−H⁻¹g. With `downhill`, negative curvature counts as positive and level directions follow the gradient."""
+    scaled, unit = equilibrated(hessian)
     if not np.abs(scaled).max(initial=0) < 1e150:
         scaled = np.clip(np.nan_to_num(scaled), -1e150, 1e150)
     bends, axes = np.linalg.eigh(scaled)
